@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.21)
+project(Aether VERSION 0.1.0 LANGUAGES C)
+
+option(AETHER_TESTS "Build the tests" OFF)
+option(AETHER_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra>")
+
+add_subdirectory(runtime)
+add_subdirectory(dsl)
+add_subdirectory(gen)
+include(cmake/AetherKernels.cmake)
+
+if(AETHER_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(AETHER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,65 @@
+#include "dsl/arena.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BLOCK_BYTES = 1 << 18, ALIGNMENT = _Alignof(max_align_t) };
+
+struct arena_block {
+    struct arena_block *older;
+    _Alignas(max_align_t) char bytes[];
+};
+
+static _Noreturn void out_of_memory(void)
+{
+    fputs("aethc: error: out of memory\n", stderr);
+    exit(1);
+}
+
+void *arena_alloc(arena *memory, size_t count, size_t size)
+{
+    if (size && count > SIZE_MAX / 2 / size)
+        out_of_memory();
+    const size_t bytes = (count * size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (!memory->newest || bytes > memory->size - memory->used) {
+        const size_t capacity = bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES;
+        struct arena_block *block = calloc(1, sizeof *block + capacity);
+        if (!block)
+            out_of_memory();
+        block->older = memory->newest;
+        *memory = (arena){.newest = block, .size = capacity};
+    }
+    memory->used += bytes;
+    return memory->newest->bytes + memory->used - bytes;
+}
+
+void *arena_copy(arena *memory, const void *items, size_t count, size_t size)
+{
+    void *copy = arena_alloc(memory, count, size);
+    return count ? memcpy(copy, items, count * size) : copy;
+}
+
+char *arena_string(arena *memory, const char *start, size_t length)
+{
+    return memcpy(arena_alloc(memory, length + 1, 1), start, length);
+}
+
+void arena_free(arena *memory)
+{
+    while (memory->newest) {
+        struct arena_block *older = memory->newest->older;
+        free(memory->newest);
+        memory->newest = older;
+    }
+}
+
+void *arena_grow(arena *memory, void *items, int count, int *capacity, size_t size)
+{
+    if (count < *capacity)
+        return items;
+    *capacity = count ? 2 * count : 4;
+    void *moved = arena_alloc(memory, (size_t)*capacity, size);
+    return count ? memcpy(moved, items, (size_t)count * size) : moved;
+}
