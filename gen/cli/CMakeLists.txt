@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(aethc ${sources})
+add_executable(Aether::aethc ALIAS aethc)
+target_compile_definitions(aethc PRIVATE "AETHC_VERSION=\"${PROJECT_VERSION}\"")
+target_link_libraries(aethc PRIVATE aether_gen)

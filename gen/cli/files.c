@@ -1,0 +1,132 @@
+#include "gen/cli/files.h"
+
+#include "gen/cli/fail.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool cannot_write(const char *path)
+{
+    return fail("cannot write %s: %s", path, strerror(errno));
+}
+
+static const char *folder_of(arena *memory, const char *path)
+{
+    return dirname(format(memory, "%s", path));
+}
+
+const char *canonical_path(arena *memory, const char *path)
+{
+    char resolved[PATH_MAX];
+    if (realpath(path, resolved))
+        return format(memory, "%s", resolved);
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    return *name && realpath(folder_of(memory, path), resolved) ? format(memory, "%s/%s", resolved, name)
+                                                                : path;
+}
+
+bool check_not_source(arena *memory, const char *path, string_list sources)
+{
+    const char *target = canonical_path(memory, path);
+    for (int k = 0; k < sources.count; k++)
+        if (strcmp(target, canonical_path(memory, sources.items[k])) == 0)
+            return fail("will not overwrite %s: it is a source of the model", path);
+    return true;
+}
+
+static mode_t new_file_mode(void)
+{
+    const mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+bool is_stream(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+}
+
+bool replacement_begin(arena *memory, const char *path, replacement *file)
+{
+    *file = (replacement){.name = path, .target = canonical_path(memory, path)};
+    if (is_stream(path))
+        return (file->stream = fopen(path, "wb")) || cannot_write(path);
+
+    struct stat old;
+    const bool exists = stat(file->target, &old) == 0;
+    if (exists && S_ISDIR(old.st_mode))
+        return fail("cannot write %s: it is a folder", path);
+    if (exists ? access(file->target, W_OK) != 0 : errno != ENOENT)
+        return cannot_write(path);
+    if (path[strlen(path) - 1] == '/')
+        return fail("cannot write %s: it names a folder", path);
+
+    char *temporary = format(memory, "%s/.aethc-XXXXXX", folder_of(memory, file->target));
+    const int descriptor = mkstemp(temporary);
+    if (descriptor < 0)
+        return cannot_write(path);
+    /* Some file systems have no modes, so failure is no reason to stop. */
+    fchmod(descriptor, exists ? old.st_mode & 0777 : new_file_mode());
+    file->temporary = temporary;
+    file->stream = fdopen(descriptor, "wb");
+    if (!file->stream) {
+        cannot_write(path);
+        close(descriptor);
+        unlink(temporary);
+    }
+    return file->stream;
+}
+
+bool replacement_commit(replacement *file)
+{
+    const bool written = !ferror(file->stream);
+    if (fclose(file->stream) == 0 && written &&
+        (!file->temporary || rename(file->temporary, file->target) == 0))
+        return true;
+    cannot_write(file->name);
+    if (file->temporary)
+        unlink(file->temporary);
+    return false;
+}
+
+bool replace_file(arena *memory, const char *path, const char *bytes, size_t length)
+{
+    replacement file;
+    if (!replacement_begin(memory, path, &file))
+        return false;
+    fwrite(bytes, 1, length, file.stream);
+    return replacement_commit(&file);
+}
+
+bool check_replaceable(arena *memory, const char *path)
+{
+    if (is_stream(path)) /* opening a pipe early would end it for its reader */
+        return access(path, W_OK) == 0 || cannot_write(path);
+    replacement file;
+    if (!replacement_begin(memory, path, &file))
+        return false;
+    fclose(file.stream);
+    if (file.temporary)
+        unlink(file.temporary);
+    return true;
+}
+
+bool make_folder(arena *memory, const char *path, mode_t mode)
+{
+    const size_t length = strlen(path);
+    for (size_t end = 1; end <= length; end++) {
+        if (end < length && path[end] != '/')
+            continue;
+        const char *part = arena_string(memory, path, end);
+        if (mkdir(part, mode) != 0 && errno != EEXIST)
+            return fail("cannot create the folder %s: %s", part, strerror(errno));
+    }
+    return true;
+}

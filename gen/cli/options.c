@@ -1,0 +1,244 @@
+#include "gen/cli/options.h"
+
+#include "gen/cli/fail.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <string.h>
+
+const char usage_text[] = "usage: aethc FILE.aeth [OPTION]...\n"
+                          "       aethc run FILE.aeth KERNEL... [OPTION]...\n"
+                          "\n"
+                          "The first form writes FILE.h, FILE.c and FILE.cu. The second builds the model\n"
+                          "with $CC and launches the named kernels in order.\n"
+                          "\n"
+                          "Options of both forms:\n"
+                          "  -o DIR               write the generated files to DIR (default: .)\n"
+                          "  --emit c,cuda        which sources to write beside the header (default: both)\n"
+                          "  -I DIR               search DIR for imports\n"
+                          "  -D NAME=VALUE        override a const\n"
+                          "  --real f64|f32       what 'real' means (default: f64)\n"
+                          "  --fma on|off         contract multiply-adds (default: on)\n"
+                          "  --depfile FILE       write the sources that were read as a make rule\n"
+                          "  --check              write nothing; fail if the files in DIR are out of date\n"
+                          "  --report             print each kernel's bytes, operations and accumulations\n"
+                          "  -h, --help           print this text\n"
+                          "  --version            print the version\n"
+                          "\n"
+                          "Options of run:\n"
+                          "  --in NAME=FILE.npy   fill a member, and size its domain, from a NumPy file\n"
+                          "  --out NAME=FILE.npy  save a member at the end\n"
+                          "  --print NAME         print a member at the end, one sample a line\n"
+                          "  --set NAME=V[,V...]  set a param\n"
+                          "  --size DOMAIN=N      give a domain N samples\n"
+                          "  --capacity DOMAIN=N  reserve room for N samples\n"
+                          "  --first KERNEL       launch KERNEL once before the steps\n"
+                          "  --steps N            repeat the kernels N times (default: 1)\n"
+                          "  --threads N          use N CPU threads (default: all)\n"
+                          "  --target cpu|cuda    where to run; cuda builds with $NVCC (default: cpu)\n"
+                          "  --time               print each kernel's median nanoseconds per launch\n"
+                          "\n"
+                          "Exit status: 0 success, 1 an error in source, data or launch, 2 bad usage.\n";
+
+enum {
+    OPERAND = 1, /* what getopt_long returns for a word that is no option */
+    OPTION_EMIT = UCHAR_MAX + 1,
+    OPTION_REAL,
+    OPTION_FMA,
+    OPTION_DEPFILE,
+    OPTION_CHECK,
+    OPTION_REPORT,
+    OPTION_VERSION,
+    OPTION_IN, /* this one and those below belong to run */
+    OPTION_OUT,
+    OPTION_PRINT,
+    OPTION_SET,
+    OPTION_SIZE,
+    OPTION_CAPACITY,
+    OPTION_FIRST,
+    OPTION_STEPS,
+    OPTION_THREADS,
+    OPTION_RANKS,
+    OPTION_TARGET,
+    OPTION_TIME,
+};
+
+enum { MOST_THREADS = 4096 };
+
+static const struct option long_options[] = {
+    {"emit", required_argument, NULL, OPTION_EMIT},
+    {"real", required_argument, NULL, OPTION_REAL},
+    {"fma", required_argument, NULL, OPTION_FMA},
+    {"depfile", required_argument, NULL, OPTION_DEPFILE},
+    {"check", no_argument, NULL, OPTION_CHECK},
+    {"report", no_argument, NULL, OPTION_REPORT},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, OPTION_VERSION},
+    {"in", required_argument, NULL, OPTION_IN},
+    {"out", required_argument, NULL, OPTION_OUT},
+    {"print", required_argument, NULL, OPTION_PRINT},
+    {"set", required_argument, NULL, OPTION_SET},
+    {"size", required_argument, NULL, OPTION_SIZE},
+    {"capacity", required_argument, NULL, OPTION_CAPACITY},
+    {"first", required_argument, NULL, OPTION_FIRST},
+    {"steps", required_argument, NULL, OPTION_STEPS},
+    {"threads", required_argument, NULL, OPTION_THREADS},
+    {"ranks", required_argument, NULL, OPTION_RANKS},
+    {"target", required_argument, NULL, OPTION_TARGET},
+    {"time", no_argument, NULL, OPTION_TIME},
+    {NULL, 0, NULL, 0},
+};
+
+bool parse_count(const char *option, const char *word, int64_t least, int64_t most, int64_t *count)
+{
+    char *end = NULL;
+    errno = 0;
+    *count = strtoimax(word, &end, 10);
+    if (!isdigit((unsigned char)*word) || *end || *count < least)
+        return fail("%s needs a whole number, at least %" PRId64 ", not '%s'", option, least, word);
+    if (errno || *count > most)
+        return fail("%s is at most %" PRId64 ", not '%s'", option, most, word);
+    return true;
+}
+
+static bool parse_choice(const char *option, const char *word, const char *no, const char *yes, bool *choice)
+{
+    *choice = strcmp(word, yes) == 0;
+    return *choice || strcmp(word, no) == 0 || fail("%s is %s or %s, not '%s'", option, no, yes, word);
+}
+
+static bool is_assignment(const char *form, const char *word)
+{
+    const char *equals = strchr(word, '=');
+    return (equals && equals != word && equals[1]) || fail("expected %s, not '%s'", form, word);
+}
+
+static bool parse_assignment(arena *memory, const char *form, const char *word, assignment_list *list)
+{
+    const size_t length = strcspn(word, "=");
+    if (!is_assignment(form, word))
+        return false;
+    PUSH(memory, *list, (assignment){arena_string(memory, word, length), word + length + 1});
+    return true;
+}
+
+static bool parse_path(const char *option, const char *word, const char **path)
+{
+    *path = word;
+    return *word || fail("%s needs a path, not an empty word", option);
+}
+
+static bool parse_emit(arena *memory, const char *word, cli_options *options)
+{
+    options->emit_c = options->emit_cuda = false;
+    do {
+        const size_t length = strcspn(word, ",");
+        bool is_cuda = false;
+        if (!parse_choice("each item of --emit", arena_string(memory, word, length), "c", "cuda", &is_cuda))
+            return false;
+        *(is_cuda ? &options->emit_cuda : &options->emit_c) = true;
+        word += length;
+    } while (*word++);
+    return true;
+}
+
+static bool parse_run_option(arena *memory, int code, const char *word, cli_options *options)
+{
+    run_options *run = &options->run;
+    int64_t ranks = 1;
+    switch (code) {
+    case OPTION_IN: return parse_assignment(memory, "--in NAME=FILE.npy", word, &run->inputs);
+    case OPTION_OUT: return parse_assignment(memory, "--out NAME=FILE.npy", word, &run->outputs);
+    case OPTION_SET: return parse_assignment(memory, "--set NAME=V[,V...]", word, &run->settings);
+    case OPTION_SIZE: return parse_assignment(memory, "--size DOMAIN=N", word, &run->sizes);
+    case OPTION_CAPACITY: return parse_assignment(memory, "--capacity DOMAIN=N", word, &run->capacities);
+    case OPTION_STEPS: return parse_count("--steps", word, 0, INT64_MAX, &run->steps);
+    case OPTION_THREADS: return parse_count("--threads", word, 1, MOST_THREADS, &run->threads);
+    case OPTION_TARGET: return parse_choice("--target", word, "cpu", "cuda", &run->on_cuda);
+    case OPTION_PRINT: PUSH(memory, run->prints, word); break;
+    case OPTION_FIRST: PUSH(memory, run->first, word); break;
+    case OPTION_TIME: run->time = true; break;
+    case OPTION_RANKS:
+        if (!parse_count("--ranks", word, 1, INT_MAX, &ranks))
+            return false;
+        if (ranks > 1)
+            options->unsupported = "--ranks above 1";
+        break;
+    }
+    return true;
+}
+
+static bool parse_shared_option(arena *memory, int code, const char *word, cli_options *options)
+{
+    compile_options *compile = &options->compile;
+    switch (code) {
+    case 'o': return parse_path("-o", word, &options->folder);
+    case 'I': PUSH(memory, compile->include_dirs, word); break;
+    case 'D': PUSH(memory, compile->defines, word); return is_assignment("-D NAME=VALUE", word);
+    case OPTION_EMIT: return parse_emit(memory, word, options);
+    case OPTION_FMA: return parse_choice("--fma", word, "off", "on", &compile->contract);
+    case OPTION_DEPFILE: return parse_path("--depfile", word, &options->depfile);
+    case OPTION_CHECK: options->check = true; break;
+    case OPTION_REPORT: options->report = true; break;
+    case OPTION_REAL:
+        if (strcmp(word, "band") != 0)
+            return parse_choice("--real", word, "f64", "f32", &compile->real_is_f32);
+        options->unsupported = "--real band";
+        break;
+    }
+    return true;
+}
+
+/* `run_option` names an option that only run takes, if one was given. */
+static bool assign_operands(string_list operands, const char *run_option, cli_options *options)
+{
+    const bool is_run = operands.count > 0 && strcmp(operands.items[0], "run") == 0;
+    const int source = is_run;
+    if (operands.count == source)
+        return fail("no source file");
+    options->compile.source = operands.items[source];
+    options->action = is_run ? ACTION_RUN : ACTION_GENERATE;
+    options->run.kernels = (string_list){operands.items + source + 1, operands.count - source - 1, 0};
+    options->compile.emit_cuda =
+        options->run.on_cuda || (options->emit_cuda && (!is_run || options->folder || options->check));
+
+    if (is_run)
+        return options->run.kernels.count > 0 || fail("name a kernel to run after %s", operands.items[1]);
+    if (run_option)
+        return fail("--%s is an option of 'aethc run'", run_option);
+    return operands.count == 1 ||
+           fail("one source file at a time: '%s' follows '%s'", operands.items[1], operands.items[0]);
+}
+
+bool parse_options(arena *memory, int argc, char **argv, cli_options *options)
+{
+    *options = (cli_options){.compile.contract = true, .emit_c = true, .emit_cuda = true, .run.steps = 1};
+    string_list operands = {0};
+    const char *run_option = NULL;
+    for (;;) {
+        const char *given = argv[optind];
+        int row = 0;
+        /* '-' keeps operands in place, and ':' leaves the messages to us. */
+        const int code = getopt_long(argc, argv, "-:ho:I:D:", long_options, &row);
+        if (code == -1)
+            break;
+        if (code == '?' || code == ':')
+            return fail(code == '?' ? "unknown option '%s'" : "%s needs a value", given);
+        if (code == 'h' || code == OPTION_VERSION) {
+            options->action = code == 'h' ? ACTION_HELP : ACTION_VERSION;
+            return true;
+        }
+        if (code >= OPTION_IN)
+            run_option = long_options[row].name;
+        if (code == OPERAND)
+            PUSH(memory, operands, optarg);
+        else if (!(code >= OPTION_IN ? parse_run_option : parse_shared_option)(memory, code, optarg, options))
+            return false;
+    }
+    while (optind < argc)
+        PUSH(memory, operands, argv[optind++]);
+    return assign_operands(operands, run_option, options);
+}

@@ -1,0 +1,44 @@
+/* The command line, checked as far as is possible without the model. */
+#ifndef GEN_CLI_OPTIONS_H
+#define GEN_CLI_OPTIONS_H
+
+#include "gen/compile.h"
+
+#include <stdint.h>
+
+typedef enum { ACTION_GENERATE, ACTION_RUN, ACTION_HELP, ACTION_VERSION } cli_action;
+
+/* NAME=VALUE, split at the first '='. */
+typedef struct {
+    const char *name, *value;
+} assignment;
+
+typedef LIST(assignment) assignment_list;
+
+typedef struct {
+    string_list kernels, first, prints;
+    assignment_list inputs, outputs, settings, sizes, capacities;
+    int64_t steps;
+    int64_t threads; /* 0: all */
+    bool on_cuda, time;
+} run_options;
+
+typedef struct {
+    cli_action action;
+    compile_options compile;
+    const char *folder;  /* -o, or NULL */
+    const char *depfile; /* or NULL */
+    bool emit_c, emit_cuda, check, report;
+    const char *unsupported; /* a well-formed option that cannot be honoured, or NULL */
+    run_options run;
+} cli_options;
+
+extern const char usage_text[];
+
+/* Reports a usage error and returns false. */
+bool parse_options(arena *memory, int argc, char **argv, cli_options *options);
+
+/* Reads a decimal whole number in least..most, or reports that `option` needs one. */
+bool parse_count(const char *option, const char *word, int64_t least, int64_t most, int64_t *count);
+
+#endif

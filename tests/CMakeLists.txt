@@ -1,0 +1,7 @@
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter NumPy)
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory("${folder}")
+endforeach()
