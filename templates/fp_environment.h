@@ -1,0 +1,47 @@
+/* The host may have changed the rounding mode, flushed subnormals or unmasked
+ * traps; linking with -ffast-math is enough. Each thread puts the defaults in
+ * place around its work. That work must sit in a function that is not inlined,
+ * or the compiler may move arithmetic across the switch. */
+#ifndef AETH_FP_ENVIRONMENT_H
+#define AETH_FP_ENVIRONMENT_H
+
+#if defined(__x86_64__)
+
+typedef unsigned aeth_fp_environment;
+
+static inline aeth_fp_environment aeth_fp_enter(void)
+{
+    const unsigned defaults = 0x1f80, sticky_flags = 0x3f;
+    unsigned saved;
+    __asm__ volatile("stmxcsr %0" : "=m"(saved) : : "memory");
+    if ((saved & ~sticky_flags) != defaults)
+        __asm__ volatile("ldmxcsr %0" : : "m"(defaults) : "memory");
+    return saved;
+}
+
+static inline void aeth_fp_leave(aeth_fp_environment saved)
+{
+    __asm__ volatile("ldmxcsr %0" : : "m"(saved) : "memory");
+}
+
+#else
+
+#include <fenv.h>
+
+typedef fenv_t aeth_fp_environment;
+
+static inline aeth_fp_environment aeth_fp_enter(void)
+{
+    fenv_t saved;
+    fegetenv(&saved);
+    fesetenv(FE_DFL_ENV);
+    return saved;
+}
+
+static inline void aeth_fp_leave(aeth_fp_environment saved)
+{
+    fesetenv(&saved);
+}
+
+#endif
+#endif

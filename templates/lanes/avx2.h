@@ -1,0 +1,71 @@
+/* What AVX2 registers need beyond C's vector operators. */
+#ifndef AETH_LANES_AVX2_H
+#define AETH_LANES_AVX2_H
+
+#include "lanes/x86.h"
+
+/* Each element is all ones or all zeros. */
+typedef i64r mask64r;
+typedef i32r mask32r;
+
+AETH_DEFINE_2(u32r, join_halves, u32h, (u32r)_mm256_set_m128i((__m128i)b, (__m128i)a))
+AETH_DEFINE_1(u32h, low_half, u32r, (u32h)_mm256_castsi256_si128((__m256i)a))
+AETH_DEFINE_1(u32h, high_half, u32r, (u32h)_mm256_extracti128_si256((__m256i)a, 1))
+AETH_DEFINE_1(mask64r, low_mask, mask32r, (mask64r)_mm256_cvtepi32_epi64((__m128i)low_half((u32r)a)))
+AETH_DEFINE_1(mask64r, high_mask, mask32r, (mask64r)_mm256_cvtepi32_epi64((__m128i)high_half((u32r)a)))
+AETH_DEFINE_2(mask32r, join_masks, mask64r,
+              (mask32r)_mm256_permute4x64_epi64(_mm256_packs_epi32((__m256i)a, (__m256i)b), 0xd8))
+
+/* Masked moves are slow, so only the tail uses them. */
+#define AETH_AVX2_WIDTH(B, Element)                                                              \
+    AETH_DEFINE_1(mask##B##r, splat_mask##B##r, bool, (mask##B##r){0} - (i##B)a)                 \
+    AETH_DEFINE_1(bool, any_mask##B##r, mask##B##r, !_mm256_testz_si256((__m256i)a, (__m256i)a)) \
+    AETH_DEFINE_1(mask##B##r, not_mask##B##r, mask##B##r, ~a)                                    \
+    AETH_INLINE u##B##r read_##B##r(const void *from, mask##B##r mask, bool full)                \
+    {                                                                                            \
+        if (AETH_RARELY(!full))                                                                  \
+            return (u##B##r)_mm256_maskload_epi##B((const Element *)from, (__m256i)mask);        \
+        return (u##B##r)_mm256_loadu_si256((const __m256i_u *)from);                             \
+    }                                                                                            \
+    AETH_INLINE void write_##B##r(void *to, u##B##r value, mask##B##r mask, bool full)           \
+    {                                                                                            \
+        if (AETH_RARELY(!full))                                                                  \
+            _mm256_maskstore_epi##B((Element *)to, (__m256i)mask, (__m256i)value);               \
+        else                                                                                     \
+            _mm256_storeu_si256((__m256i_u *)to, (__m256i)value);                                \
+    }
+AETH_AVX2_WIDTH(64, long long)
+AETH_AVX2_WIDTH(32, int)
+
+#define AETH_AVX2_NUMBER(T, B)                                                     \
+    AETH_DEFINE_2(mask##B##r, eq_##T##r, T##r, (mask##B##r)(a == b))               \
+    AETH_DEFINE_2(mask##B##r, lt_##T##r, T##r, (mask##B##r)(a < b))                \
+    AETH_DEFINE_2(mask##B##r, le_##T##r, T##r, (mask##B##r)(a <= b))               \
+    AETH_INLINE T##r select_##T##r(mask##B##r mask, T##r yes, T##r no)             \
+    {                                                                              \
+        return (T##r)_mm256_blendv_epi8((__m256i)no, (__m256i)yes, (__m256i)mask); \
+    }
+AETH_EACH_NUMBER(AETH_AVX2_NUMBER)
+
+/* There is no 64-bit arithmetic shift: complement negative elements around a logical one. */
+AETH_DEFINE_2(i64r, shr_i64r, i64r, (i64r)shr_u64r((u64r)(a ^ (i64r)(a < 0)), (u64r)b) ^ (i64r)(a < 0))
+
+AETH_INLINE void write_around_register(void *to, u64r value)
+{
+    _mm256_stream_si256((__m256i *)to, (__m256i)value);
+}
+
+AETH_INLINE u64r read_indexed_64r(const void *base, i64r index, mask64r mask)
+{
+    return (u64r)_mm256_mask_i64gather_epi64(_mm256_setzero_si256(), (const long long *)base, (__m256i)index,
+                                             (__m256i)mask, 8);
+}
+
+AETH_INLINE u32h read_indexed_32h(const void *base, i64r index, mask64r mask)
+{
+    const __m128i narrow = (__m128i)low_half((u32r)join_masks(mask, mask));
+    return (u32h)_mm256_mask_i64gather_epi32(_mm_setzero_si128(), (const int *)base, (__m256i)index, narrow,
+                                             4);
+}
+
+#endif

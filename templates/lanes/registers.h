@@ -1,0 +1,18 @@
+/* Native register types: f64r and so on, and halves of the 32-bit ones. */
+#ifndef AETH_LANES_REGISTERS_H
+#define AETH_LANES_REGISTERS_H
+
+#include "lanes/types.h"
+
+#if defined(AETH_TARGET_AVX512)
+#define AETH_REGISTER_BYTES 64
+#else
+#define AETH_REGISTER_BYTES 32
+#endif
+
+#define AETH_REGISTER(T, B)                                           \
+    typedef T T##r __attribute__((vector_size(AETH_REGISTER_BYTES))); \
+    typedef T T##h __attribute__((vector_size(AETH_REGISTER_BYTES / 2)));
+AETH_EACH_NUMBER(AETH_REGISTER)
+
+#endif

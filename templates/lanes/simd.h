@@ -1,0 +1,152 @@
+/* The primitives on SIMD lanes, for any instruction set. Their meaning is that
+ * of lanes/scalar.h and lanes/single.h. */
+#ifndef AETH_LANES_SIMD_H
+#define AETH_LANES_SIMD_H
+
+#include "lanes/scalar.h"
+#include "lanes/interleave.h"
+
+#define AETH_BUILD_MASK(F, ...) ((boolv){{AETH_MASK_WAYS(F, __VA_ARGS__)}})
+AETH_DEFINE_1(boolv, splat_boolv, bool, AETH_BUILD_MASK(AETH_SAME, AETH_OWN_MASK(splat)(a)))
+AETH_DEFINE_1(boolv, not_boolv, boolv, AETH_BUILD_MASK(AETH_CALL_1, AETH_OWN_MASK(not )))
+AETH_DEFINE_2(boolv, and_boolv, boolv, AETH_BUILD_MASK(AETH_INFIX, &))
+AETH_DEFINE_2(boolv, or_boolv, boolv, AETH_BUILD_MASK(AETH_INFIX, |))
+AETH_DEFINE_2(boolv, xor_boolv, boolv, AETH_BUILD_MASK(AETH_INFIX, ^))
+
+#define AETH_MERGE(w, into) ((into) |= a.r[w])
+AETH_INLINE bool any_boolv(boolv a)
+{
+    __typeof__(a.r[0]) merged = a.r[0];
+    (void)(AETH_MASK_WAYS(AETH_MERGE, merged));
+    return AETH_OWN_MASK(any)(merged);
+}
+
+#define AETH_STEP(B) (AETH_REGISTER_BYTES * 8 / (B))
+#define AETH_SELECT(w, T, B) select_##T##r(AETH_MASK_##B(condition, w), yes.r[w], no.r[w])
+#define AETH_READ(w, T, B) (T##r) read_##B##r(from + (i64)(w)*AETH_STEP(B), AETH_MASK_##B(mask, w), full)
+#define AETH_WRITE(w, B) \
+    write_##B##r(to + (i64)(w)*AETH_STEP(B), (u##B##r)value.r[w], AETH_MASK_##B(mask, w), full)
+#define AETH_WRITE_AROUND(w, B) write_around_register(to + (i64)(w)*AETH_STEP(B), (u64r)value.r[w])
+#define AETH_READ_INDEXED_HALF(w) read_indexed_32h(base, index.r[w], AETH_MASK_64(mask, w))
+#define AETH_READ_INDEXED_64(w, T) (T##r) read_indexed_64r(base, index.r[w], AETH_MASK_64(mask, w))
+#define AETH_READ_INDEXED_32(w, T) \
+    (T##r) join_halves(AETH_READ_INDEXED_HALF(2 * (w)), AETH_READ_INDEXED_HALF(2 * (w) + 1))
+
+#define AETH_SIMD_NUMBER(T, B)                                                   \
+    AETH_INLINE T##v splat_##T##v(T a)                                           \
+    {                                                                            \
+        u##B bits;                                                               \
+        memcpy(&bits, &a, sizeof bits);                                          \
+        return AETH_BUILD(T, B, AETH_SAME, (T##r)((u##B##r){0} + bits));         \
+    }                                                                            \
+    AETH_DEFINE_1(T, first_##T##v, T##v, a.r[0][0])                              \
+    AETH_DEFINE_2(boolv, eq_##T##v, T##v, AETH_TEST_##B(AETH_CALL_2, eq_##T##r)) \
+    AETH_DEFINE_2(boolv, lt_##T##v, T##v, AETH_TEST_##B(AETH_CALL_2, lt_##T##r)) \
+    AETH_DEFINE_2(boolv, le_##T##v, T##v, AETH_TEST_##B(AETH_CALL_2, le_##T##r)) \
+    AETH_INLINE T##v select_##T##v(boolv condition, T##v yes, T##v no)           \
+    {                                                                            \
+        return AETH_BUILD(T, B, AETH_SELECT, T, B);                              \
+    }                                                                            \
+    AETH_INLINE T##v read_##T##v(const T *from, boolv mask, bool full)           \
+    {                                                                            \
+        return AETH_BUILD(T, B, AETH_READ, T, B);                                \
+    }                                                                            \
+    AETH_INLINE void write_##T##v(T to[], T##v value, boolv mask, bool full)     \
+    {                                                                            \
+        AETH_WAYS_##B(AETH_WRITE, B);                                            \
+    }                                                                            \
+    AETH_INLINE void write_around_##T##v(T to[], T##v value)                     \
+    {                                                                            \
+        if ((uintptr_t)to % AETH_REGISTER_BYTES)                                 \
+            write_##T##v(to, value, splat_boolv(true), true);                    \
+        else                                                                     \
+            AETH_WAYS_##B(AETH_WRITE_AROUND, B);                                 \
+    }                                                                            \
+    AETH_INLINE T##v read_indexed_##T##v(const T *base, i64v index, boolv mask)  \
+    {                                                                            \
+        return AETH_BUILD(T, B, AETH_READ_INDEXED_##B, T);                       \
+    }
+AETH_EACH_NUMBER(AETH_SIMD_NUMBER)
+
+#define AETH_RETYPE(w, T) ((T##r)a.r[w])
+#define AETH_NEGATE(w, T) (-a.r[w])
+#define AETH_MAGNITUDE(w, T, B) ((T##r)((u##B##r)a.r[w] & (~(u##B)0 >> 1)))
+#define AETH_SIMD_FLOAT(T, B)                                                         \
+    AETH_INLINE T##r mul_##T##r(T##r a, T##r b)                                       \
+    {                                                                                 \
+        T##r product = a * b;                                                         \
+        AETH_KEEP_ROUNDED(product);                                                   \
+        return product;                                                               \
+    }                                                                                 \
+    AETH_INLINE T##r div_##T##r(T##r a, T##r b)                                       \
+    {                                                                                 \
+        T##r quotient = a / b;                                                        \
+        AETH_KEEP_ROUNDED(quotient);                                                  \
+        return quotient;                                                              \
+    }                                                                                 \
+    AETH_DEFINE_2(T##v, add_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, +))            \
+    AETH_DEFINE_2(T##v, sub_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, -))            \
+    AETH_DEFINE_1(T##v, neg_##T##v, T##v, AETH_BUILD(T, B, AETH_NEGATE, T))           \
+    AETH_DEFINE_1(T##v, abs_##T##v, T##v, AETH_BUILD(T, B, AETH_MAGNITUDE, T, B))     \
+    AETH_DEFINE_1(u##B##v, bits_##T##v, T##v, AETH_BUILD(u##B, B, AETH_RETYPE, u##B)) \
+    AETH_DEFINE_1(T##v, from_bits_##T##v, u##B##v, AETH_BUILD(T, B, AETH_RETYPE, T))  \
+    AETH_LIFT(1, sqrt, T, B)                                                          \
+    AETH_LIFT(2, mul, T, B)                                                           \
+    AETH_LIFT(2, div, T, B)                                                           \
+    AETH_LIFT(2, lesser, T, B)                                                        \
+    AETH_LIFT(2, greater, T, B)                                                       \
+    AETH_LIFT(3, fma, T, B)                                                           \
+    AETH_LIFT(3, fms, T, B)                                                           \
+    AETH_LIFT(3, fnma, T, B)
+AETH_EACH_FLOAT(AETH_SIMD_FLOAT)
+
+#define AETH_WRAPPING(w, T, B, op) ((T##r)((u##B##r)a.r[w] op(u##B##r) b.r[w]))
+#define AETH_LANE_BY_LANE(op, T)                            \
+    AETH_INLINE T##v op##_##T##v(T##v a, T##v b)            \
+    {                                                       \
+        T left[AETH_LANES], right[AETH_LANES];              \
+        write_##T##v(left, a, splat_boolv(true), true);     \
+        write_##T##v(right, b, splat_boolv(true), true);    \
+        for (int lane = 0; lane < AETH_LANES; lane++)       \
+            left[lane] = op##_##T(left[lane], right[lane]); \
+        return read_##T##v(left, splat_boolv(true), true);  \
+    }
+#define AETH_SIMD_INTEGER(T, B)                                                     \
+    AETH_DEFINE_2(T##v, add_##T##v, T##v, AETH_BUILD(T, B, AETH_WRAPPING, T, B, +)) \
+    AETH_DEFINE_2(T##v, sub_##T##v, T##v, AETH_BUILD(T, B, AETH_WRAPPING, T, B, -)) \
+    AETH_DEFINE_2(T##v, mul_##T##v, T##v, AETH_BUILD(T, B, AETH_WRAPPING, T, B, *)) \
+    AETH_DEFINE_2(T##v, bit_and_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, &))      \
+    AETH_DEFINE_2(T##v, bit_or_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, |))       \
+    AETH_DEFINE_2(T##v, bit_xor_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, ^))      \
+    AETH_LIFT(2, shl, T, B)                                                         \
+    AETH_LIFT(2, shr, T, B)                                                         \
+    AETH_LANE_BY_LANE(div, T)                                                       \
+    AETH_LANE_BY_LANE(mod, T)
+AETH_EACH_INTEGER(AETH_SIMD_INTEGER)
+
+#define AETH_HALF(w) ((w) % 2 ? high_half((u32r)a.r[(w) / 2]) : low_half((u32r)a.r[(w) / 2]))
+#define AETH_NARROW(w, To) ((u32h) __builtin_convertvector(a.r[w], To##h))
+#define AETH_CAST_64_64(w, To, From) __builtin_convertvector(a.r[w], To##r)
+#define AETH_CAST_32_32 AETH_CAST_64_64
+#define AETH_CAST_64_32(w, To, From) __builtin_convertvector((From##h)AETH_HALF(w), To##r)
+#define AETH_CAST_32_64(w, To, From) \
+    ((To##r)join_halves(AETH_NARROW(2 * (w), To), AETH_NARROW(2 * (w) + 1, To)))
+#define AETH_SIMD_CONVERSION(name, To, ToBits, From, FromBits) \
+    AETH_DEFINE_1(To##v, name, From##v, AETH_BUILD(To, ToBits, AETH_CAST_##ToBits##_##FromBits, To, From))
+#define AETH_SIMD_CAST(To, ToBits, From, FromBits) \
+    AETH_SIMD_CONVERSION(To##v_from_##From##v, To, ToBits, From, FromBits)
+#define AETH_SIMD_TRUNCATION(To, ToBits, From, FromBits) \
+    AETH_SIMD_CONVERSION(To##v_within_##From##v, To, ToBits, From, FromBits)
+AETH_EACH_PLAIN_CAST(AETH_SIMD_CAST)
+AETH_EACH_TRUNCATION(AETH_SIMD_TRUNCATION)
+
+#define AETH_NUMBERED(w, first) ((first) + (i64)(w)*AETH_STEP(64))
+AETH_INLINE i64v lane_numbers(void)
+{
+    static const i64 numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    i64r first;
+    memcpy(&first, numbers, sizeof first);
+    return AETH_BUILD(i64, 64, AETH_NUMBERED, first);
+}
+
+#endif

@@ -1,0 +1,43 @@
+/* Register operations that AVX2 and AVX-512 spell alike. */
+#ifndef AETH_LANES_X86_H
+#define AETH_LANES_X86_H
+
+#include "lanes/registers.h"
+
+#include <immintrin.h>
+
+#if AETH_REGISTER_BYTES == 64
+#define AETH_X86(name) _mm512_##name
+typedef __m512i x86_integers;
+#else
+#define AETH_X86(name) _mm256_##name
+typedef __m256i x86_integers;
+#endif
+
+#define AETH_X86_FLOAT(T, suffix)                                            \
+    AETH_DEFINE_1(T##r, sqrt_##T##r, T##r, AETH_X86(sqrt_##suffix)(a))       \
+    AETH_DEFINE_2(T##r, lesser_##T##r, T##r, AETH_X86(min_##suffix)(a, b))   \
+    AETH_DEFINE_2(T##r, greater_##T##r, T##r, AETH_X86(max_##suffix)(a, b))  \
+    AETH_DEFINE_3(T##r, fma_##T##r, T##r, AETH_X86(fmadd_##suffix)(a, b, c)) \
+    AETH_DEFINE_3(T##r, fms_##T##r, T##r, AETH_X86(fmsub_##suffix)(a, b, c)) \
+    AETH_DEFINE_3(T##r, fnma_##T##r, T##r, AETH_X86(fnmadd_##suffix)(a, b, c))
+AETH_X86_FLOAT(f64, pd)
+AETH_X86_FLOAT(f32, ps)
+
+/* These instructions treat oversized counts as the language does. */
+#define AETH_X86_SHIFT(op, T, instruction) \
+    AETH_DEFINE_2(T##r, op##_##T##r, T##r, (T##r)AETH_X86(instruction)((x86_integers)a, (x86_integers)b))
+AETH_X86_SHIFT(shl, i64, sllv_epi64)
+AETH_X86_SHIFT(shl, u64, sllv_epi64)
+AETH_X86_SHIFT(shl, i32, sllv_epi32)
+AETH_X86_SHIFT(shl, u32, sllv_epi32)
+AETH_X86_SHIFT(shr, u64, srlv_epi64)
+AETH_X86_SHIFT(shr, i32, srav_epi32)
+AETH_X86_SHIFT(shr, u32, srlv_epi32)
+
+AETH_INLINE void finish_writes(void)
+{
+    _mm_sfence();
+}
+
+#endif

@@ -1,0 +1,44 @@
+/* Keeps the compiler's flags from changing a result. Comes before every other
+ * include: under clang, intrinsics declared earlier would stay fast-math. */
+#ifndef AETH_STRICT_MATH_H
+#define AETH_STRICT_MATH_H
+
+#if defined(__CUDACC__)
+/* The device's float primitives are immune by themselves. */
+#elif defined(__clang__)
+#pragma float_control(precise, on)
+#pragma clang fp contract(off)
+#elif defined(__GNUC__)
+#pragma GCC optimize("no-fast-math", "fp-contract=off")
+#else
+#error "Aether kernels need gcc, clang or nvcc"
+#endif
+
+#include <assert.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__FLT_EVAL_METHOD__) && __FLT_EVAL_METHOD__ != 0 && __FLT_EVAL_METHOD__ != 16
+#error "Aether kernels cannot use x87 arithmetic: build with -mfpmath=sse"
+#endif
+static_assert(sizeof 1.0 == 8, "Aether kernels cannot be built with -fsingle-precision-constant");
+
+#if defined(__CUDACC__)
+#define AETH_INLINE [[maybe_unused]] static __device__ __forceinline__
+#define AETH_OUTLINE [[maybe_unused]] static __device__ __noinline__
+#define AETH_TABLE [[maybe_unused]] static __device__ const
+#else
+/* Inlining without optimisation would give every temporary its own stack slot. */
+#if defined(__NO_INLINE__)
+#define AETH_INLINE static inline __attribute__((unused))
+#else
+#define AETH_INLINE static inline __attribute__((always_inline, unused))
+#endif
+#define AETH_OUTLINE static __attribute__((noinline, unused))
+#define AETH_TABLE static __attribute__((aligned(64), unused)) const
+#endif
+
+#define AETH_RARELY(condition) __builtin_expect(condition, 0)
+
+#endif
