@@ -1,0 +1,105 @@
+/* One array, its host and device copies, and which of them are current.
+ *
+ * Every use is bracketed: acquire makes a copy current and waits for whatever
+ * is in its way; release records what the use did. A copy is allocated when
+ * first needed. While neither is current, the contents are in the caller's
+ * bound memory, or else all zero.
+ *
+ * A buffer is *exposed* when it can change without our knowledge: it is bound,
+ * or a CUDA graph may be replayed on it. Handing it back after each use makes
+ * the exposed memory current and distrusts every other copy.
+ */
+#ifndef AETH_BUFFER_H
+#define AETH_BUFFER_H
+
+#include "context.h"
+#include "host_memory.h"
+
+typedef struct {
+    const char *name;
+    aeth_scalar scalar;
+    int components;
+    int first_component; /* among all of its instance's, which staggers addresses */
+    int64_t cost;        /* of its costliest kernel, which decides who touches it first */
+    bool kernels_write;
+    bool unified; /* both copies are one managed block */
+} aeth_buffer_spec;
+
+typedef struct {
+    aeth_array array; /* no data until allocated */
+    aeth_block block; /* empty where the memory is not this copy's to free */
+    bool current;
+    bool behind_transfer; /* this side has not waited for the latest transfer */
+} aeth_copy;
+
+typedef struct aeth_buffer {
+    aeth_copy copies[2]; /* by space */
+    int readers;         /* open views */
+    bool has_writer;
+    bool bound;
+    bool staged;  /* bound to memory that cannot itself serve as a copy */
+    bool changed; /* since it was handed back */
+    int graphs;   /* instances whose graphs may use it */
+    int owners;   /* instances */
+    aeth_context *context;
+    aeth_buffer_spec spec;
+    int64_t count, capacity;
+    aeth_memory binding;
+    aeth_event *transferred; /* the end of the latest transfer */
+    aeth_space transferred_to;
+    aeth_event *last_use;       /* on the kernels' stream; borrowed */
+    struct aeth_buffer *totals; /* what read views of a compensated plane show */
+    struct aeth_buffer *next_bound;
+} aeth_buffer;
+
+aeth_status aeth_buffer_create(aeth_context *context, const aeth_buffer_spec *spec, int64_t count,
+                               int64_t capacity, aeth_buffer **buffer);
+
+/* Gives up one ownership. The last frees it, without handing it back. */
+void aeth_buffer_drop(aeth_buffer *buffer);
+
+/* Gives a new buffer the contents of another with the same count. */
+aeth_status aeth_buffer_copy(aeth_buffer *to, aeth_buffer *from);
+
+/* Zeroes the samples from its count up to `count`, within its capacity. */
+aeth_status aeth_buffer_zero_up_to(aeth_buffer *buffer, int64_t count);
+
+aeth_status aeth_buffer_allocate(aeth_buffer *buffer, aeth_space space);
+aeth_memory aeth_buffer_memory(const aeth_buffer *buffer, aeth_space space);
+
+/* Starts to make a copy current, without waiting. */
+aeth_status aeth_buffer_fetch(aeth_buffer *buffer, aeth_space space);
+
+/* Waits until the latest transfer allows `use`, a set of AETH_USE flags. */
+aeth_status aeth_buffer_await(aeth_buffer *buffer, aeth_space space, int use);
+
+/* Without AETH_USE_READ nothing is copied in, and the user must write everything. */
+aeth_status aeth_buffer_acquire(aeth_buffer *buffer, aeth_space space, int use);
+
+/* Ends a use; after a failure, with no flags. On the device, *mark lets the
+ * buffers of one launch share an event: it starts as NULL, or `mark` is NULL. */
+aeth_status aeth_buffer_release(aeth_buffer *buffer, aeth_space space, int use, aeth_event **mark);
+
+aeth_status aeth_buffer_hand_back(aeth_buffer *buffer);
+aeth_status aeth_buffer_clear(aeth_buffer *buffer, aeth_space space);
+
+/* Work on a part of an acquired buffer. */
+aeth_status aeth_buffer_zero(const aeth_buffer *buffer, aeth_memory part);
+void aeth_buffer_deliver(const aeth_buffer *plane, aeth_memory totals);
+
+static inline bool aeth_buffer_is_exposed(const aeth_buffer *buffer)
+{
+    return buffer->bound || buffer->graphs > 0;
+}
+
+static inline aeth_space aeth_buffer_exposed_space(const aeth_buffer *buffer)
+{
+    return buffer->bound ? buffer->binding.space : AETH_DEVICE;
+}
+
+static inline bool aeth_buffer_is_exposed_in(const aeth_buffer *buffer, aeth_space space)
+{
+    return aeth_buffer_is_exposed(buffer) && aeth_buffer_exposed_space(buffer) == space;
+}
+
+#endif

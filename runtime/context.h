@@ -1,0 +1,36 @@
+#ifndef AETH_CONTEXT_H
+#define AETH_CONTEXT_H
+
+#include <stdatomic.h>
+
+#include "device.h"
+#include "host_pool.h"
+
+struct aeth_context {
+    aeth_space space;           /* where kernels run */
+    const aeth_device_ops *gpu; /* NULL on the CPU */
+    aeth_device *device;
+    bool unified;
+    int threads;
+    bool exact_threads;
+    int64_t cache_bytes; /* of the last level */
+    aeth_host_pool pool;
+    pthread_mutex_t sharing; /* held during every call on an instance that shares an array */
+    atomic_int instances;
+};
+
+/* How many threads pay for `count` samples of `cost` simple operations each. */
+static inline int aeth_threads_for(const aeth_context *context, int64_t count, int64_t cost)
+{
+    const int64_t cost_per_thread = 50000; /* about 2 microseconds */
+    if (context->exact_threads)
+        return context->threads;
+    int64_t work;
+    if (__builtin_mul_overflow(count, cost, &work))
+        work = INT64_MAX;
+    const int64_t paying = work / cost_per_thread, blocks = (count + 63) / 64; /* see aeth_share_begin() */
+    const int64_t useful = paying < blocks ? paying : blocks;
+    return useful < 1 ? 1 : useful < context->threads ? (int)useful : context->threads;
+}
+
+#endif

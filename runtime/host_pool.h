@@ -1,0 +1,35 @@
+/* Keeps freed host blocks for reuse: pinning memory or faulting it in costs far
+ * more than filling it. Holds no more spare bytes than were ever in use at once.
+ * Safe from any thread. */
+#ifndef AETH_HOST_POOL_H
+#define AETH_HOST_POOL_H
+
+#include <pthread.h>
+
+#include "device.h"
+
+enum { AETH_CACHE_LINE = 64, AETH_PAGE = 4096 };
+
+/* Aligned to a cache line; pageable blocks of a page or more, to a page. */
+typedef struct {
+    void *data;
+    size_t bytes;
+} aeth_block;
+
+typedef struct {
+    const aeth_device_ops *gpu;
+    aeth_device *device;
+    aeth_memory_kind kind;
+    pthread_mutex_t lock;
+    struct aeth_spare *spares; /* newest first */
+    size_t used_bytes, peak_bytes;
+} aeth_host_pool;
+
+void aeth_pool_init(aeth_host_pool *pool, const aeth_device_ops *gpu, aeth_device *device,
+                    aeth_memory_kind kind);
+void aeth_pool_deinit(aeth_host_pool *pool); /* once trimmed */
+aeth_status aeth_pool_take(aeth_host_pool *pool, size_t bytes, const char *purpose, aeth_block *block);
+void aeth_pool_give(aeth_host_pool *pool, aeth_block block); /* once no copy or kernel uses it */
+void aeth_pool_trim(aeth_host_pool *pool);
+
+#endif

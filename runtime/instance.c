@@ -1,0 +1,388 @@
+/* An instance's life, sizes and params. */
+#include "instance.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "isa.h"
+
+aeth_status aeth_begin_call(aeth_call *call, aeth_instance *instance, bool capturable)
+{
+    aeth_context *context = instance->context;
+    *call = (aeth_call){.context = context, .locked = instance->shares};
+    if (call->locked)
+        pthread_mutex_lock(&context->sharing);
+    if (!context->gpu)
+        return AETH_OK;
+    TRY(context->gpu->select(context->device, &call->previous_device));
+    TRY(context->gpu->is_capturing(context->device, &call->capturing));
+    if (call->capturing && !capturable)
+        return FAIL(AETH_ERROR_BUSY, "the stream is being captured: only launches, clears and device views "
+                                     "of stored components can join a graph");
+    if (call->capturing && !instance->in_graphs)
+        return FAIL(AETH_ERROR_BUSY, "call aeth_begin_graphs() before capturing work of module '%s'",
+                    instance->module->name);
+    return AETH_OK;
+}
+
+void aeth_end_call(aeth_call *call)
+{
+    aeth_context *context = call->context;
+    if (context->gpu)
+        context->gpu->deselect(context->device, call->previous_device);
+    if (call->locked)
+        pthread_mutex_unlock(&context->sharing);
+}
+
+aeth_status aeth_check_views(const aeth_instance *instance, int member, int use, const char *action)
+{
+    const aeth_buffer *buffer = instance->buffers[member];
+    if (!aeth_conflicts_with_views(buffer, use))
+        return AETH_OK;
+    return FAIL(AETH_ERROR_BUSY, "cannot %s: '%s' is open for %s", action,
+                instance->module->members[member].name, buffer->has_writer ? "writing" : "reading");
+}
+
+static int stored_components(const aeth_member_info *member)
+{
+    return aeth_type_width(member->type) * (member->policy == AETH_COMPENSATED ? 2 : 1);
+}
+
+aeth_buffer_spec aeth_member_spec(const aeth_instance *instance, int member)
+{
+    const aeth_module *module = instance->module;
+    const aeth_member_info *info = &module->members[member];
+    aeth_buffer_spec spec = {.name = info->name,
+                             .scalar = info->type.scalar,
+                             .components = stored_components(info),
+                             .unified = instance->context->unified};
+    for (int earlier = 0; earlier < member; earlier++)
+        spec.first_component += stored_components(&module->members[earlier]);
+    for (int k = 0; k < module->kernel_count; k++) {
+        const aeth_kernel_info *kernel = &module->kernels[k];
+        for (int u = 0; u < kernel->use_count; u++) {
+            if (kernel->uses[u].member != member)
+                continue;
+            spec.kernels_write = spec.kernels_write || kernel->uses[u].flags & AETH_USE_WRITE;
+            spec.cost = kernel->cost > spec.cost ? kernel->cost : spec.cost;
+        }
+    }
+    return spec;
+}
+
+static size_t param_bytes(const aeth_param_info *param)
+{
+    return aeth_scalar_size(param->type.scalar) * (size_t)aeth_type_width(param->type);
+}
+
+static size_t param_offset(const aeth_module *module, int param)
+{
+    size_t offset = 0;
+    for (int earlier = 0; earlier < param; earlier++)
+        offset += (param_bytes(&module->params[earlier]) + 7) / 8 * 8;
+    return offset;
+}
+
+aeth_status aeth_set_param(aeth_instance *instance, int param, const void *value)
+{
+    REQUIRE(instance);
+    REQUIRE(value);
+    TRY(aeth_check_index(instance, "param", param, instance->module->param_count));
+    char *stored = instance->param_values + param_offset(instance->module, param);
+    instance->params[param] = memcpy(stored, value, param_bytes(&instance->module->params[param]));
+    return AETH_OK;
+}
+
+static bool can_fault(const aeth_module *module)
+{
+    for (int kernel = 0; kernel < module->kernel_count; kernel++)
+        if (module->kernels[kernel].site_count > 0)
+            return true;
+    return false;
+}
+
+static aeth_status populate(aeth_instance *instance)
+{
+    const aeth_module *module = instance->module;
+
+    /* One more of each, since calloc may refuse an empty array. */
+    instance->buffers = calloc((size_t)module->member_count + 1, sizeof(aeth_buffer *));
+    instance->arrays = calloc((size_t)module->member_count + 1, sizeof *instance->arrays);
+    instance->counts = calloc((size_t)module->domain_count + 1, sizeof *instance->counts);
+    instance->capacities = calloc((size_t)module->domain_count + 1, sizeof *instance->capacities);
+    instance->params = calloc((size_t)module->param_count + 1, sizeof *instance->params);
+    instance->param_values = calloc(param_offset(module, module->param_count) + 1, 1);
+    if (!instance->buffers || !instance->arrays || !instance->counts || !instance->capacities ||
+        !instance->params || !instance->param_values)
+        return FAIL(AETH_ERROR_MEMORY, "out of host memory for module '%s'", module->name);
+
+    for (int param = 0; param < module->param_count; param++)
+        if (module->params[param].initial)
+            TRY(aeth_set_param(instance, param, module->params[param].initial));
+    for (int member = 0; member < module->member_count; member++) {
+        const aeth_buffer_spec spec = aeth_member_spec(instance, member);
+        TRY(aeth_buffer_create(instance->context, &spec, 0, 0, &instance->buffers[member]));
+    }
+    if (!instance->context->gpu || !can_fault(module))
+        return AETH_OK;
+    const aeth_buffer_spec record = {.name = "the fault record", .scalar = AETH_BOOL, .components = 1};
+    TRY(aeth_buffer_create(instance->context, &record, sizeof(aeth_fault), sizeof(aeth_fault),
+                           &instance->faults));
+
+    /* Both copies now, so that reporting a fault cannot run out of memory. */
+    TRY(aeth_buffer_clear(instance->faults, AETH_HOST));
+    return aeth_buffer_clear(instance->faults, AETH_DEVICE);
+}
+
+static void free_instance(aeth_instance *instance)
+{
+    for (int member = 0; instance->buffers && member < instance->module->member_count; member++)
+        aeth_replace_buffer(instance, member, NULL);
+    aeth_buffer_drop(instance->faults);
+    free(instance->buffers);
+    free(instance->arrays);
+    free(instance->counts);
+    free(instance->capacities);
+    free(instance->params);
+    free(instance->param_values);
+    instance->context->instances--;
+    free(instance);
+}
+
+aeth_status aeth_create(aeth_context *context, const aeth_module *module, aeth_instance **instance)
+{
+    REQUIRE(instance);
+    *instance = NULL;
+    REQUIRE(context);
+    REQUIRE(module);
+    if (module->abi_version != AETH_ABI_VERSION)
+        return FAIL(AETH_ERROR_VERSION,
+                    "the module has ABI version %d but the runtime has %d: generate it again",
+                    module->abi_version, AETH_ABI_VERSION);
+    if (context->gpu && !module->cuda_entries && module->kernel_count > 0)
+        return FAIL(AETH_ERROR_UNAVAILABLE, "module '%s' was not built for CUDA", module->name);
+    aeth_entry *const *entries = NULL;
+    TRY(aeth_pick_entries(module, &entries));
+
+    aeth_instance *created = calloc(1, sizeof *created);
+    if (!created)
+        return FAIL(AETH_ERROR_MEMORY, "out of host memory for module '%s'", module->name);
+    *created = (aeth_instance){.context = context, .module = module, .entries = entries};
+    context->instances++;
+    aeth_call call __attribute__((cleanup(aeth_end_call)));
+    aeth_status status = aeth_begin_call(&call, created, false);
+    if (status == AETH_OK)
+        status = populate(created);
+    if (status == AETH_OK)
+        *instance = created;
+    else
+        free_instance(created);
+    return status;
+}
+
+static aeth_status check_nothing_open(const aeth_instance *instance, const char *action)
+{
+    for (int member = 0; member < instance->module->member_count; member++)
+        TRY(aeth_check_views(instance, member, AETH_USE_WRITE, action));
+    return AETH_OK;
+}
+
+/* The buffers that kernels use: the members, then the fault record. NULL past the last. */
+static aeth_buffer *nth_buffer(const aeth_instance *instance, int index)
+{
+    const int members = instance->module->member_count;
+    return index < members ? instance->buffers[index] : index == members ? instance->faults : NULL;
+}
+
+static aeth_status synchronize(aeth_instance *instance)
+{
+    const aeth_context *context = instance->context;
+    if (!context->gpu)
+        return AETH_OK;
+    aeth_status status = AETH_OK;
+    for (int member = 0; member < instance->module->member_count; member++) {
+        status = first_failure(status, aeth_buffer_hand_back(instance->buffers[member]));
+        status =
+            first_failure(status, aeth_buffer_await(instance->buffers[member], AETH_HOST, AETH_USE_WRITE));
+    }
+    TRY(first_failure(status, context->gpu->synchronize(context->device)));
+    return aeth_collect_faults(instance);
+}
+
+aeth_status aeth_synchronize(aeth_instance *instance)
+{
+    ENTER(instance, false);
+    return synchronize(instance);
+}
+
+/* Makes the device's copy the only one trusted, with no transfer left to wait for. */
+static aeth_status settle_on_device(aeth_buffer *buffer)
+{
+    const int use = AETH_USE_READ | AETH_USE_WRITE;
+    TRY(aeth_buffer_acquire(buffer, AETH_DEVICE, use));
+    return aeth_buffer_release(buffer, AETH_DEVICE, use, NULL);
+}
+
+aeth_status aeth_begin_graphs(aeth_instance *instance)
+{
+    ENTER(instance, false);
+    if (!instance->context->gpu || instance->in_graphs)
+        return AETH_OK;
+    TRY(check_nothing_open(instance, "begin graphs"));
+    for (int index = 0; nth_buffer(instance, index); index++) {
+        aeth_buffer *buffer = nth_buffer(instance, index);
+        if (aeth_buffer_is_exposed_in(buffer, AETH_HOST))
+            return FAIL(AETH_ERROR_BUSY,
+                        "cannot begin graphs: '%s' is bound to host memory, which a replay would not update",
+                        instance->module->members[index].name);
+        TRY(settle_on_device(buffer));
+    }
+    for (int index = 0; nth_buffer(instance, index); index++)
+        nth_buffer(instance, index)->graphs++;
+    instance->in_graphs = true;
+    return AETH_OK;
+}
+
+static aeth_status end_graphs(aeth_instance *instance)
+{
+    aeth_status status = AETH_OK;
+    for (int index = 0; instance->in_graphs && nth_buffer(instance, index); index++) {
+        nth_buffer(instance, index)->graphs--;
+        status = first_failure(
+            status, settle_on_device(nth_buffer(instance, index))); /* replays may have written it */
+    }
+    instance->in_graphs = false;
+    return status;
+}
+
+aeth_status aeth_end_graphs(aeth_instance *instance)
+{
+    ENTER(instance, false);
+    if (instance->in_graphs)
+        TRY(check_nothing_open(instance, "end graphs"));
+    return end_graphs(instance);
+}
+
+aeth_status aeth_destroy(aeth_instance *instance)
+{
+    if (!instance)
+        return AETH_OK;
+    aeth_call call __attribute__((cleanup(aeth_end_call)));
+    aeth_status status = aeth_begin_call(&call, instance, false);
+    if (status == AETH_ERROR_BUSY)
+        return status;
+    TRY(check_nothing_open(instance, "destroy the instance"));
+
+    /* Goes on whatever fails, so that a lost device does not also leak the host's memory. */
+    status = first_failure(status, end_graphs(instance));
+    status = first_failure(status, synchronize(instance));
+    free_instance(instance);
+    return status;
+}
+
+int64_t aeth_count(const aeth_instance *instance, int domain)
+{
+    return instance && domain >= 0 && domain < instance->module->domain_count ? instance->counts[domain] : -1;
+}
+
+int64_t aeth_capacity(const aeth_instance *instance, int domain)
+{
+    return aeth_count(instance, domain) < 0 ? -1 : instance->capacities[domain];
+}
+
+aeth_status aeth_move_member(aeth_instance *instance, int member, int64_t capacity)
+{
+    aeth_buffer *old = instance->buffers[member], *moved;
+    const aeth_buffer_spec spec = aeth_member_spec(instance, member);
+    TRY(aeth_buffer_create(instance->context, &spec, old->count, capacity, &moved));
+    const aeth_status status = aeth_buffer_copy(moved, old);
+    if (status == AETH_OK)
+        aeth_replace_buffer(instance, member, moved);
+    else
+        aeth_buffer_drop(moved);
+    return status;
+}
+
+#define FOR_EACH(member, instance, in_domain)                                 \
+    for (int member = 0; member < (instance)->module->member_count; member++) \
+        if ((instance)->module->members[member].domain == (in_domain))
+
+static aeth_status check_size(const aeth_instance *instance, int domain, int64_t size)
+{
+    TRY(aeth_check_index(instance, "domain", domain, instance->module->domain_count));
+    const char *name = instance->module->domains[domain];
+    if (size < 0)
+        return FAIL(AETH_ERROR_ARGUMENT, "'%s' cannot have %" PRId64 " samples", name, size);
+
+    int64_t sample_bytes = 1;
+    FOR_EACH (member, instance, domain) {
+        const aeth_buffer_spec *spec = &instance->buffers[member]->spec;
+        sample_bytes += (int64_t)aeth_scalar_size(spec->scalar) * spec->components;
+    }
+    /* The margin covers spare capacity and padding. */
+    if (size > PTRDIFF_MAX / 4 / sample_bytes)
+        return FAIL(AETH_ERROR_MEMORY, "%" PRId64 " samples of '%s' overflow the address space", size, name);
+    return AETH_OK;
+}
+
+static aeth_status check_resizable(const aeth_instance *instance, int domain)
+{
+    FOR_EACH (member, instance, domain) {
+        const aeth_buffer *buffer = instance->buffers[member];
+        TRY(aeth_check_views(instance, member, AETH_USE_WRITE, "resize"));
+        if (aeth_buffer_is_exposed(buffer) || buffer->owners > 1)
+            return FAIL(AETH_ERROR_BUSY, "cannot resize: '%s' is %s", instance->module->members[member].name,
+                        buffer->graphs ? "held for graphs; call aeth_end_graphs() first"
+                                       : "bound or shared; call aeth_unbind() first");
+    }
+    return AETH_OK;
+}
+
+/* One member at a time keeps the peak low. A failure only leaves some with room to spare. */
+static aeth_status grow(aeth_instance *instance, int domain, int64_t capacity)
+{
+    FOR_EACH (member, instance, domain)
+        if (instance->buffers[member]->capacity < capacity)
+            TRY(aeth_move_member(instance, member, capacity));
+    return AETH_OK;
+}
+
+aeth_status aeth_reserve(aeth_instance *instance, int domain, int64_t capacity)
+{
+    ENTER(instance, false);
+    TRY(check_size(instance, domain, capacity));
+    if (capacity > instance->capacities[domain]) {
+        TRY(check_resizable(instance, domain));
+        TRY(grow(instance, domain, capacity));
+    }
+    FOR_EACH (member, instance, domain)
+        TRY(aeth_buffer_allocate(instance->buffers[member], instance->context->space));
+    if (capacity > instance->capacities[domain])
+        instance->capacities[domain] = capacity;
+    return AETH_OK;
+}
+
+aeth_status aeth_resize(aeth_instance *instance, int domain, int64_t count)
+{
+    ENTER(instance, false);
+    TRY(check_size(instance, domain, count));
+    if (count == instance->counts[domain])
+        return AETH_OK;
+    TRY(check_resizable(instance, domain));
+    TRY(aeth_collect_faults(instance)); /* while the counts are those that the launch saw */
+
+    int64_t capacity = instance->capacities[domain];
+    if (count > capacity)
+        capacity = count > capacity + capacity / 2 ? count : capacity + capacity / 2;
+    TRY(grow(instance, domain, capacity));
+    FOR_EACH (member, instance, domain)
+        if (count > instance->counts[domain])
+            TRY(aeth_buffer_zero_up_to(instance->buffers[member], count));
+
+    FOR_EACH (member, instance, domain)
+        instance->buffers[member]->count = count;
+    instance->counts[domain] = count;
+    instance->capacities[domain] = capacity;
+    return AETH_OK;
+}

@@ -1,0 +1,88 @@
+#ifndef AETH_INSTANCE_H
+#define AETH_INSTANCE_H
+
+#include "buffer.h"
+#include "error.h"
+
+struct aeth_instance {
+    aeth_context *context;
+    const aeth_module *module;
+    aeth_entry *const *entries;
+    aeth_buffer **buffers;        /* by member */
+    aeth_array *arrays;           /* by member: what the latest launch was given */
+    int64_t *counts, *capacities; /* by domain */
+    const void **params;          /* NULL until set */
+    char *param_values;
+    uint64_t tickets;
+    aeth_buffer *faults; /* one aeth_fault; NULL on the CPU, or if no kernel can fault */
+    bool shares;         /* has shared an array, so its calls take the context's lock */
+    bool in_graphs;
+};
+
+/* What a public call holds while it runs. */
+typedef struct {
+    aeth_context *context;
+    bool locked;
+    bool capturing;
+    int previous_device;
+} aeth_call;
+
+aeth_status aeth_begin_call(aeth_call *call, aeth_instance *instance, bool capturable);
+void aeth_end_call(aeth_call *call);
+
+static inline void aeth_end_call_if_begun(aeth_call *call)
+{
+    if (call->context)
+        aeth_end_call(call);
+}
+
+/* Until the function returns, holds the lock and the device that the instance
+ * needs. Only a `capturable` call may go on while its stream is being captured. */
+#define ENTER(instance, capturable)                                                                   \
+    REQUIRE(instance);                                                                                \
+    aeth_call call __attribute__((cleanup(aeth_end_call_if_begun))) = {0};                            \
+    TRY((instance)->shares || (instance)->context->gpu ? aeth_begin_call(&call, instance, capturable) \
+                                                       : AETH_OK)
+
+static inline aeth_status aeth_check_index(const aeth_instance *instance, const char *kind, int index,
+                                           int count)
+{
+    if (index >= 0 && index < count)
+        return AETH_OK;
+    return FAIL(AETH_ERROR_ARGUMENT, "module '%s' has no %s %d", instance->module->name, kind, index);
+}
+
+static inline aeth_status aeth_check_member(const aeth_instance *instance, int member)
+{
+    return aeth_check_index(instance, "member", member, instance->module->member_count);
+}
+
+static inline bool aeth_conflicts_with_views(const aeth_buffer *buffer, int use)
+{
+    return buffer->has_writer || (buffer->readers > 0 && use & AETH_USE_WRITE);
+}
+
+/* Fails with "cannot <action> ..." if an open view rules out `use`. */
+aeth_status aeth_check_views(const aeth_instance *instance, int member, int use, const char *action);
+
+aeth_buffer_spec aeth_member_spec(const aeth_instance *instance, int member);
+
+/* Moves a member's contents to new storage of its own. */
+aeth_status aeth_move_member(aeth_instance *instance, int member, int64_t capacity);
+
+/* Gives up a member's buffer for `replacement`, which may be NULL. */
+void aeth_replace_buffer(aeth_instance *instance, int member, aeth_buffer *replacement);
+
+/* Fails if a bound buffer overlaps another, so that writing it would change both. */
+aeth_status aeth_check_alone(const aeth_buffer *buffer);
+
+/* Waits for the launches that can fault, and reports the first that did, once. */
+aeth_status aeth_collect_faults(aeth_instance *instance);
+
+/* Starts a member's download, if it is stale, with a look at the faults so far. */
+aeth_status aeth_start_download(aeth_instance *instance, aeth_buffer *buffer);
+
+/* Reports a fault that the latest aeth_start_download() saw, without waiting for later launches. */
+aeth_status aeth_poll_faults(aeth_instance *instance);
+
+#endif

@@ -1,0 +1,188 @@
+/* Views, clears and explicit transfers. */
+#include "instance.h"
+
+static aeth_space space_of(aeth_access access)
+{
+    return access >= AETH_DEVICE_READ ? AETH_DEVICE : AETH_HOST;
+}
+
+static int use_of(aeth_access access)
+{
+    if (access == AETH_HOST_READ || access == AETH_DEVICE_READ)
+        return AETH_USE_READ;
+    if (access == AETH_HOST_OVERWRITE || access == AETH_DEVICE_OVERWRITE)
+        return AETH_USE_WRITE;
+    return AETH_USE_READ | AETH_USE_WRITE;
+}
+
+static aeth_status check_usable(const aeth_instance *instance, int member, int use, const char *action)
+{
+    TRY(aeth_check_member(instance, member));
+    TRY(aeth_check_views(instance, member, use, action));
+    return use & AETH_USE_WRITE ? aeth_check_alone(instance->buffers[member]) : AETH_OK;
+}
+
+/* Reading on the host waits for the GPU, so this is where its faults come out. */
+static aeth_status acquire(aeth_instance *instance, aeth_buffer *buffer, aeth_space space, int use)
+{
+    if (space == AETH_HOST && use & AETH_USE_READ) {
+        TRY(aeth_start_download(instance, buffer));
+        TRY(aeth_poll_faults(instance));
+    }
+    return aeth_buffer_acquire(buffer, space, use);
+}
+
+/* Delivers into a second buffer, so that reading a plane leaves its lanes alone. */
+static aeth_status acquire_totals(aeth_instance *instance, aeth_buffer *plane, aeth_space space)
+{
+    if (!plane->totals) {
+        aeth_buffer_spec spec = plane->spec;
+        spec.components /= 2;
+        TRY(aeth_buffer_create(plane->context, &spec, 0, plane->capacity, &plane->totals));
+    }
+    aeth_buffer *totals = plane->totals;
+    if (totals->readers == 0) {
+        totals->count = plane->count;
+        TRY(acquire(instance, plane, AETH_HOST, AETH_USE_READ));
+        TRY(aeth_buffer_acquire(totals, AETH_HOST, AETH_USE_WRITE));
+        aeth_buffer_deliver(plane, aeth_buffer_memory(totals, AETH_HOST));
+        TRY(aeth_buffer_release(totals, AETH_HOST, AETH_USE_WRITE, NULL));
+    }
+    return aeth_buffer_acquire(totals, space, AETH_USE_READ);
+}
+
+/* Leaves the totals (if `use` reads) in the value lane, and zero in the residual lane. */
+static aeth_status acquire_to_seed(aeth_instance *instance, aeth_buffer *plane, aeth_space space, int use)
+{
+    const int width = plane->spec.components / 2;
+    const aeth_space at = use & AETH_USE_READ ? AETH_HOST : space;
+    TRY(aeth_buffer_allocate(plane, space)); /* before anything changes */
+    TRY(acquire(instance, plane, at, use));
+    const aeth_memory lanes = aeth_buffer_memory(plane, at);
+    if (use & AETH_USE_READ)
+        aeth_buffer_deliver(plane, aeth_components(lanes, 0, width));
+    TRY(aeth_buffer_zero(plane, aeth_components(lanes, width, 2 * width)));
+    if (at == space)
+        return AETH_OK;
+    TRY(aeth_buffer_release(plane, at, use, NULL));
+    return aeth_buffer_acquire(plane, space, use);
+}
+
+static aeth_status open_view(aeth_instance *instance, int member, aeth_access access, bool as_delivered,
+                             aeth_view *view)
+{
+    REQUIRE(instance);
+    REQUIRE(view);
+    TRY(aeth_check_member(instance, member));
+    const aeth_member_info *info = &instance->module->members[member];
+    const aeth_space space = space_of(access);
+    const int use = use_of(access);
+    if ((unsigned)access > AETH_DEVICE_OVERWRITE)
+        return FAIL(AETH_ERROR_ARGUMENT, "cannot open '%s': unknown access %d", info->name, (int)access);
+    if (space == AETH_DEVICE && !instance->context->gpu)
+        return FAIL(AETH_ERROR_UNAVAILABLE, "cannot open '%s' on the device: the context is for the CPU",
+                    info->name);
+
+    const bool delivers = as_delivered && info->policy == AETH_COMPENSATED;
+    const bool of_totals = delivers && use == AETH_USE_READ;
+    ENTER(instance, space == AETH_DEVICE && !delivers);
+    TRY(check_usable(instance, member, use, use == AETH_USE_READ ? "open a reader" : "open a writer"));
+    aeth_buffer *buffer = instance->buffers[member];
+    const aeth_status status = of_totals  ? acquire_totals(instance, buffer, space)
+                               : delivers ? acquire_to_seed(instance, buffer, space, use)
+                                          : acquire(instance, buffer, space, use);
+    if (status != AETH_OK) {
+        (void)aeth_buffer_release(buffer, space, 0, NULL);
+        return status;
+    }
+
+    if (use & AETH_USE_WRITE)
+        buffer->has_writer = true;
+    else
+        buffer->readers++;
+    if (of_totals)
+        buffer->totals->readers++;
+    const aeth_array *array = &(of_totals ? buffer->totals : buffer)->copies[space].array;
+    *view = (aeth_view){
+        .data = array->data,
+        .type = info->type,
+        .count = buffer->count,
+        .components = delivers ? aeth_type_width(info->type) : buffer->spec.components,
+        .sample_stride = 1,
+        .component_stride = array->pitch,
+        .loan = {instance, member, access, of_totals},
+    };
+    return AETH_OK;
+}
+
+aeth_status aeth_open(aeth_instance *instance, int member, aeth_access access, aeth_view *view)
+{
+    return open_view(instance, member, access, true, view);
+}
+
+aeth_status aeth_open_lanes(aeth_instance *instance, int member, aeth_access access, aeth_view *view)
+{
+    return open_view(instance, member, access, false, view);
+}
+
+aeth_status aeth_close(aeth_view *view)
+{
+    REQUIRE(view);
+    aeth_instance *instance = view->loan.instance;
+    if (!instance)
+        return AETH_OK;
+    const aeth_space space = space_of(view->loan.access);
+    const int use = use_of(view->loan.access);
+    const bool of_totals = view->loan.of_totals;
+
+    /* A view closes even on a lost device, or its instance could never be destroyed. */
+    aeth_call call __attribute__((cleanup(aeth_end_call)));
+    aeth_status status = aeth_begin_call(&call, instance, space == AETH_DEVICE && !of_totals);
+    if (status == AETH_ERROR_BUSY)
+        return status;
+    aeth_buffer *buffer = instance->buffers[view->loan.member];
+    const aeth_buffer *shown = of_totals ? buffer->totals : buffer;
+    if (use & AETH_USE_WRITE ? !buffer->has_writer : !shown || shown->readers == 0)
+        return FAIL(AETH_ERROR_ARGUMENT, "this view of '%s' is already closed",
+                    instance->module->members[view->loan.member].name);
+    *view = (aeth_view){0};
+
+    if (use & AETH_USE_WRITE)
+        buffer->has_writer = false;
+    else
+        buffer->readers--;
+    if (of_totals) {
+        buffer->totals->readers--;
+        status = first_failure(status, aeth_buffer_release(buffer->totals, space, use, NULL));
+    }
+    return first_failure(status, aeth_buffer_release(buffer, space, use, NULL));
+}
+
+aeth_status aeth_clear(aeth_instance *instance, int member)
+{
+    ENTER(instance, true);
+    TRY(check_usable(instance, member, AETH_USE_WRITE, "clear"));
+    return aeth_buffer_clear(instance->buffers[member], instance->context->space);
+}
+
+static aeth_status start_transfer(aeth_instance *instance, int member, aeth_space to)
+{
+    ENTER(instance, false);
+    TRY(check_usable(instance, member, AETH_USE_READ, to == AETH_HOST ? "download" : "upload"));
+    aeth_buffer *buffer = instance->buffers[member];
+
+    /* What is exposed on the device is current there, and an early download could not be trusted. */
+    if (!instance->context->gpu || aeth_buffer_is_exposed_in(buffer, AETH_DEVICE))
+        return AETH_OK;
+    return to == AETH_HOST ? aeth_start_download(instance, buffer) : aeth_buffer_fetch(buffer, AETH_DEVICE);
+}
+
+aeth_status aeth_upload(aeth_instance *instance, int member)
+{
+    return start_transfer(instance, member, AETH_DEVICE);
+}
+
+aeth_status aeth_download(aeth_instance *instance, int member)
+{
+    return start_transfer(instance, member, AETH_HOST);
+}
