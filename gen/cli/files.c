@@ -15,12 +15,13 @@ static bool cannot_write(const char *path)
     return fail("cannot write %s: %s", path, strerror(errno));
 }
 
-static const char *folder_of(arena *memory, const char *path)
+const char *folder_of(arena *memory, const char *path)
 {
     return dirname(format(memory, "%s", path));
 }
 
-const char *canonical_path(arena *memory, const char *path)
+/* One spelling for all names of a file, which need not exist. */
+static const char *canonical_path(arena *memory, const char *path)
 {
     char resolved[PATH_MAX];
     if (realpath(path, resolved))
@@ -31,11 +32,15 @@ const char *canonical_path(arena *memory, const char *path)
                                                                 : path;
 }
 
+bool is_same_file(arena *memory, const char *one, const char *other)
+{
+    return strcmp(canonical_path(memory, one), canonical_path(memory, other)) == 0;
+}
+
 bool check_not_source(arena *memory, const char *path, string_list sources)
 {
-    const char *target = canonical_path(memory, path);
     for (int k = 0; k < sources.count; k++)
-        if (strcmp(target, canonical_path(memory, sources.items[k])) == 0)
+        if (is_same_file(memory, path, sources.items[k]))
             return fail("will not overwrite %s: it is a source of the model", path);
     return true;
 }
@@ -118,7 +123,7 @@ bool check_replaceable(arena *memory, const char *path)
     return true;
 }
 
-bool make_folder(arena *memory, const char *path, mode_t mode)
+const char *make_folder(arena *memory, const char *path, mode_t mode)
 {
     const size_t length = strlen(path);
     for (size_t end = 1; end <= length; end++) {
@@ -126,7 +131,7 @@ bool make_folder(arena *memory, const char *path, mode_t mode)
             continue;
         const char *part = arena_string(memory, path, end);
         if (mkdir(part, mode) != 0 && errno != EEXIST)
-            return fail("cannot create the folder %s: %s", part, strerror(errno));
+            return format(memory, "cannot create the folder %s: %s", part, strerror(errno));
     }
-    return true;
+    return NULL;
 }

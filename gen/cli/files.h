@@ -27,11 +27,13 @@ bool replace_file(arena *memory, const char *path, const char *bytes, size_t len
 /* Whether replacement_begin would succeed. Changes nothing. */
 bool check_replaceable(arena *memory, const char *path);
 
-/* Also makes the folders above it. */
-bool make_folder(arena *memory, const char *path, mode_t mode);
+/* Also makes the folders above it. Returns NULL, or a message that it leaves to the caller. */
+const char *make_folder(arena *memory, const char *path, mode_t mode);
 
-/* One spelling for all names of a file, which need not exist. */
-const char *canonical_path(arena *memory, const char *path);
+const char *folder_of(arena *memory, const char *path);
+
+/* The file need not exist. */
+bool is_same_file(arena *memory, const char *one, const char *other);
 
 /* Fails if writing `path` would destroy one of `sources`. */
 bool check_not_source(arena *memory, const char *path, string_list sources);

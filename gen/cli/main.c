@@ -2,6 +2,7 @@
 #include "gen/cli/fail.h"
 #include "gen/cli/options.h"
 #include "gen/cli/outputs.h"
+#include "gen/cli/run.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -23,9 +24,9 @@ static bool perform(arena *memory, const cli_options *options)
         return false;
     if (options->report)
         fputs(result.report.data, stdout);
-    if (options->action == ACTION_RUN)
-        return fail("run is not supported yet");
-    return write_outputs(memory, options, &result);
+    if (options->writes_files && !write_outputs(memory, options, &result))
+        return false;
+    return options->action != ACTION_RUN || run_model(memory, &options->run, &result);
 }
 
 int main(int argc, char **argv)

@@ -1,9 +1,9 @@
 #include "gen/cli/options.h"
 
 #include "gen/cli/fail.h"
+#include "gen/cli/numbers.h"
+#include "gen/cli/words.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -92,16 +92,11 @@ static const struct option long_options[] = {
     {NULL, 0, NULL, 0},
 };
 
-bool parse_count(const char *option, const char *word, int64_t least, int64_t most, int64_t *count)
+static bool parse_count(const char *option, const char *word, int64_t least, int64_t most, int64_t *count)
 {
-    char *end = NULL;
-    errno = 0;
-    *count = strtoimax(word, &end, 10);
-    if (!isdigit((unsigned char)*word) || *end || *count < least)
+    if (!parse_number(AETH_I64, word, count) || *count < least)
         return fail("%s needs a whole number, at least %" PRId64 ", not '%s'", option, least, word);
-    if (errno || *count > most)
-        return fail("%s is at most %" PRId64 ", not '%s'", option, most, word);
-    return true;
+    return *count <= most || fail("%s is at most %" PRId64 ", not '%s'", option, most, word);
 }
 
 static bool parse_choice(const char *option, const char *word, const char *no, const char *yes, bool *choice)
@@ -125,6 +120,21 @@ static bool parse_assignment(arena *memory, const char *form, const char *word, 
     return true;
 }
 
+/* Later extents are checked for form only: whether the domain takes them is the model's to say. */
+static bool parse_size(arena *memory, const char *form, const char *word, size_list *list)
+{
+    assignment_list given = {0};
+    if (!parse_assignment(memory, form, word, &given))
+        return false;
+    const string_list extents = split(memory, given.items[0].value, ',');
+    domain_size size = {.domain = given.items[0].name, .axes = extents.count};
+    for (int axis = extents.count - 1; axis >= 0; axis--)
+        if (!parse_count(form, extents.items[axis], 0, INT64_MAX, &size.count))
+            return false;
+    PUSH(memory, *list, size);
+    return true;
+}
+
 static bool parse_path(const char *option, const char *word, const char **path)
 {
     *path = word;
@@ -134,14 +144,13 @@ static bool parse_path(const char *option, const char *word, const char **path)
 static bool parse_emit(arena *memory, const char *word, cli_options *options)
 {
     options->emit_c = options->emit_cuda = false;
-    do {
-        const size_t length = strcspn(word, ",");
+    const string_list items = split(memory, word, ',');
+    for (int k = 0; k < items.count; k++) {
         bool is_cuda = false;
-        if (!parse_choice("each item of --emit", arena_string(memory, word, length), "c", "cuda", &is_cuda))
+        if (!parse_choice("each item of --emit", items.items[k], "c", "cuda", &is_cuda))
             return false;
         *(is_cuda ? &options->emit_cuda : &options->emit_c) = true;
-        word += length;
-    } while (*word++);
+    }
     return true;
 }
 
@@ -153,8 +162,8 @@ static bool parse_run_option(arena *memory, int code, const char *word, cli_opti
     case OPTION_IN: return parse_assignment(memory, "--in NAME=FILE.npy", word, &run->inputs);
     case OPTION_OUT: return parse_assignment(memory, "--out NAME=FILE.npy", word, &run->outputs);
     case OPTION_SET: return parse_assignment(memory, "--set NAME=V[,V...]", word, &run->settings);
-    case OPTION_SIZE: return parse_assignment(memory, "--size DOMAIN=N", word, &run->sizes);
-    case OPTION_CAPACITY: return parse_assignment(memory, "--capacity DOMAIN=N", word, &run->capacities);
+    case OPTION_SIZE: return parse_size(memory, "--size DOMAIN=N", word, &run->sizes);
+    case OPTION_CAPACITY: return parse_size(memory, "--capacity DOMAIN=N", word, &run->capacities);
     case OPTION_STEPS: return parse_count("--steps", word, 0, INT64_MAX, &run->steps);
     case OPTION_THREADS: return parse_count("--threads", word, 1, MOST_THREADS, &run->threads);
     case OPTION_TARGET: return parse_choice("--target", word, "cpu", "cuda", &run->on_cuda);
@@ -202,8 +211,8 @@ static bool assign_operands(string_list operands, const char *run_option, cli_op
     options->compile.source = operands.items[source];
     options->action = is_run ? ACTION_RUN : ACTION_GENERATE;
     options->run.kernels = (string_list){operands.items + source + 1, operands.count - source - 1, 0};
-    options->compile.emit_cuda =
-        options->run.on_cuda || (options->emit_cuda && (!is_run || options->folder || options->check));
+    options->writes_files = !is_run || options->folder || options->depfile || options->check;
+    options->compile.emit_cuda = options->run.on_cuda || (options->emit_cuda && options->writes_files);
 
     if (is_run)
         return options->run.kernels.count > 0 || fail("name a kernel to run after %s", operands.items[1]);

@@ -15,9 +15,19 @@ typedef struct {
 
 typedef LIST(assignment) assignment_list;
 
+/* DOMAIN=N[,NY,NZ] */
+typedef struct {
+    const char *domain;
+    int64_t count; /* along the first axis */
+    int axes;
+} domain_size;
+
+typedef LIST(domain_size) size_list;
+
 typedef struct {
     string_list kernels, first, prints;
-    assignment_list inputs, outputs, settings, sizes, capacities;
+    assignment_list inputs, outputs, settings;
+    size_list sizes, capacities;
     int64_t steps;
     int64_t threads; /* 0: all */
     bool on_cuda, time;
@@ -28,6 +38,7 @@ typedef struct {
     compile_options compile;
     const char *folder;  /* -o, or NULL */
     const char *depfile; /* or NULL */
+    bool writes_files;   /* run does so only if given -o, --depfile or --check */
     bool emit_c, emit_cuda, check, report;
     const char *unsupported; /* a well-formed option that cannot be honoured, or NULL */
     run_options run;
@@ -37,8 +48,5 @@ extern const char usage_text[];
 
 /* Reports a usage error and returns false. */
 bool parse_options(arena *memory, int argc, char **argv, cli_options *options);
-
-/* Reads a decimal whole number in least..most, or reports that `option` needs one. */
-bool parse_count(const char *option, const char *word, int64_t least, int64_t most, int64_t *count);
 
 #endif

@@ -146,6 +146,6 @@ bool write_outputs(arena *memory, const cli_options *options, const compile_resu
         return check_outputs(memory, outputs, options->compile.source);
     if (options->depfile && !add_depfile(memory, options->depfile, result->inputs, &outputs))
         return false;
-    return (!options->folder || make_folder(memory, options->folder, 0777)) &&
-           replace_changed(memory, outputs);
+    const char *problem = options->folder ? make_folder(memory, options->folder, 0777) : NULL;
+    return problem ? fail("%s", problem) : replace_changed(memory, outputs);
 }

@@ -1,0 +1,16 @@
+/* Finds what the command line names in a module. Each returns an index, or -1 after reporting. */
+#ifndef GEN_CLI_NAMES_H
+#define GEN_CLI_NAMES_H
+
+#include "dsl/arena.h"
+
+#include <aether/module.h>
+
+int find_kernel(arena *memory, const aeth_module *module, const char *name);
+int find_param(arena *memory, const aeth_module *module, const char *name);
+int find_domain(arena *memory, const aeth_module *module, const char *name);
+
+/* `name` is domain.member, or a member that one domain alone has. */
+int find_member(arena *memory, const aeth_module *module, const char *name);
+
+#endif
