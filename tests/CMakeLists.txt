@@ -11,7 +11,7 @@ endforeach()
 if(NOT found)
   message(FATAL_ERROR "The tests need a Python 3 with NumPy; name one with -DPython3_EXECUTABLE=...")
 endif()
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)

@@ -1,0 +1,123 @@
+"""Builds Aether, models and C peers, and calls them through ctypes."""
+
+import ctypes
+import functools
+import hashlib
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from harness import HERE, ISA_FLAGS, ROOT, Settings, best_isa
+from numpy.typing import NDArray
+
+Doubles = NDArray[np.float64]
+INCLUDE = ROOT / "runtime" / "include"
+
+
+def execute(*command: str | Path) -> None:
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
+    if done.returncode:
+        sys.exit(f"{shlex.join(map(str, command))}\n{done.stdout}")
+
+
+def aligned(values: NDArray[Any]) -> NDArray[Any]:
+    """A copy that starts on a cache line."""
+    raw = np.empty(values.nbytes + 64, np.uint8)
+    start = -raw.ctypes.data % 64
+    copy = raw[start : start + values.nbytes].view(values.dtype).reshape(values.shape)
+    copy[...] = values
+    return copy
+
+
+@functools.cache
+def build_aether(settings: Settings) -> Path:
+    """Returns aethc, brought up to date along with the runtime."""
+    build = settings.folder / "aether"
+    if not (build / "CMakeCache.txt").exists():
+        execute(
+            "cmake", "-S", ROOT, "-B", build, "-DCMAKE_C_COMPILER=gcc", "-DAETHER_EXAMPLES=OFF", "-DAETHER_CUDA=OFF"
+        )
+    execute("cmake", "--build", build, "--parallel", "2", "--target", "aethc")
+    return build / "bin" / "aethc"
+
+
+def shared_library(settings: Settings, compiler: str, sources: list[Path], headers: list[Path]) -> ctypes.CDLL:
+    """Rebuilds only when a flag or the text of a file has changed."""
+    key = hashlib.sha256(b"".join([compiler.encode(), *(path.read_bytes() for path in sources + headers)]))
+    library = settings.folder / f"{sources[0].stem}-{key.hexdigest()[:16]}.so"
+    if not library.exists():
+        settings.folder.mkdir(parents=True, exist_ok=True)
+        first = library.with_suffix(".o")
+        execute(*shlex.split(compiler), "-fopenmp", "-fPIC", "-I", INCLUDE, "-c", sources[0], "-o", first)
+        # Linked without the compiler's flags: -ffast-math would switch on flush-to-zero for everyone.
+        execute(shlex.split(compiler)[0], "-fopenmp", "-shared", first, *sources[1:], "-lm", "-o", library)
+    return ctypes.CDLL(str(library))
+
+
+def peer(settings: Settings, source: Path, flags: str) -> ctypes.CDLL:
+    """Plain C at its best: tuned for this CPU, with the widest vectors that the instruction set has."""
+    target = "-march=native"
+    if settings.isa != best_isa():
+        target = f"-march={ISA_FLAGS[settings.isa].cpu} -mtune=native"
+    if settings.isa == "avx512":
+        target += " -mprefer-vector-width=512"
+    return shared_library(settings, f"gcc -O3 {target} {flags}", [source], sorted(source.parent.glob("*.h")))
+
+
+def repeater(function: Callable[..., object], count: int, *arrays: NDArray[Any]) -> Callable[[int], object]:
+    """Wraps `void function(int64_t runs, int64_t count, pointers...)`."""
+    return lambda runs: function(
+        ctypes.c_int64(runs), ctypes.c_int64(count), *(ctypes.c_void_p(array.ctypes.data) for array in arrays)
+    )
+
+
+@functools.cache
+def driver(settings: Settings) -> ctypes.CDLL:
+    runtime = next(build_aether(settings).parent.parent.rglob("libaether.a"))
+    library = shared_library(settings, "gcc -O2", [HERE / "driver.c", runtime], [])
+    library.aeth_last_error.restype = ctypes.c_char_p
+    return library
+
+
+class Model:
+    """An instance of a .aeth file, with the runtime's default options. Arrays are component-major."""
+
+    def __init__(self, settings: Settings, source: Path, **counts: int) -> None:
+        generated = settings.folder / "generated"
+        execute(build_aether(settings), source, "--emit", "c", "-o", generated)
+        compiler = f"{settings.cc} {ISA_FLAGS[settings.isa].aether}"
+        code = shared_library(settings, compiler, [generated / f"{source.stem}.c"], sorted(INCLUDE.rglob("*.h")))
+        self._driver = driver(settings)
+        self._handle = ctypes.c_void_p()
+        module = ctypes.c_int.in_dll(code, f"{source.stem}_module")
+        self._check(self._driver.bench_create(ctypes.byref(module), ctypes.byref(self._handle)))
+        for domain, count in counts.items():
+            self._check(self._driver.bench_resize(self._handle, domain.encode(), ctypes.c_int64(count)))
+
+    def __del__(self) -> None:
+        if getattr(self, "_handle", None):
+            self._driver.bench_destroy(self._handle)
+
+    def _check(self, status: int) -> None:
+        if status:
+            sys.exit(self._driver.aeth_last_error().decode())
+
+    def _copy(self, member: str, array: NDArray[Any], writes: bool) -> None:
+        data, size = ctypes.c_void_p(array.ctypes.data), ctypes.c_size_t(array.nbytes)
+        self._check(self._driver.bench_copy(self._handle, member.encode(), data, size, writes))
+
+    def write(self, **members: NDArray[Any]) -> None:
+        for member, values in members.items():
+            self._copy(member, np.ascontiguousarray(values), writes=True)
+
+    def read(self, member: str, like: NDArray[Any]) -> NDArray[Any]:
+        values = np.empty(like.shape, like.dtype)
+        self._copy(member, values, writes=False)
+        return values
+
+    def launcher(self, kernel: str) -> Callable[[int], None]:
+        return lambda runs: self._check(self._driver.bench_launch(self._handle, kernel.encode(), ctypes.c_int64(runs)))

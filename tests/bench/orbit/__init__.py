@@ -1,0 +1,1 @@
+"""The orbit model's inputs, reference and peers."""
