@@ -1,4 +1,4 @@
-# run.py builds these itself, with each peer's own flags. This target keeps them compiling and linted.
+# native.py builds these itself, with each peer's own flags. This target keeps them compiling and linted.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 find_package(OpenMP REQUIRED COMPONENTS C)
 add_library(bench_sources OBJECT ${sources})

@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Times Aether beside its peers. Every bench_*.py in this folder contributes its CASES."""
 
 import argparse
@@ -16,7 +15,7 @@ def all_cases() -> dict[str, Case]:
 
 def main() -> None:
     cases = all_cases()
-    parser = argparse.ArgumentParser(description="Times Aether beside its peers.")
+    parser = argparse.ArgumentParser(prog="tests/bench/run", description="Times Aether beside its peers.")
     parser.add_argument("cases", nargs="*", help=f"names, or their beginnings (default: all): {' '.join(cases)}")
     parser.add_argument("--quick", action="store_true", help="fewer and shorter rounds, and no Numba")
     parser.add_argument("--check", action="store_true", help="build everything and check results; time nothing")

@@ -1,0 +1,6 @@
+file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE ".*/test_(.*)\\.py" "cli_\\1" name "${script}")
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B "${script}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "AETHC=$<TARGET_FILE:aethc>;AETHC_VERSION=${PROJECT_VERSION}")
+endforeach()
