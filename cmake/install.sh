@@ -22,7 +22,7 @@ need_packages() {
 }
 
 need_build_tools() {
-    need_packages gcc libc6-dev make cmake "$@"
+    need_packages gcc libc6-dev make cmake
 }
 
 # Installs Python packages in a virtual environment in the folder $1.
