@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c generated/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c check/*.c generated/*.c)
 add_library(aether_dsl STATIC ${sources})
 target_include_directories(aether_dsl PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(aether_dsl PUBLIC _XOPEN_SOURCE=700)

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_BYTES = 1 << 18, ALIGNMENT = _Alignof(max_align_t) };
+enum { FIRST_BLOCK = 1 << 12, LARGEST_BLOCK = 1 << 18, ALIGNMENT = _Alignof(max_align_t) };
 
 struct arena_block {
     struct arena_block *older;
@@ -24,7 +24,9 @@ void *arena_alloc(arena *memory, size_t count, size_t size)
         out_of_memory();
     const size_t bytes = (count * size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (!memory->newest || bytes > memory->size - memory->used) {
-        const size_t capacity = bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES;
+        const size_t usual =
+            memory->size < LARGEST_BLOCK / 2 ? 2 * memory->size + FIRST_BLOCK : LARGEST_BLOCK;
+        const size_t capacity = bytes > usual ? bytes : usual;
         struct arena_block *block = calloc(1, sizeof *block + capacity);
         if (!block)
             out_of_memory();
@@ -51,7 +53,7 @@ void arena_free(arena *memory)
     while (memory->newest) {
         struct arena_block *older = memory->newest->older;
         free(memory->newest);
-        memory->newest = older;
+        *memory = (arena){.newest = older};
     }
 }
 

@@ -60,6 +60,14 @@ char *format(arena *memory, const char *pattern, ...)
     return out.data;
 }
 
+uint32_t hash_bytes(const char *bytes, size_t length)
+{
+    uint32_t hash = 2166136261U;
+    for (size_t k = 0; k < length; k++)
+        hash = (hash ^ (unsigned char)bytes[k]) * 16777619U;
+    return hash;
+}
+
 bool text_read_file(text *out, const char *path, size_t limit)
 {
     FILE *file = fopen(path, "rb");

@@ -8,8 +8,9 @@ endfunction()
 embed(embedded_templates "${PROJECT_SOURCE_DIR}/templates")
 embed(embedded_headers "${PROJECT_SOURCE_DIR}/runtime/include")
 
-file(GLOB sources CONFIGURE_DEPENDS *.c lower/*.c passes/*.c emit/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c ir/*.c lower/*.c passes/*.c emit/*.c)
 add_library(aether_gen STATIC ${sources} embedded_templates.c embedded_headers.c)
 target_link_libraries(aether_gen PUBLIC aether_dsl m)
+target_include_directories(aether_gen PRIVATE "${PROJECT_SOURCE_DIR}/templates")
 
 add_subdirectory(cli)

@@ -7,6 +7,8 @@
 #ifndef AETH_LANES_INTERLEAVE_H
 #define AETH_LANES_INTERLEAVE_H
 
+#include "lanes/x86.h"
+
 #if defined(AETH_TARGET_AVX512)
 #include "lanes/avx512.h"
 #else

@@ -56,6 +56,7 @@ typedef enum {
     AETH_FAULT_ARRAY_INDEX,  /* subject: the extent */
     AETH_FAULT_DIVISION,
     AETH_FAULT_ASSERT,
+    AETH_FAULT_NEGATIVE_POWER, /* of an integer; the value is the exponent */
 } aeth_fault_kind;
 
 /* A place in the source where a sample can stop. */

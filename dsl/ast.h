@@ -1,0 +1,206 @@
+/* The syntax tree. The parser builds it; the checker resolves names, adds
+ * types and makes conversions explicit, in place. */
+#ifndef DSL_AST_H
+#define DSL_AST_H
+
+#include "dsl/operations.h"
+#include "dsl/source.h"
+#include "dsl/types.h"
+
+typedef struct decl decl;
+typedef struct expr expr;
+typedef struct stmt stmt;
+typedef struct variable variable;
+typedef LIST(decl *) decl_list;
+typedef LIST(expr *) expr_list;
+typedef LIST(stmt *) stmt_list;
+typedef LIST(variable *) variable_list;
+
+/* One for each distinct name, holding what it currently means. */
+typedef struct symbol {
+    const char *text;
+    decl *global;
+    decl_list members;
+    variable *local;
+    struct symbol *next_in_bucket;
+} symbol;
+
+typedef struct {
+    span where;
+    symbol *name; /* of a word, or the contents of a string */
+    scalar scalar;
+    number value;
+} token;
+
+typedef enum {
+    /* Only before checking. */
+    EXPR_NAME,
+    EXPR_DOT,   /* args[0].name */
+    EXPR_NAMED, /* name = args[0], in an append */
+    /* Before and after. */
+    EXPR_CONSTANT,    /* values; decl if it is a whole const */
+    EXPR_ARRAY,       /* [args] */
+    EXPR_OPERATION,   /* op(args) */
+    EXPR_CONDITIONAL, /* args[0] ? args[1] : args[2] */
+    EXPR_CALL,        /* name(args); then decl(args) */
+    EXPR_INDEX,       /* args[0][args[1], ...]: integers or ranges */
+    EXPR_RANGE,       /* args[0]..args[1]; then constants */
+    /* Only after. */
+    EXPR_VARIABLE,
+    EXPR_PARAM,
+    EXPR_MEMBER, /* decl[args[0]] */
+    EXPR_COUNT,  /* count(decl) */
+    EXPR_CAST,   /* of args[0], whose shape is the same or scalar */
+} expr_kind;
+
+struct expr {
+    expr_kind kind;
+    span where;
+    type type;
+    operation op;
+    bool is_constant;
+    bool parenthesized;
+    bool has_wrapped; /* an untyped integer whose evaluation overflowed */
+    int nesting;
+    expr_list args;
+    symbol *name;
+    decl *decl;
+    variable *variable;
+    const number *values;
+};
+
+struct variable {
+    symbol *name;
+    span where;
+    expr *written_type;
+    type type;
+    bool is_mutable;
+    bool is_used, is_assigned;
+    int id;           /* among all of the program's variables */
+    decl *domain;     /* of a sample variable */
+    variable *origin; /* the sample argument that it is, or is a copy of */
+    variable *hidden; /* what the name meant before */
+    int scope;
+};
+
+typedef enum {
+    STMT_BLOCK,
+    STMT_LET,    /* variables = value; also var */
+    STMT_ASSIGN, /* target op= value */
+    STMT_IF,
+    STMT_FOR, /* variables[0] in value, a range; target is group(G) */
+    STMT_WHILE,
+    STMT_BREAK,
+    STMT_CONTINUE,
+    STMT_RETURN,
+    STMT_CALL,
+    STMT_APPEND,
+    /* Only after checking. */
+    STMT_ACCUMULATE, /* value into target; op is OP_SUB for -= */
+    STMT_CLEAR,
+    STMT_ASSERT,
+} stmt_kind;
+
+struct stmt {
+    stmt_kind kind;
+    span where;
+    int nesting;
+    operation op;
+    bool unpacks; /* let [a, b] = */
+    variable_list variables;
+    expr *target, *value;
+    stmt *body, *otherwise;
+    stmt_list statements;
+};
+
+typedef enum {
+    DECL_IMPORT,
+    DECL_CONST,
+    DECL_PARAM,
+    DECL_DOMAIN,
+    DECL_GRID,
+    DECL_FIELD,
+    DECL_PLANE,
+    DECL_INDEX,
+    DECL_FN,
+    DECL_TERM,
+    DECL_KERNEL,
+} decl_kind;
+
+typedef enum { POLICY_NONE, POLICY_COMPENSATED, POLICY_SERIALIZED, POLICY_ATOMIC } policy;
+extern const char *const policy_names[];
+
+typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_ACCUMULATE, ACCESS_CLEAR, ACCESS_CALL } access_kind;
+
+/* A function's use of a member (an EXPR_MEMBER), or its call of another function. */
+typedef struct {
+    access_kind kind;
+    const expr *site;
+} access_record;
+
+typedef enum { UNVISITED, VISITING, VISITED } progress;
+
+struct decl {
+    decl_kind kind;
+    span where; /* of the name */
+    symbol *name;
+    token option; /* a policy, or "unordered" */
+    expr *written_type, *value;
+    decl_list members;
+    variable_list parameters;
+    stmt *body;
+
+    /* Set by the checker. */
+    int id; /* in its list in the program */
+    progress resolution;
+    int call_depth;
+    type type;    /* of the value, or the result */
+    decl *domain; /* of a member, or of a function's first argument */
+    policy policy;
+    const number *values;                  /* of a const; a param's default */
+    const number *converted[SCALAR_COUNT]; /* an untyped const at each type that it is used as */
+    LIST(access_record) accesses;
+    bool *writes; /* of a launch, by member */
+};
+
+typedef struct {
+    arena *memory;
+    diagnostics *diags;
+    scalar real;
+    symbol **buckets;
+    string_list paths; /* of the files read */
+    bool is_too_deep;  /* to be walked safely */
+    decl_list declarations;
+
+    /* Set by the checker, in order of declaration. */
+    decl_list domains, members, params, functions;
+    decl_list launches; /* kernels, and terms with one argument */
+    int variable_count;
+} program;
+
+/* The components that a member keeps in memory: a compensated plane adds its residuals. */
+int stored_width(const decl *member);
+
+symbol *intern(program *unit, const char *start, size_t length);
+
+expr *new_expr(program *unit, expr_kind kind, span where, expr_list args);
+expr *new_constant(program *unit, span where, type of, const number *values);
+expr *new_number(program *unit, span where, scalar of, number value);
+expr *new_named(program *unit, expr_kind kind, symbol *name, span where, expr_list args);
+expr *new_operation(program *unit, operation op, span where, expr_list args);
+expr *new_index(program *unit, expr *base, expr_list subscripts, span end);
+expr *new_dot(program *unit, expr *base, token name);
+stmt *new_stmt(program *unit, stmt_kind kind, span where, stmt parts);
+decl *new_decl(program *unit, decl_kind kind, token name, decl parts);
+variable *new_variable(program *unit, token name, expr *written_type, bool is_mutable);
+
+/* A list of up to three expressions; NULL ends it early. */
+expr_list list_of(program *unit, expr *first, expr *second, expr *third);
+
+/* Whether walkers treat e's left operand as an earlier link of one flat chain. */
+bool is_chain_link(const expr *e);
+
+/* The links of the chain that ends in e, last first. */
+expr_list chain_of(arena *memory, const expr *e);
+
+#endif

@@ -1,0 +1,75 @@
+/* Shared by the parts of the checker. A function that takes and returns an
+ * expression may replace it; after an error the result has an invalid type. */
+#ifndef DSL_CHECK_CHECKER_H
+#define DSL_CHECK_CHECKER_H
+
+#include "dsl/check.h"
+
+typedef struct {
+    program *unit;
+    arena *memory;
+    diagnostics *diags;
+    constant_evaluator *evaluate;
+    decl *function; /* NULL outside bodies */
+    variable_list visible;
+    int scope, loops, nesting;
+} checker;
+
+/* names.c */
+typedef enum { WANT_VALUE, WANT_FUNCTION, WANT_TYPE, WANT_DOMAIN } name_use;
+void declare_globals(checker *c);
+void declare_variable(checker *c, variable *v);
+int open_scope(checker *c);
+void close_scope(checker *c, int opened);
+variable *local_named(const checker *c, const symbol *name);
+decl *domain_named(const expr *e);
+decl *member_named(checker *c, const expr *e, bool *failed);
+bool builtin_type(const checker *c, const char *name, type *out);
+void report_unknown(checker *c, span where, const symbol *name, name_use use);
+const char *kind_name(const decl *d);
+
+/* declarations.c */
+void resolve_value(checker *c, decl *d);
+type resolve_type(checker *c, expr *written);
+
+/* conversions.c */
+PRINTF_LIKE(3) expr *invalid(checker *c, span where, const char *pattern, ...);
+expr *already_reported(checker *c, span where);
+const char *describe(checker *c, type of);
+scalar default_scalar(const checker *c, scalar of);
+scalar common_scalar(checker *c, span where, scalar a, scalar b);
+expr *cast_to(checker *c, expr *e, type to);
+expr *convert(checker *c, expr *e, scalar to);
+expr *convert_to_type(checker *c, expr *e, type to, bool may_broadcast);
+expr *evaluated(checker *c, expr *e);
+expr *finish(checker *c, expr *e, type result);
+bool constant_integer(checker *c, expr *e, const char *role, int64_t *value);
+
+/* expressions.c */
+expr *check_expr(checker *c, expr *e);
+bool check_args(checker *c, expr *e);
+expr *check_condition(checker *c, expr *e);
+expr *as_integer(checker *c, expr *e, const char *role);
+bool unify_args(checker *c, expr *e, int first, scalar *common);
+bool broadcast_args(checker *c, const expr *e, type *shape);
+
+/* subscripts.c */
+expr *check_index(checker *c, expr *e);
+expr *check_dot(checker *c, expr *e);
+expr *as_sample(checker *c, expr *index, const decl *domain);
+
+/* operators.c: the arguments are checked already. */
+expr *check_operation(checker *c, expr *e);
+
+/* calls.c */
+expr *check_call(checker *c, expr *e);
+bool check_arity(checker *c, const expr *call, int arity);
+expr *call_function(checker *c, expr *e, decl *callee);
+
+/* statements.c */
+void check_body(checker *c, decl *function);
+
+/* races.c */
+void check_launches(checker *c);
+
+#endif

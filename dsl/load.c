@@ -1,0 +1,131 @@
+#include "dsl/load.h"
+
+#include "dsl/ceilings.h"
+#include "dsl/parser.h"
+#include "dsl/suggest.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct {
+    program *unit;
+    string_list include_dirs;
+    LIST(struct stat) seen;
+    size_t bytes;
+    int depth;
+    bool is_whole;
+} loader;
+
+static void load_file(loader *from, const char *path, span wanted_at);
+
+static void load_import(loader *from, const decl *import)
+{
+    arena *memory = from->unit->memory;
+    const char *name = import->name->text;
+    const source_file *importer = import->where.file;
+    const int folder_length = name[0] == '/' ? 0 : (int)(importer->name - importer->path);
+    const char *path = format(memory, "%.*s%s", folder_length, importer->path, name);
+    struct stat status;
+    for (int k = 0; stat(path, &status) != 0; k++) {
+        if (k == from->include_dirs.count) {
+            error_at(from->unit->diags, import->where, "cannot find '%s' beside this file or in a -I folder",
+                     name);
+            from->is_whole = false;
+            return;
+        }
+        path = format(memory, "%s/%s", from->include_dirs.items[k], name);
+    }
+    load_file(from, path, import->where);
+}
+
+static bool seen_before(loader *from, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return false;
+    for (int k = 0; k < from->seen.count; k++)
+        if (from->seen.items[k].st_dev == status.st_dev && from->seen.items[k].st_ino == status.st_ino)
+            return true;
+    PUSH(from->unit->memory, from->seen, status);
+    return false;
+}
+
+static const char *read_source(loader *from, const char *path, text *bytes)
+{
+    if (from->depth > MAX_NESTING)
+        return format(from->unit->memory, "imports are nested more than %d deep", MAX_NESTING);
+    if (!text_read_file(bytes, path, MAX_SOURCE_BYTES - from->bytes))
+        return errno == EFBIG
+                   ? format(from->unit->memory, "the sources exceed %d MiB", MAX_SOURCE_BYTES >> 20)
+                   : strerror(errno);
+    from->bytes += bytes->length;
+    return memchr(bytes->data, 0, bytes->length) ? "it is UTF-16 or binary; save it as UTF-8" : NULL;
+}
+
+static void load_file(loader *from, const char *path, span wanted_at)
+{
+    program *unit = from->unit;
+    if (seen_before(from, path))
+        return;
+    text bytes = text_new(unit->memory);
+    const char *failure = read_source(from, path, &bytes);
+    if (failure) {
+        error_at(unit->diags, wanted_at, "cannot read '%s': %s", path, failure);
+        from->is_whole = false;
+        return;
+    }
+    PUSH(unit->memory, unit->paths, path);
+
+    const decl_list found =
+        parse_file(unit, source_new(unit->memory, path, bytes.data, bytes.length), &from->is_whole);
+    from->depth++;
+    for (int k = 0; k < found.count; k++) {
+        if (found.items[k]->kind == DECL_IMPORT)
+            load_import(from, found.items[k]);
+        else
+            PUSH(unit->memory, unit->declarations, found.items[k]);
+    }
+    from->depth--;
+}
+
+static void apply_define(loader *from, const char *define)
+{
+    program *unit = from->unit;
+    const char *line = format(unit->memory, "const %s;", define);
+    const decl_list found =
+        parse_file(unit, source_new(unit->memory, "<-D>", line, strlen(line)), &from->is_whole);
+    if (!from->is_whole)
+        return;
+    if (found.count != 1 || found.items[0]->written_type) {
+        error_at(unit->diags, (span){0}, "-D %s: expected NAME=VALUE", define);
+        return;
+    }
+
+    const decl *replacement = found.items[0];
+    suggestion guess = {.wanted = replacement->name->text};
+    const char *hint = "";
+    for (int k = 0; k < unit->declarations.count; k++) {
+        decl *known = unit->declarations.items[k];
+        if (known->kind == DECL_CONST && known->name == replacement->name) {
+            known->value = replacement->value;
+            return;
+        }
+        if (known->kind == DECL_CONST)
+            suggest(&guess, known->name->text);
+        else if (known->kind == DECL_PARAM && known->name == replacement->name)
+            hint = "; it is a param, which is set at run time";
+    }
+    if (guess.best && !hint[0])
+        hint = format(unit->memory, "; did you mean '%s'?", guess.best);
+    error_at(unit->diags, (span){0}, "-D %s: there is no const '%s'%s", define, guess.wanted, hint);
+}
+
+bool load_program(program *unit, const char *path, string_list include_dirs, string_list defines)
+{
+    loader from = {.unit = unit, .include_dirs = include_dirs, .is_whole = true};
+    load_file(&from, path, (span){0});
+    for (int k = 0; k < defines.count && from.is_whole; k++)
+        apply_define(&from, defines.items[k]);
+    return from.is_whole;
+}

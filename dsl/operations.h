@@ -1,0 +1,115 @@
+/* The one table of operations. It drives typing, folding, cost and printing. */
+#ifndef DSL_OPERATIONS_H
+#define DSL_OPERATIONS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* What the operands may be. They share one type, and so does the result unless it is bool. */
+typedef enum {
+    TAKES_NUMBERS,
+    TAKES_FLOATS,
+    TAKES_INTEGERS,
+    TAKES_BOOLS,
+    TAKES_NUMBERS_GIVES_BOOL,
+    TAKES_FLOATS_GIVES_BOOL,
+} operand_rule;
+
+/* Each row is X(ID, name, spelling, arity, rule, cost, header).
+ *
+ * name:     generated code calls <name>_<type>, and <name>_<type>v on lanes.
+ * spelling: how a program writes it; NULL if only the compiler does.
+ * cost:     roughly, in additions.
+ * header:   the template that defines it.
+ */
+/* clang-format off */
+
+/* Per component, on scalars and on lanes. */
+#define PRIMITIVE_OPERATIONS(X) \
+    X(ADD,       add,     "+",       2, NUMBERS,            1, NULL) \
+    X(SUB,       sub,     "-",       2, NUMBERS,            1, NULL) \
+    X(MUL,       mul,     "*",       2, NUMBERS,            1, NULL) \
+    X(NEG,       neg,     "-",       1, NUMBERS,            1, NULL) \
+    X(ABS,       abs,     "abs",     1, NUMBERS,            1, NULL) \
+    X(MIN,       min,     "min",     2, NUMBERS,            4, NULL) \
+    X(MAX,       max,     "max",     2, NUMBERS,            4, NULL) \
+    X(EQ,        eq,      "==",      2, NUMBERS_GIVES_BOOL, 1, NULL) \
+    X(LT,        lt,      "<",       2, NUMBERS_GIVES_BOOL, 1, NULL) \
+    X(LE,        le,      "<=",      2, NUMBERS_GIVES_BOOL, 1, NULL) \
+    X(DIV,       div,     "/",       2, FLOATS,             8, NULL) \
+    X(SQRT,      sqrt,    "sqrt",    1, FLOATS,            14, NULL) \
+    X(FMA,       fma,     "fma",     3, FLOATS,             1, NULL) \
+    X(FMS,       fms,     NULL,      3, FLOATS,             1, NULL) \
+    X(FNMA,      fnma,    NULL,      3, FLOATS,             1, NULL) \
+    X(LESSER,    lesser,  NULL,      2, FLOATS,             1, NULL) \
+    X(GREATER,   greater, NULL,      2, FLOATS,             1, NULL) \
+    X(FLOOR_DIV, div,     "div",     2, INTEGERS,          40, NULL) \
+    X(MOD,       mod,     "mod",     2, INTEGERS,          40, NULL) \
+    X(BIT_AND,   bit_and, "bit_and", 2, INTEGERS,           1, NULL) \
+    X(BIT_OR,    bit_or,  "bit_or",  2, INTEGERS,           1, NULL) \
+    X(BIT_XOR,   bit_xor, "bit_xor", 2, INTEGERS,           1, NULL) \
+    X(BIT_NOT,   bit_not, "bit_not", 1, INTEGERS,           1, NULL) \
+    X(SHL,       shl,     "shl",     2, INTEGERS,           1, NULL) \
+    X(SHR,       shr,     "shr",     2, INTEGERS,           1, NULL) \
+    X(AND,       and,     "&&",      2, BOOLS,              1, NULL) \
+    X(OR,        or,      "||",      2, BOOLS,              1, NULL) \
+    X(XOR,       xor,     NULL,      2, BOOLS,              1, NULL) \
+    X(NOT,       not,     "!",       1, BOOLS,              1, NULL)
+
+/* Per component, on lanes only. */
+#define LIBRARY_OPERATIONS(X) \
+    X(SUM_ERROR,   sum_error,  NULL,         3, FLOATS,    5, "two_sum.h") \
+    X(DELIVER,     deliver,    NULL,         2, FLOATS,    4, "two_sum.h") \
+    X(INTEGER_POW, pow,        NULL,         2, INTEGERS, 40, "integer_pow.h") \
+    X(RSQRT_CUBE,  rsqrt_cube, "rsqrt_cube", 1, FLOATS,   25, "math/rsqrt_cube.h") \
+    X(EXP,         exp,        "exp",        1, FLOATS,   18, "math/exp.h")
+
+/* Per component, and rewritten into the above when lowered. */
+#define DERIVED_OPERATIONS(X) \
+    X(NE,    ne,    "!=",    2, NUMBERS_GIVES_BOOL, 0, NULL) \
+    X(GT,    gt,    ">",     2, NUMBERS_GIVES_BOOL, 0, NULL) \
+    X(GE,    ge,    ">=",    2, NUMBERS_GIVES_BOOL, 0, NULL) \
+    X(POWER, power, "^",     2, NUMBERS,            0, NULL) \
+    X(RSQRT, rsqrt, "rsqrt", 1, FLOATS,             0, NULL)
+
+/* On whole vectors and matrices, and likewise rewritten. */
+#define VECTOR_OPERATIONS(X) \
+    X(DOT,       dot,       "dot",       2, NUMBERS, 0, NULL) \
+    X(CROSS,     cross,     "cross",     2, NUMBERS, 0, NULL) \
+    X(NORM,      norm,      "norm",      1, FLOATS,  0, NULL) \
+    X(NORM2,     norm2,     "norm2",     1, NUMBERS, 0, NULL) \
+    X(UNIT,      unit,      "unit",      1, FLOATS,  0, NULL) \
+    X(SUM,       sum,       "sum",       1, NUMBERS, 0, NULL) \
+    X(OUTER,     outer,     "outer",     2, NUMBERS, 0, NULL) \
+    X(MATMUL,    matmul,    "matmul",    2, NUMBERS, 0, NULL) \
+    X(TRANSPOSE, transpose, "transpose", 1, NUMBERS, 0, NULL) \
+    X(TRACE,     trace,     "trace",     1, NUMBERS, 0, NULL) \
+    X(DET,       det,       "det",       1, NUMBERS, 0, NULL) \
+    X(INVERSE,   inverse,   "inverse",   1, FLOATS,  0, NULL) \
+    X(ANY,       any,       "any",       1, BOOLS,   0, NULL) \
+    X(ALL,       all,       "all",       1, BOOLS,   0, NULL)
+/* clang-format on */
+
+#define ALL_OPERATIONS(X) \
+    PRIMITIVE_OPERATIONS(X) LIBRARY_OPERATIONS(X) DERIVED_OPERATIONS(X) VECTOR_OPERATIONS(X)
+
+#define OPERATION_ID(id, ...) OP_##id,
+typedef enum { OP_NONE, ALL_OPERATIONS(OPERATION_ID) OP_COUNT } operation;
+
+typedef struct {
+    const char *name;
+    const char *spelling;
+    int arity;
+    operand_rule rule;
+    int cost;
+    const char *header;
+} operation_info;
+
+extern const operation_info operations[OP_COUNT];
+
+/* OP_NONE if no built-in function has that name. */
+operation find_builtin(const char *name);
+bool is_vector_operation(operation op);
+bool gives_bool(operation op);
+
+#endif

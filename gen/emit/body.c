@@ -1,0 +1,300 @@
+/* The one body printer. What is the same for all samples goes into a function
+ * that the host runs once per launch; the body reads it from its arguments. */
+#include "gen/emit/printer.h"
+#include "gen/passes/passes.h"
+
+#include <string.h>
+
+enum { LONGEST_INLINED = 64, MOST_PREFETCHED = 32 };
+
+typedef struct {
+    int count;
+    value last_user;
+    bool in_body; /* some user is not an invariant */
+} usage;
+
+typedef struct {
+    value marker;
+    int_list carries;
+} open_block;
+
+typedef struct {
+    printer p;
+    usage *uses;
+    int *stretch; /* by value: which run of straight-line code it is in */
+    const value *ends;
+    LIST(open_block) open;
+    int_list carries; /* that await their loop */
+    const ir_inst *last_located;
+} walk;
+
+static void count_uses(walk *w, int count)
+{
+    const ir_inst *code = w->p.code;
+    for (value v = 1; v < count; v++) {
+        w->stretch[v] = w->stretch[v - 1] + (class_of(code[v - 1].op) == IR_MARKER);
+        for (int k = 0; k < 3; k++) {
+            usage *use = &w->uses[code[v].args[k]];
+            *use = (usage){use->count + 1, v, use->in_body || !code[v].is_invariant};
+        }
+    }
+}
+
+PRINTF_LIKE(3) static void print_line(walk *w, const ir_inst *origin, const char *pattern, ...)
+{
+    text *out = w->p.body;
+    text_print(out, "%*s", 4 * (w->open.count + 1), "");
+    va_list values;
+    va_start(values, pattern);
+    text_vprint(out, pattern, values);
+    va_end(values);
+    const ir_inst *last = w->last_located;
+    if (origin && origin->file && (!last || last->line != origin->line || last->file != origin->file)) {
+        text_print(out, " /* %s:%d */", comment_text(w->p.memory, origin->file->name), origin->line);
+        w->last_located = origin;
+    }
+    text_print(out, "\n");
+}
+
+static const char *name_value(walk *w, value v)
+{
+    const char *name = w->p.code[v].name;
+    return w->p.spelled[v] = claim_numbered(&w->p.names, name ? name : "t");
+}
+
+static bool is_worth_inlining(const walk *w, value v, const char *spelled)
+{
+    const ir_inst *inst = &w->p.code[v];
+    const usage use = w->uses[v];
+    if (inst->op == IR_CONSTANT || inst->op == IR_ACTIVE)
+        return true;
+    if (use.count != 1 || inst->name || class_of(inst->op) != IR_PURE || strlen(spelled) > LONGEST_INLINED)
+        return false;
+    if (inst->is_invariant)
+        return !use.in_body;
+    /* Moving a value far down to its user would undo the schedule. */
+    const int user = w->p.code[use.last_user].op;
+    return w->stretch[v] == w->stretch[use.last_user] && user != IR_CARRY && use.last_user - v <= 3;
+}
+
+static void print_value(walk *w, value v)
+{
+    printer *p = &w->p;
+    const ir_inst *inst = &p->code[v];
+    const char *spelled = expression(p, v);
+    if (is_worth_inlining(w, v, spelled)) {
+        p->spelled[v] = spelled;
+    } else if (!inst->is_invariant) {
+        print_line(w, inst, "const %s %s = %s;", type_of(p, v), name_value(w, v), spelled);
+    } else if (!w->uses[v].in_body) {
+        text_print(p->prepare, "    const %s %s = %s;\n", type_of(p, v), name_value(w, v), spelled);
+    } else {
+        text_print(&p->fields, "    %s %s;\n", type_of(p, v), name_value(w, v));
+        p->spelled[v] = format(p->memory, "args->%s", p->spelled[v]);
+        text_print(p->prepare, "    %s = %s;\n", p->spelled[v], spelled);
+        p->argument_bytes += 8;
+    }
+}
+
+/* Whether any lane has both of a marker's operands. */
+static const char *any_lane(const walk *w, const ir_inst *marker)
+{
+    const printer *p = &w->p;
+    const value condition = marker->args[0], mask = marker->args[1];
+    if (p->code[condition].is_varying)
+        return format(p->memory, "any_boolv(and_boolv(%s, %s))", p->spelled[condition],
+                      operand(p, mask, true));
+    if (!mask || p->code[mask].op == IR_ACTIVE)
+        return p->spelled[condition];
+    return format(p->memory, "(%s && any_boolv(%s))", p->spelled[condition], operand(p, mask, true));
+}
+
+/* Steps through the MERGEs or EXIT_VALUEs after a region's end; 0 after the last. */
+static value next_result(const walk *w, value v)
+{
+    for (v++; v < w->p.kernel->ir.code.count; v++) {
+        const ir_inst *inst = &w->p.code[v];
+        if (inst->op == IR_MERGE || inst->op == IR_EXIT_VALUE)
+            return v;
+        if (class_of(inst->op) == IR_MARKER)
+            break;
+    }
+    return 0;
+}
+
+static void declare_variable(walk *w, value v, value initial)
+{
+    const printer *p = &w->p;
+    const ir_inst *inst = &p->code[v];
+    const char *zero = inst->is_varying ? format(p->memory, "splat_%s(0)", type_of(p, v)) : "0";
+    print_line(w, NULL, "%s %s = %s;", type_of(p, v), name_value(w, v),
+               initial ? operand(p, initial, inst->is_varying) : zero);
+}
+
+static void assign(walk *w, value variable, value v)
+{
+    print_line(w, NULL, "%s = %s;", w->p.spelled[variable],
+               operand(&w->p, v, w->p.code[variable].is_varying));
+}
+
+static void open_region(walk *w, value v)
+{
+    const ir_inst *inst = &w->p.code[v];
+    for (value result = next_result(w, w->ends[v]); result; result = next_result(w, result))
+        declare_variable(w, result, inst->op == IR_GUARD ? w->p.code[result].args[0] : 0);
+    if (inst->op == IR_GUARD)
+        print_line(w, inst, "if (%s) {", any_lane(w, inst));
+    else
+        print_line(w, inst, "for (;;) {");
+    PUSH(w->p.memory, w->open, (open_block){v, w->carries});
+    w->carries = (int_list){0};
+}
+
+static void print_exit(walk *w, value v)
+{
+    const value end = w->ends[w->open.items[w->open.count - 1].marker];
+    for (value result = next_result(w, end); result; result = next_result(w, result))
+        assign(w, result, w->p.code[result].args[0]);
+    print_line(w, NULL, "if (!%s)", any_lane(w, &w->p.code[v]));
+    print_line(w, NULL, "    break;");
+}
+
+/* All at once: one carried value may take another's old contents. */
+static void advance_carries(walk *w, int_list carries)
+{
+    printer *p = &w->p;
+    const char **next = NEW(p->memory, const char *, carries.count);
+    for (int k = 0; k < carries.count; k++) {
+        const ir_inst *carry = &p->code[carries.items[k]];
+        next[k] = operand(p, carry->args[1], carry->is_varying);
+        if (p->code[carry->args[1]].op == IR_CARRY) {
+            const char *saved = claim_numbered(&p->names, "t");
+            print_line(w, NULL, "const %s %s = %s;", type_of(p, carries.items[k]), saved, next[k]);
+            next[k] = saved;
+        }
+    }
+    for (int k = 0; k < carries.count; k++)
+        if (p->code[carries.items[k]].args[1] != carries.items[k])
+            print_line(w, NULL, "%s = %s;", p->spelled[carries.items[k]], next[k]);
+}
+
+static void close_region(walk *w, value v)
+{
+    if (w->p.code[v].op == IR_END_LOOP)
+        advance_carries(w, w->open.items[w->open.count - 1].carries);
+    else
+        for (value result = next_result(w, v); result; result = next_result(w, result))
+            assign(w, result, w->p.code[result].args[1]);
+    w->open.count--;
+    print_line(w, NULL, "}");
+}
+
+static void print_range(walk *w, value first, value end)
+{
+    for (value v = first; v < end; v++) {
+        const ir_inst *inst = &w->p.code[v];
+        switch (inst->op) {
+        case IR_GUARD:
+        case IR_LOOP: open_region(w, v); break;
+        case IR_END_GUARD:
+        case IR_END_LOOP: close_region(w, v); break;
+        case IR_EXIT_UNLESS: print_exit(w, v); break;
+        case IR_CARRY:
+            declare_variable(w, v, inst->args[0]);
+            PUSH(w->p.memory, w->carries, v);
+            break;
+        case IR_MERGE:
+        case IR_EXIT_VALUE:
+        case IR_SUBROUTINE:
+        case IR_END_SUBROUTINE: break;
+        default:
+            if (class_of(inst->op) == IR_EFFECT)
+                print_line(w, inst, "%s", effect(&w->p, v));
+            else
+                print_value(w, v);
+        }
+    }
+}
+
+static void print_locals(printer *p)
+{
+    const ir_arrays locals = p->kernel->ir.locals;
+    if (locals.count)
+        text_print(p->body, "typedef struct {\n");
+    for (int k = 0; k < locals.count; k++) {
+        const char *name = claim_numbered(&p->names, locals.items[k].name);
+        text_print(p->body, "    %sv %s[%d];\n", scalar_name(locals.items[k].type), name,
+                   locals.items[k].length);
+        p->locals[k] = format(p->memory, "local->%s", name);
+    }
+    if (locals.count)
+        text_print(p->body, "} %s_locals;\n\n", p->kernel->prefix);
+}
+
+/* Returns where the kernel's own code starts. */
+static value print_subroutines(walk *w)
+{
+    const char *prefix = w->p.kernel->prefix;
+    value rest = 1;
+    for (value v = 1; v < w->p.kernel->ir.code.count; v++) {
+        if (w->p.code[v].op != IR_SUBROUTINE)
+            continue;
+        text_print(w->p.body,
+                   "AETH_OUTLINE void %s(AETH_ARGUMENTS(%s), %s_locals *local, AETH_LANES_ARGUMENT)\n{\n",
+                   subroutine_name(&w->p, w->p.code[v].subject), prefix, prefix);
+        print_range(w, rest, w->ends[v]);
+        text_print(w->p.body, "}\n\n");
+        rest = w->ends[v];
+    }
+    return rest;
+}
+
+static void print_prefetches(walk *w)
+{
+    printer *p = &w->p;
+    for (value v = 1, count = 0; v < p->kernel->ir.code.count && count < MOST_PREFETCHED; v++) {
+        const ir_inst *inst = &p->code[v], *component = &p->code[inst->args[0]];
+        if (inst->op != IR_LOAD || component->op != IR_CONSTANT)
+            continue;
+        print_line(w, NULL, "prefetch(%s, %d, %d, i);", array_of(p, inst->subject),
+                   (int)component->constant.i, scalar_bytes(inst->type));
+        count++;
+    }
+}
+
+int print_kernel(module *m, const kernel_summary *kernel, text *body, text *prepare)
+{
+    arena scratch = {0}, *memory = &scratch;
+    const int count = kernel->ir.code.count;
+    const char *prefix = kernel->prefix;
+    text functions = text_new(memory);
+    walk w = {.p = {memory, m, kernel, kernel->ir.code.items, NEW(memory, const char *, count),
+                    NEW(memory, const char *, m->unit->members.count),
+                    NEW(memory, const char *, m->unit->params.count),
+                    NEW(memory, const char *, kernel->ir.locals.count), .names = {.memory = memory},
+                    .fields = text_new(memory), .prepare = prepare, .body = &functions},
+              .uses = NEW(memory, usage, count),
+              .stretch = NEW(memory, int, count),
+              .ends = find_region_ends(memory, &kernel->ir.code)};
+    count_uses(&w, count);
+
+    text_print(prepare, "AETH_PREPARE(%s)\n{\n", prefix);
+    print_locals(&w.p);
+    const value first = print_subroutines(&w);
+    text_print(&functions, "AETH_INLINE void %s_body(AETH_ARGUMENTS(%s), AETH_LANES_ARGUMENT)\n{\n", prefix,
+               prefix);
+    if (kernel->ir.locals.count)
+        print_line(&w, NULL, "AETH_LOCALS(%s);", prefix);
+    print_prefetches(&w);
+    print_range(&w, first, count);
+    text_print(&functions, "}\n\n");
+    text_print(prepare, "}\n");
+
+    const span where = kernel->ir.source->where;
+    text_print(body, "/* %s (%s:%d): %s. */\n", kernel->ir.source->name->text,
+               comment_text(memory, where.file->name), span_line(where), describe_work(memory, kernel));
+    text_print(body, "typedef struct {\n%s} %s_args;\n\n%s",
+               w.p.fields.length ? w.p.fields.data : "    char nothing;\n", prefix, functions.data);
+    arena_free(&scratch);
+    return w.p.argument_bytes;
+}

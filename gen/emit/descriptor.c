@@ -1,0 +1,120 @@
+/* The constant aeth_module that tells the runtime what a module holds. */
+#include "gen/emit/emit.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+static const char *runtime_constant(arena *memory, const char *name)
+{
+    char *constant = format(memory, "AETH_%s", name);
+    for (char *at = constant; *at; at++)
+        *at = (char)toupper((unsigned char)*at);
+    return constant;
+}
+
+static const char *type_info(arena *memory, type of)
+{
+    return format(memory, "{%s, %d, {%d, %d}}", runtime_constant(memory, scalar_name(of.scalar)), of.rank,
+                  of.extent[0], of.extent[1]);
+}
+
+/* C has no empty arrays. */
+static void print_list(text *out, const char *element, text rows, int count, const char *indent)
+{
+    if (count)
+        text_print(out, "%s(const %s[]){\n%s%s},\n%s%d,\n", indent, element, rows.data, indent, indent,
+                   count);
+    else
+        text_print(out, "%sNULL, 0,\n", indent);
+}
+
+static void print_uses(text *out, const module *m, const kernel_summary *kernel, const char *indent)
+{
+    text rows = text_new(m->memory);
+    int count = 0;
+    for (int id = 0; id < m->unit->members.count; id++) {
+        const member_use use = kernel->members[id];
+        if (!use.reads && !use.writes)
+            continue;
+        text_print(&rows, "%s    {%d, %s%s%s}, /* %s */\n", indent, id,
+                   use.reads ? "AETH_USE_READ" : "AETH_USE_WRITE",
+                   use.reads && use.writes ? " | AETH_USE_WRITE" : "",
+                   use.gathers ? " | AETH_USE_GATHER" : "", m->unit->members.items[id]->name->text);
+        count++;
+    }
+    print_list(out, "aeth_use", rows, count, indent);
+
+    rows = text_new(m->memory);
+    count = 0;
+    for (int id = 0; id < m->unit->params.count; id++) {
+        if (kernel->params[id])
+            text_print(&rows, "%s    %d, /* %s */\n", indent, id, m->unit->params.items[id]->name->text);
+        count += kernel->params[id];
+    }
+    print_list(out, "int", rows, count, indent);
+}
+
+static void print_kernel_info(text *out, const module *m, const kernel_summary *kernel)
+{
+    static const char *const faults[] = {"SAMPLE_INDEX", "ARRAY_INDEX", "DIVISION", "ASSERT",
+                                         "NEGATIVE_POWER"};
+    static const char indent[] = "            ";
+    const decl *source = kernel->ir.source;
+    text_print(out, "        {\n%s\"%s\", %d,\n", indent, source->name->text, source->domain->id);
+    print_uses(out, m, kernel, indent);
+
+    text rows = text_new(m->memory);
+    const int count = kernel->can_fault ? kernel->ir.sites.count : 0;
+    for (int k = 0; k < count; k++) {
+        const ir_site *site = &kernel->ir.sites.items[k];
+        text_print(&rows, "%s    {AETH_FAULT_%s, %s, %d, %d, %s},\n", indent, faults[site->kind],
+                   string_literal(m->memory, site->where.file->name), span_line(site->where), site->subject,
+                   site->is_unsigned ? "true" : "false");
+    }
+    print_list(out, "aeth_fault_site", rows, count, indent);
+    text_print(out, "%s%" PRId64 ", %" PRId64 ",\n        },\n", indent,
+               kernel->bytes_read + kernel->bytes_written, kernel->cost);
+}
+
+static void print_declarations(text *out, const module *m)
+{
+    const program *unit = m->unit;
+    text rows = text_new(m->memory);
+    for (int id = 0; id < unit->domains.count; id++)
+        text_print(&rows, "        \"%s\",\n", unit->domains.items[id]->name->text);
+    print_list(out, "char *const", rows, unit->domains.count, "    ");
+
+    rows = text_new(m->memory);
+    for (int id = 0; id < unit->members.count; id++) {
+        const decl *member = unit->members.items[id];
+        text_print(&rows, "        {\"%s\", %d, %s, %s},\n", member->name->text, member->domain->id,
+                   type_info(m->memory, member->type),
+                   runtime_constant(m->memory, policy_names[member->policy]));
+    }
+    print_list(out, "aeth_member_info", rows, unit->members.count, "    ");
+
+    rows = text_new(m->memory);
+    for (int id = 0; id < unit->params.count; id++) {
+        const decl *param = unit->params.items[id];
+        text_print(&rows, "        {\"%s\", %s, ", param->name->text, type_info(m->memory, param->type));
+        if (param->values) {
+            text_print(&rows, "(const %s[])", stored_type(param->type.scalar));
+            print_numbers(&rows, param->type.scalar, param->values, type_width(param->type));
+        }
+        text_print(&rows, "%s},\n", param->values ? "" : "NULL");
+    }
+    print_list(out, "aeth_param_info", rows, unit->params.count, "    ");
+}
+
+void print_descriptor(text *out, const module *m)
+{
+    text_print(out, "\n#ifndef AETH_VARIANT\nAETH_DECLARE_ENTRIES(%s)\n\n", m->name);
+    text_print(out, "const aeth_module %s_module = {\n    AETH_GENERATED_ABI,\n    \"%s\",\n", m->name,
+               m->name);
+    print_declarations(out, m);
+    text rows = text_new(m->memory);
+    for (int k = 0; k < m->kernels.count; k++)
+        print_kernel_info(&rows, m, &m->kernels.items[k]);
+    print_list(out, "aeth_kernel_info", rows, m->kernels.count, "    ");
+    text_print(out, "    AETH_ALL_ENTRIES(%s),\n};\n#endif\n", m->name);
+}

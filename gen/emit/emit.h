@@ -1,0 +1,72 @@
+/* Shared by the emitters. */
+#ifndef GEN_EMIT_EMIT_H
+#define GEN_EMIT_EMIT_H
+
+#include "gen/ir/ir.h"
+
+/* spelling.c: users' names, text and numbers as C. */
+typedef struct {
+    arena *memory;
+    struct claimed_name *entries;
+    int count, capacity;
+} name_table;
+
+const char *claim_name(name_table *names, const char *wanted);     /* with '_' added while taken */
+const char *claim_numbered(name_table *names, const char *wanted); /* never a keyword or macro */
+const char *identifier_for(arena *memory, const char *name);
+const char *comment_text(arena *memory, const char *raw);
+const char *string_literal(arena *memory, const char *raw);
+const char *number_literal(arena *memory, scalar of, number n);
+void print_numbers(text *out, scalar of, const number *values, int count);
+const char *stored_type(scalar of);
+const char *member_spelling(arena *memory, const decl *member);
+
+/* summary.c */
+typedef struct {
+    bool reads, writes, gathers;
+} member_use;
+
+typedef struct {
+    ir_kernel ir;
+    const char *prefix;  /* of its C names */
+    member_use *members; /* by member */
+    bool *params;        /* by param: whether it is read */
+    bool can_fault;
+    int64_t bytes_read, bytes_written;
+    int64_t operations; /* per sample, with each loop counted once */
+    int64_t cost;       /* per sample, with a guess for loops */
+} kernel_summary;
+
+typedef struct {
+    arena *memory;
+    const program *unit;
+    const char *name;        /* a C identifier */
+    const char *source_name; /* fit for a comment */
+    LIST(kernel_summary) kernels;
+    name_table globals;
+    ir_arrays tables;
+    string_list headers; /* the templates that the bodies need */
+} module;
+
+kernel_summary summarize(arena *memory, const ir_kernel *kernel);
+const char *describe_work(arena *memory, const kernel_summary *kernel);
+void print_report(text *out, const module *m);
+
+/* body.c: the same text serves every target, and `prepare` only the host.
+ * Returns about how many bytes the arguments take. */
+int print_kernel(module *m, const kernel_summary *kernel, text *body, text *prepare);
+
+/* templates.c: appends a template, with the templates that it includes, unless it is in `printed`. */
+void print_template(text *out, string_list *printed, const char *name);
+
+/* descriptor.c */
+void print_descriptor(text *out, const module *m);
+
+/* header.c */
+void print_header(text *out, const module *m);
+
+/* sources.c. Returns false after reporting an error. */
+void print_banner(text *out, const module *m);
+bool print_sources(module *m, text *c, text *cuda);
+
+#endif

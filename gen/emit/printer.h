@@ -1,0 +1,35 @@
+/* State shared by body.c, which prints statements, and values.c, which spells expressions. */
+#ifndef GEN_EMIT_PRINTER_H
+#define GEN_EMIT_PRINTER_H
+
+#include "gen/emit/emit.h"
+
+typedef struct {
+    arena *memory;
+    module *module;
+    const kernel_summary *kernel;
+    const ir_inst *code;
+    const char **spelled; /* by value: a name, a literal or a short expression */
+    const char **arrays;  /* by member: its field in the arguments */
+    const char **copies;  /* by param: likewise, if it has run-time indices */
+    const char **locals;  /* by local array */
+    name_table names;
+    int argument_bytes; /* roughly */
+    text fields, *prepare, *body;
+} printer;
+
+const char *type_of(const printer *p, value v);
+
+/* A scalar is spread across the lanes if `as_lanes`. */
+const char *operand(const printer *p, value v, bool as_lanes);
+
+/* The right-hand side of an instruction that computes or loads. */
+const char *expression(printer *p, value v);
+
+/* The statement for an instruction with an effect. */
+const char *effect(printer *p, value v);
+
+const char *array_of(printer *p, int member);
+const char *subroutine_name(const printer *p, int function);
+
+#endif

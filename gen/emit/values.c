@@ -1,0 +1,203 @@
+/* Spells single instructions in the lane vocabulary. */
+#include "gen/emit/printer.h"
+
+#include <string.h>
+
+static const char *lane_type(const printer *p, scalar of, bool as_lanes)
+{
+    return as_lanes ? format(p->memory, "%sv", scalar_name(of)) : scalar_name(of);
+}
+
+const char *type_of(const printer *p, value v)
+{
+    return lane_type(p, p->code[v].type, p->code[v].is_varying);
+}
+
+const char *operand(const printer *p, value v, bool as_lanes)
+{
+    if (!as_lanes || p->code[v].is_varying)
+        return p->spelled[v];
+    return format(p->memory, "splat_%sv(%s)", scalar_name(p->code[v].type), p->spelled[v]);
+}
+
+static const char *operands(const printer *p, const ir_inst *inst, bool as_lanes)
+{
+    text out = text_new(p->memory);
+    for (int k = 0; k < 3 && inst->args[k]; k++)
+        text_print(&out, "%s%s", k ? ", " : "", operand(p, inst->args[k], as_lanes));
+    return out.data;
+}
+
+static void need_header(module *m, const char *header)
+{
+    for (int k = 0; k < m->headers.count; k++)
+        if (strcmp(m->headers.items[k], header) == 0)
+            return;
+    PUSH(m->memory, m->headers, header);
+}
+
+static const char *operation_call(printer *p, const ir_inst *inst)
+{
+    const operation_info *info = &operations[inst->op];
+    const bool on_lanes = inst->is_varying || info->header;
+    const char *call =
+        format(p->memory, "%s_%s(%s)", info->name, lane_type(p, p->code[inst->args[0]].type, on_lanes),
+               operands(p, inst, on_lanes));
+    if (info->header)
+        need_header(p->module, info->header);
+    if (on_lanes == inst->is_varying)
+        return call;
+    return format(p->memory, inst->type == SCALAR_BOOL ? "any_%sv(%s)" : "first_%sv(%s)",
+                  scalar_name(inst->type), call);
+}
+
+const char *array_of(printer *p, int member)
+{
+    if (!p->arrays[member]) {
+        const char *name = claim_numbered(&p->names, p->module->unit->members.items[member]->name->text);
+        text_print(&p->fields, "    aeth_array %s;\n", name);
+        text_print(p->prepare, "    args->%s = launch->arrays[%d];\n", name, member);
+        p->arrays[member] = format(p->memory, "args->%s", name);
+        p->argument_bytes += 16;
+    }
+    return p->arrays[member];
+}
+
+static const char *param_values(printer *p, const ir_inst *inst)
+{
+    if (inst->is_invariant)
+        return format(p->memory, "launch->params[%d]", inst->subject);
+    if (!p->copies[inst->subject]) {
+        const decl *param = p->module->unit->params.items[inst->subject];
+        const char *name = claim_numbered(&p->names, param->name->text);
+        text_print(&p->fields, "    %s %s[%d];\n", stored_type(inst->type), name, type_width(param->type));
+        text_print(p->prepare, "    memcpy(args->%s, launch->params[%d], sizeof args->%s);\n", name,
+                   inst->subject, name);
+        p->copies[inst->subject] = format(p->memory, "args->%s", name);
+        p->argument_bytes += type_width(param->type) * scalar_bytes(inst->type);
+    }
+    return p->copies[inst->subject];
+}
+
+static const char *table_name(const printer *p, int table)
+{
+    module *m = p->module;
+    ir_array wanted = p->kernel->ir.tables.items[table];
+    for (int k = 0; k < m->tables.count; k++)
+        if (m->tables.items[k].values == wanted.values)
+            return m->tables.items[k].name;
+    wanted.name =
+        claim_name(&m->globals, format(m->memory, "%s_constants", identifier_for(m->memory, wanted.name)));
+    PUSH(m->memory, m->tables, wanted);
+    return wanted.name;
+}
+
+/* How far the index is from the lane's own sample, if that is the same in all lanes. */
+static const char *distance_from_sample(const printer *p, value index)
+{
+    const ir_inst *inst = &p->code[index];
+    if (inst->op == IR_SAMPLE)
+        return "0";
+    for (int k = 0; k < 2; k++) {
+        const value other = inst->args[1 - k];
+        if (p->code[inst->args[k]].op != IR_SAMPLE || p->code[other].is_varying)
+            continue;
+        if (inst->op == OP_ADD)
+            return p->spelled[other];
+        if (inst->op == OP_SUB && k == 0)
+            return format(p->memory, "neg_i64(%s)", p->spelled[other]);
+    }
+    return NULL;
+}
+
+static const char *gather(printer *p, value v)
+{
+    const ir_inst *inst = &p->code[v];
+    const char *array = array_of(p, inst->subject), *of = type_of(p, v);
+    const char *component = p->spelled[inst->args[0]],
+               *in_range = operand(p, inst->args[2], inst->is_varying);
+    if (p->code[inst->args[0]].is_varying)
+        return format(p->memory, "gather_part_%s(%s, %s)", of, array, operands(p, inst, true));
+    const char *distance = distance_from_sample(p, inst->args[1]);
+    if (distance)
+        return format(p->memory, "load_near_%s(%s, %s, %s, %s, i)", of, array, component, distance, in_range);
+    return format(p->memory, "gather_%s(%s, %s, %s, %s)", of, array, component,
+                  operand(p, inst->args[1], inst->is_varying), in_range);
+}
+
+const char *expression(printer *p, value v)
+{
+    const ir_inst *inst = &p->code[v], *first = &p->code[inst->args[0]];
+    const char *of = type_of(p, v), *position = p->spelled[inst->args[0]];
+    switch (inst->op) {
+    case IR_CONSTANT: return number_literal(p->memory, inst->type, inst->constant);
+    case IR_PARAM: return format(p->memory, "element_%s(%s, %s)", of, param_values(p, inst), position);
+    case IR_TABLE: return format(p->memory, "element_%s(%s, %s)", of, table_name(p, inst->subject), position);
+    case IR_COUNT: return format(p->memory, "launch->counts[%d]", inst->subject);
+    case IR_SAMPLE: return "sample_numbers(i)";
+    case IR_ACTIVE: return "i.active";
+    case IR_SELECT: return format(p->memory, "select_%s(%s)", of, operands(p, inst, inst->is_varying));
+    case IR_CAST: return format(p->memory, "%s_from_%s(%s)", of, type_of(p, inst->args[0]), position);
+    case IR_IN_RANGE:
+        return format(p->memory, "in_range_%s(%s)", lane_type(p, SCALAR_I64, inst->is_varying),
+                      operands(p, inst, inst->is_varying));
+    case IR_LOAD:
+    case IR_RELOAD:
+        return format(p->memory, "load%s_%s(%s, %s, i)", first->is_varying ? "_part" : "", of,
+                      array_of(p, inst->subject), position);
+    case IR_GATHER: return gather(p, v);
+    case IR_LOCAL_LOAD:
+        if (first->is_varying)
+            return format(p->memory, "load_local_%s(%s, %s)", of, p->locals[inst->subject], position);
+        return format(p->memory, "%s[%s]", p->locals[inst->subject], position);
+    default: return operation_call(p, inst);
+    }
+}
+
+static const char *store(printer *p, const ir_inst *inst)
+{
+    const char *array = array_of(p, inst->subject), *of = scalar_name(inst->type);
+    const char *position = p->spelled[inst->args[0]], *stored = operand(p, inst->args[1], true);
+    if (p->code[inst->args[2]].op == IR_CONSTANT)
+        return format(p->memory, "%s_%sv(%s, %s, %s, i);",
+                      p->kernel->members[inst->subject].reads ? "store" : "overwrite", of, array, position,
+                      stored);
+    return format(p->memory, "store_%s_%sv(%s, %s, %s, %s, i);",
+                  p->code[inst->args[0]].is_varying ? "part" : "where", of, array, position, stored,
+                  operand(p, inst->args[2], true));
+}
+
+static const char *store_local(const printer *p, const ir_inst *inst)
+{
+    const char *array = p->locals[inst->subject], *of = scalar_name(inst->type);
+    if (p->code[inst->args[0]].is_varying)
+        return format(p->memory, "store_local_%sv(%s, %s);", of, array, operands(p, inst, true));
+    const char *element = format(p->memory, "%s[%s]", array, p->spelled[inst->args[0]]);
+    const char *stored = operand(p, inst->args[1], true);
+    if (p->code[inst->args[2]].op != IR_CONSTANT)
+        stored =
+            format(p->memory, "select_%sv(%s, %s, %s)", of, operand(p, inst->args[2], true), stored, element);
+    return format(p->memory, "%s = %s;", element, stored);
+}
+
+const char *subroutine_name(const printer *p, int function)
+{
+    return format(p->memory, "%s_%s_fn%d", p->kernel->prefix,
+                  p->module->unit->functions.items[function]->name->text, function);
+}
+
+const char *effect(printer *p, value v)
+{
+    const ir_inst *inst = &p->code[v];
+    switch (inst->op) {
+    case IR_STORE: return store(p, inst);
+    case IR_LOCAL_STORE: return store_local(p, inst);
+    case IR_LOCAL_CLEAR:
+        return format(p->memory, "memset(%s, 0, sizeof %s);", p->locals[inst->subject],
+                      p->locals[inst->subject]);
+    case IR_CALL: return format(p->memory, "%s(args, local, i);", subroutine_name(p, inst->subject));
+    default:
+        return format(p->memory, "fault_where(%s, %d, %s, i);", operand(p, inst->args[2], true),
+                      inst->subject, operand(p, inst->args[1], true));
+    }
+}

@@ -1,0 +1,56 @@
+/* Appends instructions. A pure one is first folded, simplified where that keeps
+ * every bit, and shared with an equal one that is still in scope. */
+#ifndef GEN_IR_BUILDER_H
+#define GEN_IR_BUILDER_H
+
+#include "gen/ir/ir.h"
+
+typedef struct {
+    value next_in_bucket;
+    int scope;
+    int known; /* 1 or -1 while a bool is known to be true or false */
+} value_facts;
+
+typedef struct {
+    arena *memory;
+    ir_code code;
+    LIST(value_facts) facts;
+    value *buckets;
+    int bucket_count;
+    int_list open_scopes; /* innermost last */
+    LIST(bool) scope_is_open;
+    int cost; /* of everything appended */
+    const source_file *file;
+    int line;
+} builder;
+
+builder builder_new(arena *memory);
+
+/* Valid until the next instruction is appended. */
+ir_inst *inst_at(const builder *b, value v);
+
+/* May return an earlier value, or 0 for an effect under a false mask. */
+value build(builder *b, ir_inst inst);
+#define BUILD(b, opcode, of, ...) build(b, (ir_inst){.op = (opcode), .type = (of), __VA_ARGS__})
+
+value build_constant(builder *b, scalar of, number constant);
+value build_integer(builder *b, scalar of, int64_t n); /* as any type, floats and bool too */
+value build_1(builder *b, operation op, value x);
+value build_2(builder *b, operation op, value x, value y);
+value build_3(builder *b, operation op, value x, value y, value z);
+value build_select(builder *b, value condition, value yes, value no);
+value build_cast(builder *b, scalar to, value x);
+
+bool is_constant(const builder *b, value v);
+bool is_integer_constant(const builder *b, value v, int64_t n); /* bools too */
+
+/* Until called again with holds false, uses of the bool read true. */
+void assume(builder *b, value condition, bool holds);
+value as_assumed(builder *b, value v);
+
+bool is_in_scope(const builder *b, value v);
+
+/* identities.c: a simpler equivalent of a pure instruction, or 0. */
+value apply_identities(builder *b, const ir_inst *inst);
+
+#endif

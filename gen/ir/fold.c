@@ -1,0 +1,85 @@
+/* Constant folding, by running the templates that generated code runs. */
+#define AETH_PORTABLE
+#include "lanes.h"
+#include "integer_pow.h"
+#include "two_sum.h"
+#include "math/exp.h"
+#include "math/rsqrt_cube.h"
+
+#include "gen/ir/ir.h"
+
+#define ARGS_1(T, field) (T) args[0].field
+#define ARGS_2(T, field) ARGS_1(T, field), (T)args[1].field
+#define ARGS_3(T, field) ARGS_2(T, field), (T)args[2].field
+
+#define FOLD(id, name, arity, T, from, to) \
+    case OP_##id: return (number){.to = name##_##T##v(ARGS_##arity(T, from))}; #define SKIP(...)
+
+/* For each rule, what an operation does on floats, integers and bools. */
+#define FLOAT_NUMBERS(...) FOLD(__VA_ARGS__, f, f)
+#define FLOAT_FLOATS FLOAT_NUMBERS
+#define FLOAT_NUMBERS_GIVES_BOOL(...) FOLD(__VA_ARGS__, f, i)
+#define FLOAT_FLOATS_GIVES_BOOL FLOAT_NUMBERS_GIVES_BOOL
+#define FLOAT_INTEGERS SKIP
+#define FLOAT_BOOLS SKIP
+#define INTEGER_NUMBERS(...) FOLD(__VA_ARGS__, u, u)
+#define INTEGER_INTEGERS INTEGER_NUMBERS
+#define INTEGER_NUMBERS_GIVES_BOOL INTEGER_NUMBERS
+#define INTEGER_FLOATS SKIP
+#define INTEGER_FLOATS_GIVES_BOOL SKIP
+#define INTEGER_BOOLS SKIP
+
+#define CASE_f64(id, name, spelling, arity, rule, ...) FLOAT_##rule(id, name, arity, f64)
+#define CASE_f32(id, name, spelling, arity, rule, ...) FLOAT_##rule(id, name, arity, f32)
+#define CASE_i64(id, name, spelling, arity, rule, ...) INTEGER_##rule(id, name, arity, i64)
+#define CASE_u64(id, name, spelling, arity, rule, ...) INTEGER_##rule(id, name, arity, u64)
+#define CASE_i32(id, name, spelling, arity, rule, ...) INTEGER_##rule(id, name, arity, i32)
+#define CASE_u32(id, name, spelling, arity, rule, ...) INTEGER_##rule(id, name, arity, u32)
+
+#define FOLDER(T, B)                                                              \
+    static number fold_##T(operation op, const number args[3])                    \
+    {                                                                             \
+        switch (op) {                                                             \
+            PRIMITIVE_OPERATIONS(CASE_##T)                                        \
+            LIBRARY_OPERATIONS(CASE_##T)                                          \
+        default: assert(!"the checker admits no such operation"); return args[0]; \
+        }                                                                         \
+    }
+AETH_EACH_NUMBER(FOLDER)
+
+number fold_operation(operation op, scalar of, const number args[3])
+{
+    switch (of) {
+    case SCALAR_F64: return fold_f64(op, args);
+    case SCALAR_F32: return fold_f32(op, args);
+    case SCALAR_I64: return fold_i64(op, args);
+    case SCALAR_U64: return fold_u64(op, args);
+    case SCALAR_I32: return fold_i32(op, args);
+    case SCALAR_U32: return fold_u32(op, args);
+    default: break;
+    }
+    const bool a = args[0].i, b = args[1].i;
+    return (number){.i = op == OP_AND ? a && b : op == OP_OR ? a || b : op == OP_XOR ? a != b : !a};
+}
+
+/* Every source is held exactly in one of the three widest types. */
+#define CAST_TO(T, field)                                   \
+    (number)                                                \
+    {                                                       \
+        .field = is_float(from)       ? T##_from_f64(arg.f) \
+                 : from == SCALAR_U64 ? T##_from_u64(arg.u) \
+                                      : T##_from_i64(arg.i) \
+    }
+#define f64_from_f64(x) (x)
+
+number fold_cast(scalar to, scalar from, number arg)
+{
+    switch (to) {
+    case SCALAR_F64: return CAST_TO(f64, f);
+    case SCALAR_F32: return CAST_TO(f32, f);
+    case SCALAR_I64: return CAST_TO(i64, i);
+    case SCALAR_U64: return CAST_TO(u64, u);
+    case SCALAR_I32: return CAST_TO(i32, i);
+    default: return CAST_TO(u32, u);
+    }
+}

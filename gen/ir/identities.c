@@ -1,0 +1,164 @@
+/* Rewrites that give the same bits for every input, a NaN's sign and payload
+ * aside. So x * 1 and x - 0 simplify, while x * 0 and x + 0 do not. */
+#include "gen/ir/builder.h"
+
+#include <math.h>
+
+static value operand_of(const builder *b, value v, int op)
+{
+    return inst_at(b, v)->op == op ? inst_at(b, v)->args[0] : 0;
+}
+
+static bool is_float_constant(const builder *b, value v, double wanted)
+{
+    return is_constant(b, v) && inst_at(b, v)->constant.u == (number){.f = wanted}.u;
+}
+
+static bool is_finite_constant(const builder *b, value v)
+{
+    return is_constant(b, v) && isfinite(inst_at(b, v)->constant.f);
+}
+
+/* Called with the two operands either way round. */
+static value float_identity_with(builder *b, const ir_inst *inst, value x, value y)
+{
+    const value negated = operand_of(b, y, OP_NEG), addend = inst->args[2];
+    const double constant = is_constant(b, y) ? inst_at(b, y)->constant.f : NAN;
+    switch (inst->op) {
+    case OP_ADD:
+        if (negated && !inst_at(b, y)->is_invariant)
+            return build_2(b, OP_SUB, x, negated);
+        return is_float_constant(b, y, -0.0) ? x : 0;
+    case OP_MUL:
+        if (negated && inst_at(b, x)->is_invariant && !inst_at(b, y)->is_invariant)
+            return build_2(b, OP_MUL, build_1(b, OP_NEG, x), negated);
+        return constant == 1 ? x : constant == -1 ? build_1(b, OP_NEG, x) : 0;
+    case OP_FMA:
+    case OP_FNMA:
+        if (negated)
+            return build_3(b, inst->op == OP_FMA ? OP_FNMA : OP_FMA, x, negated, addend);
+        if (fabs(constant) == 1 || (constant == 0 && is_finite_constant(b, x)))
+            return build_2(b, inst->op == OP_FMA ? OP_ADD : OP_SUB, addend, build_2(b, OP_MUL, x, y));
+        return 0;
+    case OP_MIN:
+    case OP_MAX:
+        return fabs(constant) > 0 ? build_2(b, inst->op == OP_MIN ? OP_LESSER : OP_GREATER, x, y) : 0;
+    default: return 0;
+    }
+}
+
+static value exact_reciprocal(builder *b, value v)
+{
+    int exponent = 0;
+    const ir_inst divisor = *inst_at(b, v);
+    if (!is_finite_constant(b, v) || fabs(frexp(divisor.constant.f, &exponent)) != 0.5 || exponent < -120 ||
+        exponent > 120)
+        return 0;
+    return build_constant(b, divisor.type, (number){.f = 1 / divisor.constant.f});
+}
+
+static value float_identity(builder *b, const ir_inst *inst)
+{
+    const value x = inst->args[0], y = inst->args[1], z = inst->args[2];
+    value simpler = 0;
+    switch (inst->op) {
+    case OP_NEG: return operand_of(b, x, OP_NEG);
+    case OP_SUB:
+        if (operand_of(b, y, OP_NEG) && !inst_at(b, y)->is_invariant)
+            return build_2(b, OP_ADD, x, operand_of(b, y, OP_NEG));
+        return is_float_constant(b, y, 0.0) ? x : 0;
+    case OP_DIV: simpler = exact_reciprocal(b, y); return simpler ? build_2(b, OP_MUL, x, simpler) : 0;
+    case OP_SUM_ERROR: return is_float_constant(b, x, 0.0) ? build_2(b, OP_SUB, z, z) : 0;
+    case OP_FMA:
+        if (operand_of(b, z, OP_NEG) && !inst_at(b, z)->is_invariant)
+            return build_3(b, OP_FMS, x, y, operand_of(b, z, OP_NEG));
+        break;
+    default: break;
+    }
+    simpler = float_identity_with(b, inst, x, y);
+    return simpler ? simpler : float_identity_with(b, inst, y, x);
+}
+
+static value integer_identity(builder *b, const ir_inst *inst)
+{
+    const value x = inst->args[0], y = inst->args[1];
+    const int64_t n = is_constant(b, y) ? inst_at(b, y)->constant.i : -1;
+    const bool is_power_of_two = n > 0 && (n & (n - 1)) == 0;
+    switch (inst->op) {
+    case OP_ADD: return n == 0 ? x : is_integer_constant(b, x, 0) ? y : 0;
+    case OP_SUB:
+    case OP_SHL:
+    case OP_SHR: return n == 0 ? x : 0;
+    case OP_MUL:
+        if (is_constant(b, x))
+            return build_2(b, OP_MUL, y, x);
+        /* fall through */
+    case OP_FLOOR_DIV:
+        if (!is_power_of_two)
+            return 0;
+        return build_2(b, inst->op == OP_MUL ? OP_SHL : OP_SHR, x,
+                       build_integer(b, inst->type, __builtin_ctzll((uint64_t)n)));
+    case OP_MOD: return is_power_of_two ? build_2(b, OP_BIT_AND, x, build_integer(b, inst->type, n - 1)) : 0;
+    default: return 0;
+    }
+}
+
+static value logic_identity_with(builder *b, int op, value x, value y)
+{
+    if (op == OP_XOR)
+        return !is_constant(b, y) ? 0 : inst_at(b, y)->constant.i ? build_1(b, OP_NOT, x) : x;
+    const bool neutral = op == OP_AND;
+    if (is_constant(b, y))
+        return is_integer_constant(b, y, neutral) ? x : y;
+    if (operand_of(b, x, OP_NOT) == y)
+        return build_integer(b, SCALAR_BOOL, !neutral);
+
+    const ir_inst inner = *inst_at(b, x);
+    if (x == y || (inner.op == op && (inner.args[0] == y || inner.args[1] == y)))
+        return x;
+    /* y | (!y & z) is y | z, and likewise with the operators swapped. */
+    for (int k = 0; k < 2 && inner.op == (op == OP_AND ? OP_OR : OP_AND); k++)
+        if (operand_of(b, inner.args[k], OP_NOT) == y || operand_of(b, y, OP_NOT) == inner.args[k])
+            return build_2(b, (operation)op, y, inner.args[1 - k]);
+    return 0;
+}
+
+static value logic_identity(builder *b, const ir_inst *inst)
+{
+    if (inst->op == OP_NOT)
+        return operand_of(b, inst->args[0], OP_NOT);
+    const value simpler = logic_identity_with(b, inst->op, inst->args[0], inst->args[1]);
+    return simpler ? simpler : logic_identity_with(b, inst->op, inst->args[1], inst->args[0]);
+}
+
+static value select_identity(builder *b, value condition, value yes, value no)
+{
+    /* What lanes without a sample hold does not matter. */
+    if (yes == no || is_integer_constant(b, condition, true) || inst_at(b, condition)->op == IR_ACTIVE)
+        return yes;
+    if (is_constant(b, condition))
+        return no;
+    if (operand_of(b, condition, OP_NOT))
+        return build_select(b, operand_of(b, condition, OP_NOT), no, yes);
+    if (operand_of(b, yes, IR_SELECT) == condition)
+        return build_select(b, condition, inst_at(b, yes)->args[1], no);
+    if (operand_of(b, no, IR_SELECT) == condition)
+        return build_select(b, condition, yes, inst_at(b, no)->args[2]);
+    if (inst_at(b, yes)->type != SCALAR_BOOL)
+        return 0;
+    const value taken = build_2(b, OP_AND, condition, yes);
+    return build_2(b, OP_OR, taken, build_2(b, OP_AND, build_1(b, OP_NOT, condition), no));
+}
+
+value apply_identities(builder *b, const ir_inst *inst)
+{
+    if (inst->op == IR_SELECT)
+        return select_identity(b, inst->args[0], inst->args[1], inst->args[2]);
+    if (inst->op >= OP_COUNT)
+        return 0;
+    if (operations[inst->op].rule == TAKES_BOOLS)
+        return logic_identity(b, inst);
+    return is_float(inst->type)     ? float_identity(b, inst)
+           : is_integer(inst->type) ? integer_identity(b, inst)
+                                    : 0;
+}

@@ -1,0 +1,125 @@
+/* The intermediate form: typed scalar SSA in one list, with structured regions.
+ *
+ * It describes one sample, but is fit to run many in lockstep. Lowering has
+ * turned per-sample control flow into selects and masks: every pure instruction
+ * is safe in any lane, and every effect carries its mask. What remains is
+ *
+ *     GUARD ... END_GUARD  MERGE...
+ *         skips work that no lane needs;
+ *     CARRY...  LOOP ... EXIT_UNLESS ... END_LOOP  EXIT_VALUE...
+ *         repeats while any lane needs it;
+ *     SUBROUTINE ... END_SUBROUTINE
+ *         a function kept out of line. These come first, and exchange values
+ *         with their callers through local arrays.
+ */
+#ifndef GEN_IR_IR_H
+#define GEN_IR_IR_H
+
+#include "dsl/ast.h"
+
+/* An instruction's position; 0 is none. */
+typedef int value;
+
+typedef enum {
+    IR_PURE,    /* a function of its operands and of memory that does not change */
+    IR_ORDERED, /* stays in place, but can be dropped if unused */
+    IR_EFFECT,
+    IR_MARKER, /* delimits a region */
+} ir_class;
+
+/* X(ID, class, cost). The comment gives the subject, then the operands. Positions
+ * within a vector are always in range; only a GATHER has an index that may not be. */
+/* clang-format off */
+#define IR_INSTRUCTIONS(X) \
+    X(CONSTANT,       PURE,    0) \
+    X(PARAM,          PURE,    4) /* param; component */ \
+    X(TABLE,          PURE,    4) /* table; position */ \
+    X(COUNT,          PURE,    0) /* domain */ \
+    X(SAMPLE,         PURE,    1) \
+    X(ACTIVE,         PURE,    0) /* the lanes that hold a sample */ \
+    X(SELECT,         PURE,    1) /* ; condition, yes, no */ \
+    X(CAST,           PURE,    2) /* ; number */ \
+    X(IN_RANGE,       PURE,    1) /* ; index, limit */ \
+    X(LOAD,           PURE,    1) /* member; component. The own sample, as the launch found it */ \
+    X(GATHER,         PURE,    8) /* member; component, index, whether that is in range */ \
+    X(RELOAD,         ORDERED, 1) /* as LOAD, but sees earlier stores */ \
+    X(STORE,          EFFECT,  1) /* member; component, value, mask */ \
+    X(LOCAL_LOAD,     ORDERED, 2) /* array; position */ \
+    X(LOCAL_STORE,    EFFECT,  2) /* array; position, value, mask */ \
+    X(LOCAL_CLEAR,    EFFECT,  8) /* array */ \
+    X(FAULT,          EFFECT,  2) /* site; , offending value, mask */ \
+    X(CALL,           EFFECT, 99) /* function */ \
+    X(GUARD,          MARKER,  2) /* ; condition, enclosing mask */ \
+    X(END_GUARD,      MARKER,  0) \
+    X(MERGE,          ORDERED, 0) /* ; if skipped (or none), if entered */ \
+    X(CARRY,          ORDERED, 0) /* ; at first, after an iteration */ \
+    X(LOOP,           MARKER,  0) /* trip count, if known */ \
+    X(EXIT_UNLESS,    MARKER,  2) /* ; condition, enclosing mask */ \
+    X(END_LOOP,       MARKER,  0) \
+    X(EXIT_VALUE,     ORDERED, 0) /* ; a value from before EXIT_UNLESS */ \
+    X(SUBROUTINE,     MARKER,  0) /* function */ \
+    X(END_SUBROUTINE, MARKER,  0)
+/* clang-format on */
+
+/* These continue the numbering of dsl/operations.h. */
+#define IR_ID(id, ...) IR_##id,
+enum { IR_FIRST = OP_COUNT, IR_INSTRUCTIONS(IR_ID) IR_OPCODES };
+
+typedef struct {
+    int op;
+    scalar type;
+    value args[3];
+    int subject;
+    number constant;
+    bool is_invariant; /* the same for the whole launch, and computable on the host */
+    bool is_varying;   /* differs between lanes; set by find_varying */
+    int line;
+    const source_file *file;
+    const char *name; /* the author's, if any */
+} ir_inst;
+
+typedef struct {
+    const char *name;
+    scalar type;
+    int length;
+    const number *values; /* of a table */
+} ir_array;
+
+typedef enum {
+    FAULT_SAMPLE_INDEX,
+    FAULT_ARRAY_INDEX,
+    FAULT_DIVISION,
+    FAULT_ASSERT,
+    FAULT_NEGATIVE_POWER
+} fault_kind;
+
+typedef struct {
+    fault_kind kind;
+    span where;
+    int subject;
+    bool is_unsigned;
+} ir_site;
+
+typedef LIST(ir_inst) ir_code;
+typedef LIST(ir_array) ir_arrays;
+
+typedef struct {
+    const program *unit;
+    const decl *source;
+    ir_code code;
+    ir_arrays locals, tables;
+    LIST(ir_site) sites;
+} ir_kernel;
+
+int64_t local_bytes(const ir_kernel *kernel); /* per sample */
+
+ir_class class_of(int op);
+int cost_of(const ir_inst *inst);
+bool opens_region(int op);
+bool closes_region(int op);
+
+/* The constant that the operation gives on constants, bit for bit as generated code would. */
+number fold_operation(operation op, scalar of, const number args[3]);
+number fold_cast(scalar to, scalar from, number arg);
+
+#endif

@@ -1,0 +1,120 @@
+/* Reading and writing places. */
+#include "gen/lower/lowering.h"
+
+static int offset_of(const place *p, int component)
+{
+    const int columns = p->type.extent[1];
+    return p->offset + component / columns * p->stride[0] + component % columns * p->stride[1];
+}
+
+static value position_of(lowering *l, const place *p, int offset)
+{
+    const value fixed = build_integer(&l->b, SCALAR_I64, offset);
+    return p->shift ? build_2(&l->b, OP_ADD, p->shift, fixed) : fixed;
+}
+
+/* For a place without memory: how many shifts keep this offset within the whole. */
+static int possible_shifts(const place *p, int offset)
+{
+    const int width = type_width(p->root->type);
+    return p->shift ? width - offset % width : 1;
+}
+
+static value shift_is(lowering *l, const place *p, int shift)
+{
+    return p->shift ? build_2(&l->b, OP_EQ, p->shift, build_integer(&l->b, SCALAR_I64, shift))
+                    : build_integer(&l->b, SCALAR_BOOL, true);
+}
+
+static value read_held(lowering *l, const place *p, int offset)
+{
+    value result = 0;
+    for (int shift = 0; shift < possible_shifts(p, offset); shift++) {
+        const value held =
+            p->storage == IN_SLOTS ? read_slot(l, p->base + offset + shift) : p->values[offset + shift];
+        result = result ? build_select(&l->b, shift_is(l, p, shift), held, result) : held;
+    }
+    return result;
+}
+
+static int table_of(lowering *l, const expr *constant)
+{
+    ir_arrays *tables = &l->kernel->tables;
+    for (int k = 0; k < tables->count; k++)
+        if (tables->items[k].values == constant->values)
+            return k;
+    PUSH(l->memory, *tables,
+         (ir_array){constant->decl ? constant->decl->name->text : "values", constant->type.scalar,
+                    type_width(constant->type), constant->values});
+    return tables->count - 1;
+}
+
+static value read_component(lowering *l, const place *p, int offset)
+{
+    builder *b = &l->b;
+    const scalar of = p->type.scalar;
+    if (p->storage == IN_VALUES || p->storage == IN_SLOTS)
+        return read_held(l, p, offset);
+    if (p->storage == IN_TABLE && !p->shift)
+        return build_constant(b, of, p->root->values[offset]);
+
+    const value position = position_of(l, p, offset);
+    if (p->storage == IN_TABLE)
+        return BUILD(b, IR_TABLE, of, .subject = table_of(l, p->root), .args = {position});
+    if (p->storage == IN_LOCAL)
+        return build_cast(b, of,
+                          BUILD(b, IR_LOCAL_LOAD, l->kernel->locals.items[p->base].type, .subject = p->base,
+                                .args = {position}));
+
+    const decl *d = p->root->decl;
+    const char *name =
+        p->shift ? d->name->text : component_name(l, d->name->text, d->type, offset % type_width(d->type));
+    if (p->storage == IN_OTHER_SAMPLE)
+        return BUILD(b, IR_GATHER, of, .subject = d->id, .args = {position, p->sample, p->sample_in_range},
+                     .name = name);
+    const int op = p->storage == IN_PARAM ? IR_PARAM : l->kernel->source->writes[d->id] ? IR_RELOAD : IR_LOAD;
+    return BUILD(b, op, of, .subject = d->id, .args = {position}, .name = name);
+}
+
+const value *read_place(lowering *l, const place *p)
+{
+    value *values = new_values(l, p->type);
+    for (int k = 0; k < type_width(p->type); k++)
+        values[k] = read_component(l, p, offset_of(p, k));
+    return values;
+}
+
+static void write_held(lowering *l, const place *p, int offset, value v)
+{
+    /* Slots are merged when their region ends, but a stopped sample must keep its members. */
+    const value alive =
+        p->root->kind == EXPR_MEMBER ? read_slot(l, ALIVE_SLOT) : build_integer(&l->b, SCALAR_BOOL, true);
+    for (int shift = 0; shift < possible_shifts(p, offset); shift++) {
+        const int id = p->base + offset + shift;
+        const value old = read_slot(l, id);
+        write_slot(l, id,
+                   build_select(&l->b, alive, build_select(&l->b, shift_is(l, p, shift), v, old), old));
+    }
+}
+
+void write_place(lowering *l, const place *p, const value *values)
+{
+    builder *b = &l->b;
+    for (int k = 0; k < type_width(p->type); k++) {
+        const int offset = offset_of(p, k);
+        if (p->storage == IN_SLOTS) {
+            write_held(l, p, offset, values[k]);
+            continue;
+        }
+        const value position = position_of(l, p, offset);
+        if (p->storage == IN_OWN_SAMPLE) {
+            BUILD(b, IR_STORE, p->type.scalar, .subject = p->root->decl->id,
+                  .args = {position, values[k], active_mask(l)});
+            continue;
+        }
+        const bool others_care = p->root && l->bindings[p->root->variable->id].path != l->path;
+        const value stored = build_cast(b, l->kernel->locals.items[p->base].type, values[k]);
+        BUILD(b, IR_LOCAL_STORE, l->kernel->locals.items[p->base].type, .subject = p->base,
+              .args = {position, stored, others_care ? l->path : build_integer(b, SCALAR_BOOL, true)});
+    }
+}

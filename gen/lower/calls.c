@@ -1,0 +1,126 @@
+/* Calls are inlined, so that terms fuse and share their work. A large fn with
+ * several calls becomes a subroutine instead, which keeps the output linear. */
+#include "gen/lower/lowering.h"
+
+enum { SMALLEST_SUBROUTINE = 100, MOST_INLINED = 1500, STEPS_PER_OPERATION = 16 };
+
+/* The arguments are bound already. */
+const value *lower_inline(lowering *l, const decl *function, int first_slot)
+{
+    const frame caller = l->frame;
+    l->frame = (frame){function, .first_slot = first_slot};
+    l->frame.returned = new_slot(l, SLOT_KEPT, SCALAR_BOOL, build_integer(&l->b, SCALAR_BOOL, false));
+    l->frame.result = l->slots.count;
+    for (int k = 0; k < type_width(function->type); k++)
+        new_slot(l, SLOT_KEPT, function->type.scalar, 0);
+
+    lower_stmt(l, function->body);
+    const value *results = pop_slots(l, l->frame.result, function->type);
+    l->slots.count = first_slot;
+    l->frame = caller;
+    return results;
+}
+
+static void lower_subroutine(lowering *l, const decl *function)
+{
+    function_state *state = &l->functions[function->id];
+    const type flag = scalar_type(SCALAR_BOOL);
+    const int first_slot = l->slots.count;
+    state->mask = new_local(l, "alive", flag, function->where);
+    state->result = new_local(l, function->name->text, function->type, function->where);
+
+    set_line(l, function->where);
+    BUILD(&l->b, IR_SUBROUTINE, SCALAR_INVALID, .subject = function->id);
+    write_slot(l, ALIVE_SLOT, load_local(l, state->mask, flag)[0]);
+    const value entered = read_slot(l, ALIVE_SLOT);
+    for (int k = 0; k < function->parameters.count; k++) {
+        const variable *parameter = function->parameters.items[k];
+        if (l->plan->in_memory[parameter->id])
+            l->bindings[parameter->id].path = l->path;
+        else
+            bind_variable(l, parameter, load_local(l, local_of(l, parameter), parameter->type));
+    }
+    store_local(l, state->result, function->type, lower_inline(l, function, first_slot));
+
+    const value alive = read_slot(l, ALIVE_SLOT);
+    state->can_fault = alive != entered;
+    if (state->can_fault)
+        store_local(l, state->mask, flag, &alive);
+    BUILD(&l->b, IR_END_SUBROUTINE, SCALAR_INVALID, .name = NULL);
+}
+
+/* Those that `caller` reaches, callees first. */
+void lower_subroutines(lowering *l, const decl *caller)
+{
+    function_state *state = &l->functions[caller->id];
+    state->is_visited = true;
+    for (int k = 0; k < caller->accesses.count; k++) {
+        const access_record *access = &caller->accesses.items[k];
+        const decl *used = access->site->decl;
+        if (access->kind == ACCESS_CALL && !l->functions[used->id].is_visited)
+            lower_subroutines(l, used);
+        state->reads_written |= access->kind == ACCESS_CALL ? l->functions[used->id].reads_written
+                                                            : l->kernel->source->writes[used->id];
+    }
+    state->is_subroutine = l->plan->outlined[caller->id];
+    if (state->is_subroutine)
+        lower_subroutine(l, caller);
+}
+
+static const value *call_subroutine(lowering *l, const decl *function, const value *const *args)
+{
+    builder *b = &l->b;
+    const function_state *state = &l->functions[function->id];
+    const type flag = scalar_type(SCALAR_BOOL);
+    for (int k = 0; k < function->parameters.count; k++) {
+        const variable *parameter = function->parameters.items[k];
+        store_local(l, local_of(l, parameter), parameter->type, args[k]);
+    }
+    const value active = active_mask(l);
+    store_local(l, state->mask, flag, &active);
+    BUILD(b, IR_CALL, SCALAR_INVALID, .subject = function->id);
+    if (state->can_fault)
+        stop_unless(l, load_local(l, state->mask, flag)[0]);
+    return load_local(l, state->result, function->type);
+}
+
+static const value *call_inline(lowering *l, const decl *function, const value *const *args)
+{
+    const int cost = l->b.cost, steps = l->steps, first_slot = l->slots.count;
+    for (int k = 0; k < function->parameters.count; k++)
+        bind_variable(l, function->parameters.items[k], args[k]);
+    const value *results = lower_inline(l, function, first_slot);
+
+    function_state *state = &l->functions[function->id];
+    const int size = l->b.cost - cost + (l->steps - steps) / STEPS_PER_OPERATION;
+    state->calls++;
+    state->inlined += size;
+    if (function->kind == DECL_FN && !state->reads_written && state->calls > 1 &&
+        size >= SMALLEST_SUBROUTINE && state->inlined > MOST_INLINED)
+        l->plan->outlined[function->id] = l->must_restart = true;
+    return results;
+}
+
+/* Not constants, which would hide the code that depends on them. */
+static const value *placeholders(lowering *l, type of)
+{
+    value *values = new_values(l, of);
+    for (int k = 0; k < type_width(of); k++)
+        values[k] = BUILD(&l->b, IR_LOCAL_LOAD, of.scalar, .name = NULL);
+    return values;
+}
+
+const value *lower_call(lowering *l, const expr *call)
+{
+    const decl *function = call->decl;
+    const value **args = NEW(l->memory, const value *, call->args.count);
+    for (int k = 0; k < call->args.count; k++)
+        args[k] = lower_expr(l, call->args.items[k]);
+    if (l->functions[function->id].is_subroutine)
+        return call_subroutine(l, function, args);
+    if (l->plan->outlined[function->id])
+        return placeholders(l, function->type); /* this attempt will be discarded */
+    const value *results = call_inline(l, function, args);
+    set_line(l, call->where);
+    return results;
+}

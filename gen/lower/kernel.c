@@ -1,0 +1,141 @@
+/* Lowers one launch, or one constant. */
+#include "dsl/ceilings.h"
+#include "gen/lower/lowering.h"
+
+#include <assert.h>
+
+/* Wider members are cheaper to update in memory than to hold. */
+enum { WIDEST_RESIDENT_MEMBER = 64 };
+
+void set_line(lowering *l, span where)
+{
+    l->b.file = where.file;
+    l->b.line = span_line(where);
+}
+
+/* Whether lowering should go on. */
+bool spend(lowering *l, int64_t steps)
+{
+    if (l->failed)
+        return false;
+    const decl *launch = l->kernel->source;
+    const span where = launch ? launch->where : (span){0};
+    if (steps > l->budget - l->steps || l->b.code.count > l->budget) {
+        error_at(l->unit->diags, where,
+                 "the module exceeds %d operations once inlined; use loops and smaller types",
+                 MAX_OPERATIONS);
+        l->failed = true;
+    } else if (l->nesting > MAX_TOTAL_NESTING) {
+        error_at(l->unit->diags, where, "once inlined, this is nested more than %d deep", MAX_TOTAL_NESTING);
+        l->failed = true;
+    } else {
+        l->steps += (int)steps;
+    }
+    return !l->failed;
+}
+
+static void start(lowering *l)
+{
+    l->b = builder_new(l->memory);
+    l->path = build_integer(&l->b, SCALAR_BOOL, true);
+    new_slot(l, SLOT_ALIVE, SCALAR_BOOL, l->path);
+    l->slots.items[ALIVE_SLOT].name = "alive";
+    l->shared_slots = l->slots.count;
+}
+
+static void make_members_resident(lowering *l, const decl *launch)
+{
+    for (int id = 0; id < l->unit->members.count; id++) {
+        const decl *member = l->unit->members.items[id];
+        const int width = type_width(member->type);
+        if (!launch->writes[id] || l->plan->member_in_memory[id] || width > WIDEST_RESIDENT_MEMBER)
+            continue;
+        l->member_slots[id] = l->slots.count;
+        for (int component = 0; component < stored_width(member); component++) {
+            const char *name = component_name(l, member->name->text, member->type, component % width);
+            name = component < width ? name : format(l->memory, "%s_residual", name);
+            const value loaded = BUILD(&l->b, IR_LOAD, member->type.scalar, .subject = id, .name = name,
+                                       .args = {build_integer(&l->b, SCALAR_I64, component)});
+            const int added = new_slot(l, SLOT_KEPT, member->type.scalar, loaded);
+            l->slots.items[added].name = name;
+            l->slots.items[added].loaded = loaded;
+        }
+    }
+    l->shared_slots = l->slots.count;
+}
+
+static void store_resident_members(lowering *l)
+{
+    const value always = build_integer(&l->b, SCALAR_BOOL, true);
+    for (int id = ALIVE_SLOT + 1; id < l->shared_slots; id++) {
+        const slot s = l->slots.items[id];
+        const ir_inst load = *inst_at(&l->b, s.loaded);
+        if (s.current != s.loaded)
+            BUILD(&l->b, IR_STORE, s.type, .subject = load.subject,
+                  .args = {load.args[0], s.current, always});
+    }
+}
+
+static void attempt(lowering *l, const decl *launch)
+{
+    start(l);
+    l->bindings = NEW(l->memory, binding, l->unit->variable_count);
+    l->functions = NEW(l->memory, function_state, l->unit->functions.count);
+    l->member_slots = NEW(l->memory, int, l->unit->members.count);
+    lower_subroutines(l, launch);
+
+    set_line(l, launch->where);
+    make_members_resident(l, launch);
+    l->slots.items[ALIVE_SLOT].current = BUILD(&l->b, IR_ACTIVE, SCALAR_BOOL, .name = NULL);
+    value *sample = NEW(l->memory, value, 1);
+    *sample = BUILD(&l->b, IR_SAMPLE, SCALAR_I64, .name = NULL);
+    bind_variable(l, launch->parameters.items[0], sample);
+    lower_inline(l, launch, l->slots.count);
+    set_line(l, launch->body->where);
+    store_resident_members(l);
+    l->kernel->code = l->b.code;
+}
+
+bool lower_kernel(arena *memory, program *unit, const decl *launch, bool contract, int *budget,
+                  ir_kernel *kernel)
+{
+    arena scratch = {0};
+    layout plan = {NEW(&scratch, bool, unit->variable_count), NEW(&scratch, bool, unit->members.count),
+                   NEW(&scratch, bool, unit->variable_count), NEW(&scratch, bool, unit->functions.count)};
+    lowering l;
+    do {
+        arena_free(memory);
+        *kernel = (ir_kernel){.unit = unit, .source = launch};
+        l = (lowering){memory,           unit, .kernel = kernel, .contract = contract, .plan = &plan,
+                       .budget = *budget};
+        attempt(&l, launch);
+    } while (l.must_restart && !l.failed);
+    arena_free(&scratch);
+    *budget -= kernel->code.count;
+    return !l.failed;
+}
+
+static bool evaluate(program *unit, const expr *e, number *values, bool contract)
+{
+    arena scratch = {0};
+    ir_kernel kernel = {.unit = unit};
+    lowering l = {&scratch, unit, .kernel = &kernel, .contract = contract, .budget = MAX_OPERATIONS};
+    start(&l);
+    const value *results = lower_expr(&l, e);
+    for (int k = 0; !l.failed && k < type_width(e->type); k++) {
+        assert(is_constant(&l.b, results[k]));
+        values[k] = inst_at(&l.b, results[k])->constant;
+    }
+    arena_free(&scratch);
+    return !l.failed;
+}
+
+bool evaluate_contracted(program *unit, const expr *e, number *values)
+{
+    return evaluate(unit, e, values, true);
+}
+
+bool evaluate_uncontracted(program *unit, const expr *e, number *values)
+{
+    return evaluate(unit, e, values, false);
+}

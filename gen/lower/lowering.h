@@ -1,0 +1,167 @@
+/* Shared by the parts of lowering. An expression becomes an array of values,
+ * one per component. Whatever can be assigned lives in slots, or in memory. */
+#ifndef GEN_LOWER_LOWERING_H
+#define GEN_LOWER_LOWERING_H
+
+#include "gen/ir/builder.h"
+#include "gen/lower/lower.h"
+
+typedef enum {
+    SLOT_LOCAL, /* dead once its function has returned */
+    SLOT_KEPT,  /* outlives a return; a result is 0 until first assigned */
+    SLOT_ALIVE, /* the lanes that have not faulted: right in every lane, so never selected */
+} slot_kind;
+
+typedef struct {
+    value current;
+    slot_kind kind;
+    scalar type;
+    const char *name;
+    value loaded; /* what a member's slot held at the start */
+    int stamp;
+} slot;
+
+typedef struct {
+    int slot;
+    value held;
+} change;
+typedef LIST(change) change_list;
+
+/* Code that only the lanes with `condition` take. */
+typedef struct {
+    value condition, outer_path;
+    int first_change, slot_count;
+    bool is_guarded;
+    bool locals_are_dead; /* in the other lanes */
+    int cleared_flag;     /* a slot known to be false inside, or 0 */
+} region;
+
+typedef struct {
+    const value *values; /* if it is never assigned */
+    int first_slot;
+    int array; /* 1 + its local array, once it has one */
+    value path;
+    value limit; /* of a loop counter known to stay within 0..limit */
+} binding;
+
+typedef struct {
+    const decl *function;
+    int first_slot;
+    int returned, result;
+    int skipping, broke; /* flags of the innermost loop, or 0 */
+} frame;
+
+/* Lowering starts out optimistic. On finding a reason to do otherwise, it
+ * records that here and starts again. */
+typedef struct {
+    bool *in_memory;        /* by variable: it is large and has a run-time index */
+    bool *member_in_memory; /* likewise, by member */
+    bool *rolled;           /* by loop counter: too long to unroll */
+    bool *outlined;         /* by function: too large to inline again and again */
+} layout;
+
+typedef struct {
+    int calls, inlined; /* how often, and how many operations in all */
+    bool is_visited, is_subroutine, can_fault;
+    bool reads_written; /* a member that the launch may hold in values, out of a subroutine's sight */
+    int result, mask;   /* local arrays of a subroutine */
+} function_state;
+
+typedef struct {
+    arena *memory;
+    program *unit;
+    builder b;
+    ir_kernel *kernel;
+    bool contract;
+    layout *plan; /* NULL for a constant */
+    bool must_restart, failed;
+    int steps, budget, nesting;
+
+    LIST(slot) slots;
+    change_list trail; /* earlier contents of slots, for leaving regions */
+    int stamp;
+    value path; /* the conditions of the enclosing regions */
+    frame frame;
+    int shared_slots; /* ALIVE_SLOT and the members' */
+    int *member_slots;
+    binding *bindings;         /* by variable */
+    function_state *functions; /* by function */
+} lowering;
+
+enum { ALIVE_SLOT = 0 };
+
+/* kernel.c */
+bool spend(lowering *l, int64_t steps);
+void set_line(lowering *l, span where);
+
+/* regions.c */
+int new_slot(lowering *l, slot_kind kind, scalar of, value initial);
+value read_slot(lowering *l, int id);
+void write_slot(lowering *l, int id, value v);
+value active_mask(lowering *l);
+region enter_region(lowering *l, value condition, bool is_guarded);
+void clear_flag_within(lowering *l, region *r, int flag);
+change_list leave_region(lowering *l, const region *r, change_list other_branch);
+void apply_changes(lowering *l, change_list changes);
+const value *pop_slots(lowering *l, int first, type of);
+void stop_unless(lowering *l, value holds);
+void require(lowering *l, value holds, ir_site site, value offender);
+
+/* places.c */
+typedef enum { IN_VALUES, IN_SLOTS, IN_LOCAL, IN_TABLE, IN_PARAM, IN_OWN_SAMPLE, IN_OTHER_SAMPLE } storage;
+
+/* Component (r, c) is at position shift + offset + r * stride[0] + c * stride[1] of the whole. */
+typedef struct {
+    storage storage;
+    const expr *root;
+    type type;
+    int offset, stride[2];
+    value shift; /* the run-time part, or 0 */
+    int base;    /* first slot, or local array */
+    const value *values;
+    value sample, sample_in_range;
+} place;
+
+place place_of(lowering *l, const expr *e);
+bool has_residuals(const place *p);
+place residuals_of(const place *plane);
+void bind_variable(lowering *l, const variable *v, const value *values);
+int new_local(lowering *l, const char *name, type of, span where);
+int local_of(lowering *l, const variable *v);
+const value *load_local(lowering *l, int array, type of);
+void store_local(lowering *l, int array, type of, const value *values);
+const char *component_name(lowering *l, const char *name, type of, int component);
+
+/* access.c */
+const value *read_place(lowering *l, const place *p);
+void write_place(lowering *l, const place *p, const value *values);
+
+/* expressions.c */
+const value *lower_as(lowering *l, const expr *e, type shape);
+const value *lower_where(lowering *l, value condition, const expr *e, type shape);
+const value *lower_expr(lowering *l, const expr *e);
+value *new_values(lowering *l, type of);
+value *zeros(lowering *l, type of);
+
+/* arithmetic.c */
+const value *lower_operation(lowering *l, const expr *e);
+value multiply_add(lowering *l, value x, value y, value addend);
+
+/* vectors.c */
+const value *lower_vector_operation(lowering *l, const expr *e, const value *a, const value *b);
+
+/* calls.c */
+const value *lower_call(lowering *l, const expr *call);
+const value *lower_inline(lowering *l, const decl *function, int first_slot);
+void lower_subroutines(lowering *l, const decl *caller);
+
+/* statements.c */
+void lower_stmt(lowering *l, const stmt *s);
+typedef LIST(region) region_list;
+bool enter_rest(lowering *l, region_list *open, int loop_flag);
+void leave_rest(lowering *l, region_list open);
+
+/* loops.c */
+void lower_loop(lowering *l, const stmt *s);
+
+#endif

@@ -1,0 +1,206 @@
+/* Variables, members, params and tables, and the parts of them that indices pick. */
+#include "dsl/ceilings.h"
+#include "gen/lower/lowering.h"
+
+/* Up to this width, a run-time index is a chain of selects and needs no memory. */
+enum { WIDEST_SELECTED = 8 };
+
+const char *component_name(lowering *l, const char *name, type of, int component)
+{
+    if (of.rank == 0)
+        return name;
+    if (of.rank == 1 && of.extent[0] <= 3)
+        return format(l->memory, "%s_%c", name, "xyz"[component]);
+    return format(l->memory, "%s%d", name, component);
+}
+
+int new_local(lowering *l, const char *name, type of, span where)
+{
+    const scalar stored = of.scalar == SCALAR_BOOL ? SCALAR_I32 : of.scalar;
+    PUSH(l->memory, l->kernel->locals, (ir_array){name, stored, type_width(of), NULL});
+    if (local_bytes(l->kernel) > MAX_LOCAL_BYTES && !l->failed) {
+        error_at(l->unit->diags, where, "one sample's indexed arrays exceed %d KiB; make this one a field",
+                 MAX_LOCAL_BYTES >> 10);
+        l->failed = true;
+    }
+    return l->kernel->locals.count - 1;
+}
+
+int local_of(lowering *l, const variable *v)
+{
+    binding *bound = &l->bindings[v->id];
+    if (!bound->array)
+        bound->array = 1 + new_local(l, v->name->text, v->type, v->where);
+    return bound->array - 1;
+}
+
+static place whole(storage in, const expr *root, type of)
+{
+    return (place){in, root, of, .stride = {of.extent[1], 1}};
+}
+
+const value *load_local(lowering *l, int array, type of)
+{
+    place p = whole(IN_LOCAL, NULL, of);
+    p.base = array;
+    return read_place(l, &p);
+}
+
+void store_local(lowering *l, int array, type of, const value *values)
+{
+    place p = whole(IN_LOCAL, NULL, of);
+    p.base = array;
+    write_place(l, &p, values);
+}
+
+/* NULL values mean zeros. */
+void bind_variable(lowering *l, const variable *v, const value *values)
+{
+    binding *bound = &l->bindings[v->id];
+    *bound = (binding){.array = bound->array, .path = l->path};
+    if (l->plan->in_memory[v->id]) {
+        if (values)
+            store_local(l, local_of(l, v), v->type, values);
+        else
+            BUILD(&l->b, IR_LOCAL_CLEAR, SCALAR_INVALID, .subject = local_of(l, v));
+        return;
+    }
+    values = values ? values : zeros(l, v->type);
+    bound->values = v->is_assigned ? NULL : values;
+    bound->first_slot = l->slots.count;
+    for (int k = 0; k < type_width(v->type); k++) {
+        if (!v->is_assigned && inst_at(&l->b, values[k])->name)
+            continue;
+        const char *name = component_name(l, v->name->text, v->type, k);
+        if (!inst_at(&l->b, values[k])->name)
+            inst_at(&l->b, values[k])->name = name;
+        if (v->is_assigned) {
+            const int added = new_slot(l, SLOT_LOCAL, v->type.scalar, values[k]);
+            l->slots.items[added].name = name;
+        }
+    }
+}
+
+/* Faults unless 0 <= index < limit, and returns whether that holds. */
+static value check_index(lowering *l, const expr *written, value index, value limit, ir_site site)
+{
+    const value known = written->kind == EXPR_VARIABLE ? l->bindings[written->variable->id].limit : 0;
+    const bool within_constant = known && is_constant(&l->b, known) && is_constant(&l->b, limit) &&
+                                 inst_at(&l->b, known)->constant.u <= inst_at(&l->b, limit)->constant.u;
+    if (known == limit || within_constant)
+        return build_integer(&l->b, SCALAR_BOOL, true);
+    const value in_range = BUILD(&l->b, IR_IN_RANGE, SCALAR_BOOL, .args = {index, limit});
+    site.where = written->where;
+    site.is_unsigned = is_unsigned(written->type.scalar);
+    require(l, in_range, site, index);
+    return in_range;
+}
+
+static place member_place(lowering *l, const expr *e)
+{
+    const decl *member = e->decl;
+    const expr *written = e->args.items[0];
+    const value index = build_cast(&l->b, SCALAR_I64, lower_expr(l, written)[0]);
+    const decl *launch = l->kernel->source;
+    if (inst_at(&l->b, index)->op == IR_SAMPLE && member->domain == launch->domain) {
+        place p = whole(l->member_slots[member->id] ? IN_SLOTS : IN_OWN_SAMPLE, e, e->type);
+        p.base = l->member_slots[member->id];
+        return p;
+    }
+    place p = whole(IN_OTHER_SAMPLE, e, e->type);
+    const value count = BUILD(&l->b, IR_COUNT, SCALAR_I64, .subject = member->domain->id);
+    p.sample = index;
+    p.sample_in_range =
+        check_index(l, written, index, count, (ir_site){FAULT_SAMPLE_INDEX, .subject = member->domain->id});
+    return p;
+}
+
+static place variable_place(lowering *l, const expr *e)
+{
+    const binding *bound = &l->bindings[e->variable->id];
+    place p = whole(bound->values ? IN_VALUES : IN_SLOTS, e, e->type);
+    p.values = bound->values;
+    p.base = bound->first_slot;
+    if (l->plan->in_memory[e->variable->id]) {
+        p.storage = IN_LOCAL;
+        p.base = local_of(l, e->variable);
+    }
+    return p;
+}
+
+static void move_to_memory(lowering *l, place *p)
+{
+    const expr *root = p->root;
+    if ((p->storage != IN_VALUES && p->storage != IN_SLOTS) || type_width(root->type) <= WIDEST_SELECTED)
+        return;
+    if (root->kind == EXPR_VARIABLE) {
+        l->plan->in_memory[root->variable->id] = l->must_restart = true;
+    } else if (root->kind == EXPR_MEMBER) {
+        l->plan->member_in_memory[root->decl->id] = l->must_restart = true;
+    } else {
+        p->storage = IN_LOCAL;
+        p->base = new_local(l, "indexed", root->type, root->where);
+        store_local(l, p->base, root->type, p->values);
+    }
+}
+
+static void apply_index(lowering *l, place *p, const expr *written, int extent, int stride)
+{
+    builder *b = &l->b;
+    value index = build_cast(b, SCALAR_I64, lower_expr(l, written)[0]);
+    const value in_range = check_index(l, written, index, build_integer(b, SCALAR_I64, extent),
+                                       (ir_site){FAULT_ARRAY_INDEX, .subject = extent});
+    index = build_select(b, in_range, index, build_integer(b, SCALAR_I64, 0));
+    if (is_constant(b, index)) {
+        p->offset += (int)inst_at(b, index)->constant.i * stride;
+        return;
+    }
+    index = build_2(b, OP_MUL, index, build_integer(b, SCALAR_I64, stride));
+    p->shift = p->shift ? build_2(b, OP_ADD, p->shift, index) : index;
+    move_to_memory(l, p);
+}
+
+static place part_of(lowering *l, const expr *e)
+{
+    const place outer = place_of(l, e->args.items[0]);
+    place p = outer;
+    p.type = e->type;
+    for (int axis = 0, kept = 0; axis < outer.type.rank; axis++) {
+        const expr *subscript = axis + 1 < e->args.count ? e->args.items[axis + 1] : NULL;
+        if (subscript && subscript->kind != EXPR_RANGE) {
+            apply_index(l, &p, subscript, outer.type.extent[axis], outer.stride[axis]);
+            continue;
+        }
+        if (subscript)
+            p.offset += (int)subscript->args.items[0]->values[0].i * outer.stride[axis];
+        p.stride[kept++] = outer.stride[axis];
+    }
+    return p;
+}
+
+place place_of(lowering *l, const expr *e)
+{
+    switch (e->kind) {
+    case EXPR_INDEX: return part_of(l, e);
+    case EXPR_MEMBER: return member_place(l, e);
+    case EXPR_VARIABLE: return variable_place(l, e);
+    case EXPR_CONSTANT: return whole(IN_TABLE, e, e->type);
+    case EXPR_PARAM: return whole(IN_PARAM, e, e->type);
+    default: break;
+    }
+    place p = whole(IN_VALUES, e, e->type);
+    p.values = lower_expr(l, e);
+    return p;
+}
+
+bool has_residuals(const place *p)
+{
+    return p->root->kind == EXPR_MEMBER && p->root->decl->policy == POLICY_COMPENSATED;
+}
+
+place residuals_of(const place *plane)
+{
+    place residuals = *plane;
+    residuals.offset += type_width(plane->root->type);
+    return residuals;
+}

@@ -1,0 +1,52 @@
+#include "gen/passes/passes.h"
+
+enum { MOST_ROUNDS = 6 };
+
+void optimize(arena *memory, ir_kernel *kernel)
+{
+    /* Each round exposes work for the next: a flattened guard lets more be
+     * shared, and a uniform loop sheds its selects and then its masks. */
+    remove_dead_values(memory, kernel);
+    for (int round = 0, before = 0; round < MOST_ROUNDS && (round < 2 || kernel->code.count != before);
+         round++) {
+        arena scratch = {0};
+        before = kernel->code.count;
+        find_varying(kernel);
+        simplify(&scratch, kernel);
+        remove_dead_values(memory, kernel);
+        arena_free(&scratch);
+    }
+    schedule(memory, kernel);
+    find_varying(kernel);
+}
+
+void reorder(arena *memory, ir_kernel *kernel, int_list order)
+{
+    arena scratch = {0};
+    value *moved_to = NEW(&scratch, value, kernel->code.count);
+    for (int k = 0; k < order.count; k++)
+        moved_to[order.items[k]] = k + 1;
+    const ir_code code = {NEW(memory, ir_inst, order.count + 1), order.count + 1, order.count + 1};
+    code.items[0] = kernel->code.items[0];
+    for (int k = 0; k < order.count; k++) {
+        ir_inst *inst = &code.items[k + 1];
+        *inst = kernel->code.items[order.items[k]];
+        for (int arg = 0; arg < 3; arg++)
+            inst->args[arg] = moved_to[inst->args[arg]];
+    }
+    kernel->code = code;
+    arena_free(&scratch);
+}
+
+value *find_region_ends(arena *memory, const ir_code *code)
+{
+    value *ends = NEW(memory, value, code->count);
+    int_list open = {0};
+    for (value v = 1; v < code->count; v++) {
+        if (opens_region(code->items[v].op))
+            PUSH(memory, open, v);
+        else if (closes_region(code->items[v].op) && open.count)
+            ends[open.items[--open.count]] = v;
+    }
+    return ends;
+}

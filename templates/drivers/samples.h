@@ -1,0 +1,75 @@
+/* What a kernel's body sees of its driver: the samples in its lanes, and a way to report a fault. */
+#ifndef AETH_DRIVERS_SAMPLES_H
+#define AETH_DRIVERS_SAMPLES_H
+
+#include "lanes.h"
+
+#include <aether/module.h>
+
+/* The version that these templates were written for, whichever header they meet. */
+#define AETH_GENERATED_ABI 1
+static_assert(AETH_ABI_VERSION == AETH_GENERATED_ABI,
+              "regenerate this file with the aethc that matches the runtime");
+
+/* Samples first, first + 1, ... */
+typedef struct {
+    i64 first;
+    boolv active;
+    bool full;         /* every lane is active */
+    bool streaming;    /* only if full */
+    aeth_fault *fault; /* this thread's own; a nonzero ticket marks it as set */
+} lanes;
+
+#define AETH_UNUSED __attribute__((unused))
+#define AETH_ARGUMENTS(kernel) AETH_UNUSED const kernel##_args *__restrict args
+#define AETH_LANES_ARGUMENT AETH_UNUSED const lanes i
+#define AETH_LOCALS(kernel) AETH_UNUSED kernel##_locals local[1]
+
+AETH_INLINE i64v sample_numbers(lanes i)
+{
+    return add_i64v(splat_i64v(i.first), lane_numbers());
+}
+
+AETH_DEFINE_2(bool, in_range_i64, i64, (u64)a < (u64)b)
+AETH_DEFINE_2(boolv, in_range_i64v, i64v, lt_u64v(u64v_from_i64v(a), u64v_from_i64v(b)))
+
+/* A mask as one integer for each lane. */
+AETH_INLINE void unpack_mask(i32 flags[AETH_LANES], boolv mask)
+{
+    write_i32v(flags, select_i32v(mask, splat_i32v(1), splat_i32v(0)), splat_boolv(true), true);
+}
+
+AETH_INLINE void keep_lowest_fault(aeth_fault *fault, i64 sample, int site, i64 offender)
+{
+    if (!fault->ticket || sample < fault->sample) {
+        fault->ticket = 1;
+        fault->sample = sample;
+        fault->value = offender;
+        fault->site = site;
+    }
+}
+
+#if AETH_LANES == 1
+AETH_INLINE
+#else
+AETH_OUTLINE __attribute__((cold))
+#endif
+void note_faults(aeth_fault *fault, i64 first, int site, const i32 stopped[], const i64 offenders[])
+{
+    for (int lane = 0; lane < AETH_LANES; lane++)
+        if (stopped[lane])
+            keep_lowest_fault(fault, first + lane, site, offenders[lane]);
+}
+
+AETH_INLINE void fault_where(boolv stopping, int site, i64v offender, lanes i)
+{
+    if (AETH_RARELY(any_boolv(stopping))) {
+        i32 stopped[AETH_LANES];
+        i64 offenders[AETH_LANES];
+        unpack_mask(stopped, stopping);
+        write_i64v(offenders, offender, splat_boolv(true), true);
+        note_faults(i.fault, i.first, site, stopped, offenders);
+    }
+}
+
+#endif
