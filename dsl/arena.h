@@ -20,14 +20,14 @@ void *arena_grow(arena *memory, void *items, int count, int *capacity, size_t si
 
 #define NEW(memory, type, count) ((type *)arena_alloc(memory, (size_t)(count), sizeof(type)))
 
-#define LIST(type)           \
-    struct {                 \
-        type *items;         \
+#define LIST(type) \
+    struct { \
+        type *items; \
         int count, capacity; \
     }
 
 /* Invalidates pointers into the list. The value must not change the list. */
-#define PUSH(memory, list, ...)                                                                             \
+#define PUSH(memory, list, ...) \
     ((list).items = arena_grow(memory, (list).items, (list).count, &(list).capacity, sizeof *(list).items), \
      (list).items[(list).count] = (__VA_ARGS__), (void)(list).count++)
 

@@ -9,17 +9,17 @@
 
 #include "lanes.h"
 
-#define AETH_TWO_SUM(T, B)                                                                                \
-    /* Exactly a + b - sum, where sum is the rounded a + b (Knuth). NaN after an overflow. */             \
-    AETH_INLINE T##v sum_error_##T##v(T##v a, T##v b, T##v sum)                                           \
-    {                                                                                                     \
-        const T##v b_part = sub_##T##v(sum, a);                                                           \
-        return add_##T##v(sub_##T##v(a, sub_##T##v(sum, b_part)), sub_##T##v(b, b_part));                 \
-    }                                                                                                     \
-    /* The total. An infinite value has a NaN residual, which must not show. */                           \
-    AETH_INLINE T##v deliver_##T##v(T##v value, T##v residual)                                            \
-    {                                                                                                     \
-        const T##v total = add_##T##v(value, residual);                                                   \
+#define AETH_TWO_SUM(T, B) \
+    /* Exactly a + b - sum, where sum is the rounded a + b (Knuth). NaN after an overflow. */ \
+    AETH_INLINE T##v sum_error_##T##v(T##v a, T##v b, T##v sum) \
+    { \
+        const T##v b_part = sub_##T##v(sum, a); \
+        return add_##T##v(sub_##T##v(a, sub_##T##v(sum, b_part)), sub_##T##v(b, b_part)); \
+    } \
+    /* The total. An infinite value has a NaN residual, which must not show. */ \
+    AETH_INLINE T##v deliver_##T##v(T##v value, T##v residual) \
+    { \
+        const T##v total = add_##T##v(value, residual); \
         return select_##T##v(lt_##T##v(abs_##T##v(total), splat_##T##v(__builtin_inff())), total, value); \
     }
 AETH_EACH_FLOAT(AETH_TWO_SUM)

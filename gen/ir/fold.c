@@ -12,8 +12,9 @@
 #define ARGS_2(T, field) ARGS_1(T, field), (T)args[1].field
 #define ARGS_3(T, field) ARGS_2(T, field), (T)args[2].field
 
+#define SKIP(...)
 #define FOLD(id, name, arity, T, from, to) \
-    case OP_##id: return (number){.to = name##_##T##v(ARGS_##arity(T, from))}; #define SKIP(...)
+    case OP_##id: return (number){.to = name##_##T##v(ARGS_##arity(T, from))};
 
 /* For each rule, what an operation does on floats, integers and bools. */
 #define FLOAT_NUMBERS(...) FOLD(__VA_ARGS__, f, f)
@@ -36,14 +37,14 @@
 #define CASE_i32(id, name, spelling, arity, rule, ...) INTEGER_##rule(id, name, arity, i32)
 #define CASE_u32(id, name, spelling, arity, rule, ...) INTEGER_##rule(id, name, arity, u32)
 
-#define FOLDER(T, B)                                                              \
-    static number fold_##T(operation op, const number args[3])                    \
-    {                                                                             \
-        switch (op) {                                                             \
-            PRIMITIVE_OPERATIONS(CASE_##T)                                        \
-            LIBRARY_OPERATIONS(CASE_##T)                                          \
+#define FOLDER(T, B) \
+    static number fold_##T(operation op, const number args[3]) \
+    { \
+        switch (op) { \
+            PRIMITIVE_OPERATIONS(CASE_##T) \
+            LIBRARY_OPERATIONS(CASE_##T) \
         default: assert(!"the checker admits no such operation"); return args[0]; \
-        }                                                                         \
+        } \
     }
 AETH_EACH_NUMBER(FOLDER)
 
@@ -63,9 +64,9 @@ number fold_operation(operation op, scalar of, const number args[3])
 }
 
 /* Every source is held exactly in one of the three widest types. */
-#define CAST_TO(T, field)                                   \
-    (number)                                                \
-    {                                                       \
+#define CAST_TO(T, field) \
+    (number) \
+    { \
         .field = is_float(from)       ? T##_from_f64(arg.f) \
                  : from == SCALAR_U64 ? T##_from_u64(arg.u) \
                                       : T##_from_i64(arg.i) \

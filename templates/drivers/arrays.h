@@ -31,18 +31,18 @@ AETH_INLINE boolv read_boolv(const uint8_t *from, boolv mask, bool full)
     return pack_mask(flags);
 }
 
-#define AETH_WRITE_INDEXED(T, Stored, Unpacked, unpack)                                   \
+#define AETH_WRITE_INDEXED(T, Stored, Unpacked, unpack) \
     AETH_INLINE void write_indexed_##T##v(void *base, i64v index, T##v value, boolv mask) \
-    {                                                                                     \
-        i32 flags[AETH_LANES];                                                            \
-        i64 indices[AETH_LANES];                                                          \
-        Unpacked values[AETH_LANES];                                                      \
-        unpack_mask(flags, mask);                                                         \
-        write_i64v(indices, index, splat_boolv(true), true);                              \
-        unpack;                                                                           \
-        for (int lane = 0; lane < AETH_LANES; lane++)                                     \
-            if (flags[lane])                                                              \
-                ((Stored *)base)[indices[lane]] = (Stored)values[lane];                   \
+    { \
+        i32 flags[AETH_LANES]; \
+        i64 indices[AETH_LANES]; \
+        Unpacked values[AETH_LANES]; \
+        unpack_mask(flags, mask); \
+        write_i64v(indices, index, splat_boolv(true), true); \
+        unpack; \
+        for (int lane = 0; lane < AETH_LANES; lane++) \
+            if (flags[lane]) \
+                ((Stored *)base)[indices[lane]] = (Stored)values[lane]; \
     }
 AETH_WRITE_INDEXED(bool, uint8_t, i32, unpack_mask(values, value))
 
@@ -79,77 +79,77 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
  * take a component for each lane. overwrite is for members that are not read. */
 #define AETH_OWN(Stored, distance) \
     ((Stored *)address_of(array, component, add_i64(i.first, distance), sizeof(Stored)))
-#define AETH_ACCESS(T, Stored)                                                                              \
-    AETH_INLINE T element_##T(const void *base, i64 position)                                               \
-    {                                                                                                       \
-        return ((const Stored *)base)[position];                                                            \
-    }                                                                                                       \
-    AETH_INLINE T##v element_##T##v(const void *base, i64v position)                                        \
-    {                                                                                                       \
-        return read_indexed_##T##v((const Stored *)base, position, splat_boolv(true));                      \
-    }                                                                                                       \
-    AETH_INLINE T##v load_##T##v(aeth_array array, i64 component, lanes i)                                  \
-    {                                                                                                       \
-        return read_##T##v(AETH_OWN(Stored, 0), i.active, i.full);                                          \
-    }                                                                                                       \
-    AETH_INLINE T##v load_near_##T##v(aeth_array array, i64 component, i64 distance, boolv in_range,        \
-                                      lanes i)                                                              \
-    {                                                                                                       \
-        return read_##T##v(AETH_OWN(Stored, distance), in_range, !any_boolv(not_boolv(in_range)));          \
-    }                                                                                                       \
-    AETH_INLINE T gather_##T(aeth_array array, i64 component, i64 sample, bool in_range)                    \
-    {                                                                                                       \
-        return in_range ? element_##T(array.data, component * array.pitch + sample) : 0;                    \
-    }                                                                                                       \
-    AETH_INLINE T##v gather_##T##v(aeth_array array, i64 component, i64v sample, boolv in_range)            \
-    {                                                                                                       \
+#define AETH_ACCESS(T, Stored) \
+    AETH_INLINE T element_##T(const void *base, i64 position) \
+    { \
+        return ((const Stored *)base)[position]; \
+    } \
+    AETH_INLINE T##v element_##T##v(const void *base, i64v position) \
+    { \
+        return read_indexed_##T##v((const Stored *)base, position, splat_boolv(true)); \
+    } \
+    AETH_INLINE T##v load_##T##v(aeth_array array, i64 component, lanes i) \
+    { \
+        return read_##T##v(AETH_OWN(Stored, 0), i.active, i.full); \
+    } \
+    AETH_INLINE T##v load_near_##T##v(aeth_array array, i64 component, i64 distance, boolv in_range, \
+                                      lanes i) \
+    { \
+        return read_##T##v(AETH_OWN(Stored, distance), in_range, !any_boolv(not_boolv(in_range))); \
+    } \
+    AETH_INLINE T gather_##T(aeth_array array, i64 component, i64 sample, bool in_range) \
+    { \
+        return in_range ? element_##T(array.data, component * array.pitch + sample) : 0; \
+    } \
+    AETH_INLINE T##v gather_##T##v(aeth_array array, i64 component, i64v sample, boolv in_range) \
+    { \
         return read_indexed_##T##v((const Stored *)address_of(array, component, 0, sizeof(Stored)), sample, \
-                                   in_range);                                                               \
-    }                                                                                                       \
-    AETH_INLINE T##v gather_part_##T##v(aeth_array array, i64v component, i64v sample, boolv in_range)      \
-    {                                                                                                       \
-        return gather_##T##v(array, 0, offsets_of(array, component, sample), in_range);                     \
-    }                                                                                                       \
-    AETH_INLINE T##v load_part_##T##v(aeth_array array, i64v component, lanes i)                            \
-    {                                                                                                       \
-        return gather_part_##T##v(array, component, sample_numbers(i), i.active);                           \
-    }                                                                                                       \
-    AETH_INLINE void store_##T##v(aeth_array array, i64 component, T##v value, lanes i)                     \
-    {                                                                                                       \
-        write_##T##v(AETH_OWN(Stored, 0), value, i.active, i.full);                                         \
-    }                                                                                                       \
-    AETH_INLINE void overwrite_##T##v(aeth_array array, i64 component, T##v value, lanes i)                 \
-    {                                                                                                       \
-        if (i.streaming)                                                                                    \
-            write_around_##T##v(AETH_OWN(Stored, 0), value);                                                \
-        else                                                                                                \
-            store_##T##v(array, component, value, i);                                                       \
-    }                                                                                                       \
-    AETH_INLINE void store_where_##T##v(aeth_array array, i64 component, T##v value, boolv mask, lanes i)   \
-    {                                                                                                       \
-        write_##T##v(AETH_OWN(Stored, 0), value, mask, !any_boolv(not_boolv(mask)));                        \
-    }                                                                                                       \
-    AETH_INLINE void store_part_##T##v(aeth_array array, i64v component, T##v value, boolv mask, lanes i)   \
-    {                                                                                                       \
-        write_indexed_##T##v(array.data, offsets_of(array, component, sample_numbers(i)), value, mask);     \
+                                   in_range); \
+    } \
+    AETH_INLINE T##v gather_part_##T##v(aeth_array array, i64v component, i64v sample, boolv in_range) \
+    { \
+        return gather_##T##v(array, 0, offsets_of(array, component, sample), in_range); \
+    } \
+    AETH_INLINE T##v load_part_##T##v(aeth_array array, i64v component, lanes i) \
+    { \
+        return gather_part_##T##v(array, component, sample_numbers(i), i.active); \
+    } \
+    AETH_INLINE void store_##T##v(aeth_array array, i64 component, T##v value, lanes i) \
+    { \
+        write_##T##v(AETH_OWN(Stored, 0), value, i.active, i.full); \
+    } \
+    AETH_INLINE void overwrite_##T##v(aeth_array array, i64 component, T##v value, lanes i) \
+    { \
+        if (i.streaming) \
+            write_around_##T##v(AETH_OWN(Stored, 0), value); \
+        else \
+            store_##T##v(array, component, value, i); \
+    } \
+    AETH_INLINE void store_where_##T##v(aeth_array array, i64 component, T##v value, boolv mask, lanes i) \
+    { \
+        write_##T##v(AETH_OWN(Stored, 0), value, mask, !any_boolv(not_boolv(mask))); \
+    } \
+    AETH_INLINE void store_part_##T##v(aeth_array array, i64v component, T##v value, boolv mask, lanes i) \
+    { \
+        write_indexed_##T##v(array.data, offsets_of(array, component, sample_numbers(i)), value, mask); \
     }
 AETH_ACCESS(bool, uint8_t)
 
 AETH_DEFINE_1(i64v, local_offsets, i64v, add_i64v(mul_i64v(a, splat_i64v(AETH_LANES)), lane_numbers()))
 
-#define AETH_NUMBER_ACCESS(T, B)                                                                        \
-    AETH_WRITE_INDEXED(T, T, T, write_##T##v(values, value, splat_boolv(true), true))                   \
-    AETH_ACCESS(T, T)                                                                                   \
-    AETH_INLINE T##v load_local_##T##v(const T##v array[], i64v position)                               \
-    {                                                                                                   \
-        return element_##T##v(array, local_offsets(position));                                          \
-    }                                                                                                   \
-    AETH_INLINE void store_local_##T##v(T##v array[], i64v position, T##v value, boolv mask)            \
-    {                                                                                                   \
-        write_indexed_##T##v(array, local_offsets(position), value, mask);                              \
-        __asm__ volatile(""                                                                             \
-                         :                                                                              \
-                         :                                                                              \
+#define AETH_NUMBER_ACCESS(T, B) \
+    AETH_WRITE_INDEXED(T, T, T, write_##T##v(values, value, splat_boolv(true), true)) \
+    AETH_ACCESS(T, T) \
+    AETH_INLINE T##v load_local_##T##v(const T##v array[], i64v position) \
+    { \
+        return element_##T##v(array, local_offsets(position)); \
+    } \
+    AETH_INLINE void store_local_##T##v(T##v array[], i64v position, T##v value, boolv mask) \
+    { \
+        write_indexed_##T##v(array, local_offsets(position), value, mask); \
+        __asm__ volatile("" \
+                         : \
+                         : \
                          : "memory"); /* elements were written as scalars, and will be read as lanes */ \
     }
 AETH_EACH_NUMBER(AETH_NUMBER_ACCESS)

@@ -59,31 +59,31 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
     }
 }
 
-#define AETH_PREPARE(kernel)                                                       \
+#define AETH_PREPARE(kernel) \
     AETH_OUTLINE void kernel##_prepare(AETH_UNUSED const aeth_launch_info *launch, \
                                        AETH_UNUSED kernel##_args *args)
 
-#define AETH_KERNEL(kernel, number, domain)                                                     \
-    AETH_OUTLINE void kernel##_range(const void *args, i64 begin, i64 end, bool streaming,      \
-                                     aeth_fault *fault)                                         \
-    {                                                                                           \
-        for (i64 first = begin; first < end; first += AETH_LANES)                               \
+#define AETH_KERNEL(kernel, number, domain) \
+    AETH_OUTLINE void kernel##_range(const void *args, i64 begin, i64 end, bool streaming, \
+                                     aeth_fault *fault) \
+    { \
+        for (i64 first = begin; first < end; first += AETH_LANES) \
             kernel##_body((const kernel##_args *)args, lanes_at(first, end, streaming, fault)); \
-        if (streaming)                                                                          \
-            finish_writes();                                                                    \
-    }                                                                                           \
-    static int kernel##_entry(const aeth_launch_info *launch)                                   \
-    {                                                                                           \
-        kernel##_args args;                                                                     \
-        int status = 0;                                                                         \
-        const aeth_fp_environment saved = aeth_fp_enter();                                      \
-        kernel##_prepare(launch, &args);                                                        \
-        if (launch->cuda)                                                                       \
-            status = launch->cuda(launch, &args);                                               \
-        else                                                                                    \
-            run_on_host(launch, &args, kernel##_range, number, launch->counts[domain]);         \
-        aeth_fp_leave(saved);                                                                   \
-        return status;                                                                          \
+        if (streaming) \
+            finish_writes(); \
+    } \
+    static int kernel##_entry(const aeth_launch_info *launch) \
+    { \
+        kernel##_args args; \
+        int status = 0; \
+        const aeth_fp_environment saved = aeth_fp_enter(); \
+        kernel##_prepare(launch, &args); \
+        if (launch->cuda) \
+            status = launch->cuda(launch, &args); \
+        else \
+            run_on_host(launch, &args, kernel##_range, number, launch->counts[domain]); \
+        aeth_fp_leave(saved); \
+        return status; \
     }
 
 #if defined(AETH_TARGET_AVX512)
@@ -115,10 +115,10 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
 #define AETH_CUDA_ENTRIES(module) NULL
 #endif
 
-#define AETH_DECLARE_ENTRIES(module)                                                    \
+#define AETH_DECLARE_ENTRIES(module) \
     extern aeth_entry *const module##_avx2_entries[], *const module##_avx512_entries[]; \
     extern aeth_cuda_entry *const module##_cuda_entries[];
-#define AETH_ALL_ENTRIES(module)                                                             \
+#define AETH_ALL_ENTRIES(module) \
     {AETH_PORTABLE_ENTRIES(module), AETH_AVX2_ENTRIES(module), AETH_AVX512_ENTRIES(module)}, \
         AETH_CUDA_ENTRIES(module)
 

@@ -35,23 +35,23 @@ AETH_INLINE void publish_fault(aeth_fault *shared, aeth_fault own, u64 ticket, i
     }
 }
 
-#define AETH_KERNEL(kernel, number, domain)                                                                 \
-    static __global__ void __launch_bounds__(AETH_BLOCK) kernel##_kernel(                                   \
-        const __grid_constant__ kernel##_args args, i64 count, aeth_fault *fault, u64 ticket)               \
-    {                                                                                                       \
-        aeth_fault own = {};                                                                                \
-        const lanes i = {(i64)blockIdx.x * AETH_BLOCK + threadIdx.x, true, true, false, &own};              \
-        if (i.first < count)                                                                                \
-            kernel##_body(&args, i);                                                                        \
-        if (own.ticket)                                                                                     \
-            publish_fault(fault, own, ticket, number);                                                      \
-    }                                                                                                       \
-    static int kernel##_entry(const aeth_launch_info *launch, const void *args)                             \
-    {                                                                                                       \
-        const i64 *count = &launch->counts[domain];                                                         \
+#define AETH_KERNEL(kernel, number, domain) \
+    static __global__ void __launch_bounds__(AETH_BLOCK) kernel##_kernel( \
+        const __grid_constant__ kernel##_args args, i64 count, aeth_fault *fault, u64 ticket) \
+    { \
+        aeth_fault own = {}; \
+        const lanes i = {(i64)blockIdx.x * AETH_BLOCK + threadIdx.x, true, true, false, &own}; \
+        if (i.first < count) \
+            kernel##_body(&args, i); \
+        if (own.ticket) \
+            publish_fault(fault, own, ticket, number); \
+    } \
+    static int kernel##_entry(const aeth_launch_info *launch, const void *args) \
+    { \
+        const i64 *count = &launch->counts[domain]; \
         void *arguments[] = {(void *)args, (void *)count, (void *)&launch->fault, (void *)&launch->ticket}; \
-        return (int)cudaLaunchKernel(kernel##_kernel, dim3((unsigned)((*count - 1) / AETH_BLOCK + 1)),      \
-                                     dim3(AETH_BLOCK), arguments, 0, (cudaStream_t)launch->stream);         \
+        return (int)cudaLaunchKernel(kernel##_kernel, dim3((unsigned)((*count - 1) / AETH_BLOCK + 1)), \
+                                     dim3(AETH_BLOCK), arguments, 0, (cudaStream_t)launch->stream); \
     }
 
 #endif

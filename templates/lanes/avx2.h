@@ -17,32 +17,32 @@ AETH_DEFINE_2(mask32r, join_masks, mask64r,
               (mask32r)_mm256_permute4x64_epi64(_mm256_packs_epi32((__m256i)a, (__m256i)b), 0xd8))
 
 /* Masked moves are slow, so only the tail uses them. */
-#define AETH_AVX2_WIDTH(B, Element)                                                              \
-    AETH_DEFINE_1(mask##B##r, splat_mask##B##r, bool, (mask##B##r){0} - (i##B)a)                 \
+#define AETH_AVX2_WIDTH(B, Element) \
+    AETH_DEFINE_1(mask##B##r, splat_mask##B##r, bool, (mask##B##r){0} - (i##B)a) \
     AETH_DEFINE_1(bool, any_mask##B##r, mask##B##r, !_mm256_testz_si256((__m256i)a, (__m256i)a)) \
-    AETH_DEFINE_1(mask##B##r, not_mask##B##r, mask##B##r, ~a)                                    \
-    AETH_INLINE u##B##r read_##B##r(const void *from, mask##B##r mask, bool full)                \
-    {                                                                                            \
-        if (AETH_RARELY(!full))                                                                  \
-            return (u##B##r)_mm256_maskload_epi##B((const Element *)from, (__m256i)mask);        \
-        return (u##B##r)_mm256_loadu_si256((const __m256i_u *)from);                             \
-    }                                                                                            \
-    AETH_INLINE void write_##B##r(void *to, u##B##r value, mask##B##r mask, bool full)           \
-    {                                                                                            \
-        if (AETH_RARELY(!full))                                                                  \
-            _mm256_maskstore_epi##B((Element *)to, (__m256i)mask, (__m256i)value);               \
-        else                                                                                     \
-            _mm256_storeu_si256((__m256i_u *)to, (__m256i)value);                                \
+    AETH_DEFINE_1(mask##B##r, not_mask##B##r, mask##B##r, ~a) \
+    AETH_INLINE u##B##r read_##B##r(const void *from, mask##B##r mask, bool full) \
+    { \
+        if (AETH_RARELY(!full)) \
+            return (u##B##r)_mm256_maskload_epi##B((const Element *)from, (__m256i)mask); \
+        return (u##B##r)_mm256_loadu_si256((const __m256i_u *)from); \
+    } \
+    AETH_INLINE void write_##B##r(void *to, u##B##r value, mask##B##r mask, bool full) \
+    { \
+        if (AETH_RARELY(!full)) \
+            _mm256_maskstore_epi##B((Element *)to, (__m256i)mask, (__m256i)value); \
+        else \
+            _mm256_storeu_si256((__m256i_u *)to, (__m256i)value); \
     }
 AETH_AVX2_WIDTH(64, long long)
 AETH_AVX2_WIDTH(32, int)
 
-#define AETH_AVX2_NUMBER(T, B)                                                     \
-    AETH_DEFINE_2(mask##B##r, eq_##T##r, T##r, (mask##B##r)(a == b))               \
-    AETH_DEFINE_2(mask##B##r, lt_##T##r, T##r, (mask##B##r)(a < b))                \
-    AETH_DEFINE_2(mask##B##r, le_##T##r, T##r, (mask##B##r)(a <= b))               \
-    AETH_INLINE T##r select_##T##r(mask##B##r mask, T##r yes, T##r no)             \
-    {                                                                              \
+#define AETH_AVX2_NUMBER(T, B) \
+    AETH_DEFINE_2(mask##B##r, eq_##T##r, T##r, (mask##B##r)(a == b)) \
+    AETH_DEFINE_2(mask##B##r, lt_##T##r, T##r, (mask##B##r)(a < b)) \
+    AETH_DEFINE_2(mask##B##r, le_##T##r, T##r, (mask##B##r)(a <= b)) \
+    AETH_INLINE T##r select_##T##r(mask##B##r mask, T##r yes, T##r no) \
+    { \
         return (T##r)_mm256_blendv_epi8((__m256i)no, (__m256i)yes, (__m256i)mask); \
     }
 AETH_EACH_NUMBER(AETH_AVX2_NUMBER)

@@ -16,30 +16,30 @@ AETH_DEFINE_2(u32r, join_halves, u32h,
 AETH_DEFINE_1(u32h, low_half, u32r, (u32h)_mm512_castsi512_si256((__m512i)a))
 AETH_DEFINE_1(u32h, high_half, u32r, (u32h)_mm512_extracti64x4_epi64((__m512i)a, 1))
 
-#define AETH_AVX512_WIDTH(B)                                                           \
-    AETH_DEFINE_1(mask##B##r, splat_mask##B##r, bool, (mask##B##r)(0 - (int)a))        \
-    AETH_DEFINE_1(bool, any_mask##B##r, mask##B##r, a != 0)                            \
-    AETH_DEFINE_1(mask##B##r, not_mask##B##r, mask##B##r, (mask##B##r) ~a)             \
-    AETH_INLINE u##B##r read_##B##r(const void *from, mask##B##r mask, bool full)      \
-    {                                                                                  \
-        (void)full;                                                                    \
-        return (u##B##r)_mm512_maskz_loadu_epi##B(mask, from);                         \
-    }                                                                                  \
+#define AETH_AVX512_WIDTH(B) \
+    AETH_DEFINE_1(mask##B##r, splat_mask##B##r, bool, (mask##B##r)(0 - (int)a)) \
+    AETH_DEFINE_1(bool, any_mask##B##r, mask##B##r, a != 0) \
+    AETH_DEFINE_1(mask##B##r, not_mask##B##r, mask##B##r, (mask##B##r) ~a) \
+    AETH_INLINE u##B##r read_##B##r(const void *from, mask##B##r mask, bool full) \
+    { \
+        (void)full; \
+        return (u##B##r)_mm512_maskz_loadu_epi##B(mask, from); \
+    } \
     AETH_INLINE void write_##B##r(void *to, u##B##r value, mask##B##r mask, bool full) \
-    {                                                                                  \
-        (void)full;                                                                    \
-        _mm512_mask_storeu_epi##B(to, mask, (__m512i)value);                           \
+    { \
+        (void)full; \
+        _mm512_mask_storeu_epi##B(to, mask, (__m512i)value); \
     }
 AETH_AVX512_WIDTH(64)
 AETH_AVX512_WIDTH(32)
 
-#define AETH_AVX512_NUMBER(T, B, Native, blend, suffix, EQ, LT, LE)                                  \
+#define AETH_AVX512_NUMBER(T, B, Native, blend, suffix, EQ, LT, LE) \
     AETH_DEFINE_2(mask##B##r, eq_##T##r, T##r, _mm512_cmp_##suffix##_mask((Native)a, (Native)b, EQ)) \
     AETH_DEFINE_2(mask##B##r, lt_##T##r, T##r, _mm512_cmp_##suffix##_mask((Native)a, (Native)b, LT)) \
     AETH_DEFINE_2(mask##B##r, le_##T##r, T##r, _mm512_cmp_##suffix##_mask((Native)a, (Native)b, LE)) \
-    AETH_INLINE T##r select_##T##r(mask##B##r mask, T##r yes, T##r no)                               \
-    {                                                                                                \
-        return (T##r)_mm512_mask_mov_##blend((Native)no, mask, (Native)yes);                         \
+    AETH_INLINE T##r select_##T##r(mask##B##r mask, T##r yes, T##r no) \
+    { \
+        return (T##r)_mm512_mask_mov_##blend((Native)no, mask, (Native)yes); \
     }
 AETH_AVX512_NUMBER(f64, 64, __m512d, pd, pd, _CMP_EQ_OQ, _CMP_LT_OQ, _CMP_LE_OQ)
 AETH_AVX512_NUMBER(f32, 32, __m512, ps, ps, _CMP_EQ_OQ, _CMP_LT_OQ, _CMP_LE_OQ)

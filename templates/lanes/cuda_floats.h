@@ -17,12 +17,12 @@ AETH_DEFINE_2(bool, eq_f64, f64, a == b)
 AETH_DEFINE_2(bool, lt_f64, f64, a < b)
 AETH_DEFINE_2(bool, le_f64, f64, a <= b)
 
-#define AETH_PTX(R, head, instruction, constraint, ...)      \
-    AETH_INLINE head                                         \
-    {                                                        \
-        R result;                                            \
+#define AETH_PTX(R, head, instruction, constraint, ...) \
+    AETH_INLINE head \
+    { \
+        R result; \
         asm(instruction : constraint(result) : __VA_ARGS__); \
-        return result;                                       \
+        return result; \
     }
 #define AETH_PTX_1(name, op) AETH_PTX(f32, f32 name(f32 a), op " %0, %1;", "=f", "f"(a))
 #define AETH_PTX_2(name, op) AETH_PTX(f32, f32 name(f32 a, f32 b), op " %0, %1, %2;", "=f", "f"(a), "f"(b))

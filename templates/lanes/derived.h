@@ -9,39 +9,39 @@
 #define AETH_CONSTANT(T, V, value) AETH_SPLAT##V(T, value)
 
 /* min and max ignore one NaN and order -0 below +0. */
-#define AETH_EXTREMUM(name, T, B, V, pick, merge)                                             \
-    AETH_INLINE T##V name##_##T##V(T##V a, T##V b)                                            \
-    {                                                                                         \
+#define AETH_EXTREMUM(name, T, B, V, pick, merge) \
+    AETH_INLINE T##V name##_##T##V(T##V a, T##V b) \
+    { \
         const T##V zeros = from_bits_##T##V(merge##_u##B##V(bits_##T##V(a), bits_##T##V(b))); \
-        const T##V ordered = select_##T##V(eq_##T##V(a, b), zeros, pick##_##T##V(a, b));      \
-        return select_##T##V(eq_##T##V(b, b), ordered, a);                                    \
+        const T##V ordered = select_##T##V(eq_##T##V(a, b), zeros, pick##_##T##V(a, b)); \
+        return select_##T##V(eq_##T##V(b, b), ordered, a); \
     }
-#define AETH_DERIVED_FLOAT_AS(T, B, V)          \
+#define AETH_DERIVED_FLOAT_AS(T, B, V) \
     AETH_EXTREMUM(min, T, B, V, lesser, bit_or) \
     AETH_EXTREMUM(max, T, B, V, greater, bit_and)
 #define AETH_DERIVED_FLOAT(T, B) AETH_DERIVED_FLOAT_AS(T, B, ) AETH_DERIVED_FLOAT_AS(T, B, v)
 AETH_EACH_FLOAT(AETH_DERIVED_FLOAT)
 
-#define AETH_DERIVED_INTEGER_AS(T, V)                                                     \
-    AETH_DEFINE_1(T##V, neg_##T##V, T##V, sub_##T##V(AETH_CONSTANT(T, V, 0), a))          \
+#define AETH_DERIVED_INTEGER_AS(T, V) \
+    AETH_DEFINE_1(T##V, neg_##T##V, T##V, sub_##T##V(AETH_CONSTANT(T, V, 0), a)) \
     AETH_DEFINE_1(T##V, bit_not_##T##V, T##V, bit_xor_##T##V(AETH_CONSTANT(T, V, -1), a)) \
-    AETH_DEFINE_1(T##V, abs_##T##V, T##V,                                                 \
-                  select_##T##V(lt_##T##V(a, AETH_CONSTANT(T, V, 0)), neg_##T##V(a), a))  \
-    AETH_DEFINE_2(T##V, min_##T##V, T##V, select_##T##V(lt_##T##V(a, b), a, b))           \
+    AETH_DEFINE_1(T##V, abs_##T##V, T##V, \
+                  select_##T##V(lt_##T##V(a, AETH_CONSTANT(T, V, 0)), neg_##T##V(a), a)) \
+    AETH_DEFINE_2(T##V, min_##T##V, T##V, select_##T##V(lt_##T##V(a, b), a, b)) \
     AETH_DEFINE_2(T##V, max_##T##V, T##V, select_##T##V(lt_##T##V(a, b), b, a))
 #define AETH_DERIVED_INTEGER(T, B) AETH_DERIVED_INTEGER_AS(T, ) AETH_DERIVED_INTEGER_AS(T, v)
 AETH_EACH_INTEGER(AETH_DERIVED_INTEGER)
 
 /* Truncates and saturates; NaN gives 0. Both bounds are exact in either float type. */
-#define AETH_SATURATE_AS(To, B, From, V)                                                               \
-    AETH_INLINE To##V To##V##_from_##From##V(From##V a)                                                \
-    {                                                                                                  \
-        const u##B top = ~(u##B)0 >> AETH_IS_SIGNED(To);                                               \
-        const From##V low = AETH_CONSTANT(From, V, (To)~top), zero = AETH_CONSTANT(From, V, 0);        \
-        const From##V high = AETH_CONSTANT(From, V, 2 * (From)((top >> 1) + 1));                       \
+#define AETH_SATURATE_AS(To, B, From, V) \
+    AETH_INLINE To##V To##V##_from_##From##V(From##V a) \
+    { \
+        const u##B top = ~(u##B)0 >> AETH_IS_SIGNED(To); \
+        const From##V low = AETH_CONSTANT(From, V, (To)~top), zero = AETH_CONSTANT(From, V, 0); \
+        const From##V high = AETH_CONSTANT(From, V, 2 * (From)((top >> 1) + 1)); \
         const From##V safe = select_##From##V(lt_##From##V(a, high), greater_##From##V(a, low), zero); \
-        return select_##To##V(le_##From##V(high, a), AETH_CONSTANT(To, V, top),                        \
-                              To##V##_within_##From##V(safe));                                         \
+        return select_##To##V(le_##From##V(high, a), AETH_CONSTANT(To, V, top), \
+                              To##V##_within_##From##V(safe)); \
     }
 #define AETH_SATURATE(To, ToBits, From, FromBits) \
     AETH_SATURATE_AS(To, ToBits, From, ) AETH_SATURATE_AS(To, ToBits, From, v)

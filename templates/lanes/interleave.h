@@ -44,8 +44,8 @@
 /* A lane value whose register w is F(w, ...). */
 #define AETH_BUILD(T, B, F, ...) ((T##v){{AETH_WAYS_##B(F, __VA_ARGS__)}})
 
-#define AETH_LANE_TYPE(T, B)          \
-    typedef struct {                  \
+#define AETH_LANE_TYPE(T, B) \
+    typedef struct { \
         T##r r[AETH_WAYS * (B) / 64]; \
     } T##v;
 AETH_EACH_NUMBER(AETH_LANE_TYPE)

@@ -10,7 +10,7 @@
 #define AETH_REGISTER_BYTES 32
 #endif
 
-#define AETH_REGISTER(T, B)                                           \
+#define AETH_REGISTER(T, B) \
     typedef T T##r __attribute__((vector_size(AETH_REGISTER_BYTES))); \
     typedef T T##h __attribute__((vector_size(AETH_REGISTER_BYTES / 2)));
 AETH_EACH_NUMBER(AETH_REGISTER)

@@ -32,95 +32,95 @@ AETH_INLINE bool any_boolv(boolv a)
 #define AETH_READ_INDEXED_32(w, T) \
     (T##r) join_halves(AETH_READ_INDEXED_HALF(2 * (w)), AETH_READ_INDEXED_HALF(2 * (w) + 1))
 
-#define AETH_SIMD_NUMBER(T, B)                                                   \
-    AETH_INLINE T##v splat_##T##v(T a)                                           \
-    {                                                                            \
-        u##B bits;                                                               \
-        memcpy(&bits, &a, sizeof bits);                                          \
-        return AETH_BUILD(T, B, AETH_SAME, (T##r)((u##B##r){0} + bits));         \
-    }                                                                            \
-    AETH_DEFINE_1(T, first_##T##v, T##v, a.r[0][0])                              \
+#define AETH_SIMD_NUMBER(T, B) \
+    AETH_INLINE T##v splat_##T##v(T a) \
+    { \
+        u##B bits; \
+        memcpy(&bits, &a, sizeof bits); \
+        return AETH_BUILD(T, B, AETH_SAME, (T##r)((u##B##r){0} + bits)); \
+    } \
+    AETH_DEFINE_1(T, first_##T##v, T##v, a.r[0][0]) \
     AETH_DEFINE_2(boolv, eq_##T##v, T##v, AETH_TEST_##B(AETH_CALL_2, eq_##T##r)) \
     AETH_DEFINE_2(boolv, lt_##T##v, T##v, AETH_TEST_##B(AETH_CALL_2, lt_##T##r)) \
     AETH_DEFINE_2(boolv, le_##T##v, T##v, AETH_TEST_##B(AETH_CALL_2, le_##T##r)) \
-    AETH_INLINE T##v select_##T##v(boolv condition, T##v yes, T##v no)           \
-    {                                                                            \
-        return AETH_BUILD(T, B, AETH_SELECT, T, B);                              \
-    }                                                                            \
-    AETH_INLINE T##v read_##T##v(const T *from, boolv mask, bool full)           \
-    {                                                                            \
-        return AETH_BUILD(T, B, AETH_READ, T, B);                                \
-    }                                                                            \
-    AETH_INLINE void write_##T##v(T to[], T##v value, boolv mask, bool full)     \
-    {                                                                            \
-        AETH_WAYS_##B(AETH_WRITE, B);                                            \
-    }                                                                            \
-    AETH_INLINE void write_around_##T##v(T to[], T##v value)                     \
-    {                                                                            \
-        if ((uintptr_t)to % AETH_REGISTER_BYTES)                                 \
-            write_##T##v(to, value, splat_boolv(true), true);                    \
-        else                                                                     \
-            AETH_WAYS_##B(AETH_WRITE_AROUND, B);                                 \
-    }                                                                            \
-    AETH_INLINE T##v read_indexed_##T##v(const T *base, i64v index, boolv mask)  \
-    {                                                                            \
-        return AETH_BUILD(T, B, AETH_READ_INDEXED_##B, T);                       \
+    AETH_INLINE T##v select_##T##v(boolv condition, T##v yes, T##v no) \
+    { \
+        return AETH_BUILD(T, B, AETH_SELECT, T, B); \
+    } \
+    AETH_INLINE T##v read_##T##v(const T *from, boolv mask, bool full) \
+    { \
+        return AETH_BUILD(T, B, AETH_READ, T, B); \
+    } \
+    AETH_INLINE void write_##T##v(T to[], T##v value, boolv mask, bool full) \
+    { \
+        AETH_WAYS_##B(AETH_WRITE, B); \
+    } \
+    AETH_INLINE void write_around_##T##v(T to[], T##v value) \
+    { \
+        if ((uintptr_t)to % AETH_REGISTER_BYTES) \
+            write_##T##v(to, value, splat_boolv(true), true); \
+        else \
+            AETH_WAYS_##B(AETH_WRITE_AROUND, B); \
+    } \
+    AETH_INLINE T##v read_indexed_##T##v(const T *base, i64v index, boolv mask) \
+    { \
+        return AETH_BUILD(T, B, AETH_READ_INDEXED_##B, T); \
     }
 AETH_EACH_NUMBER(AETH_SIMD_NUMBER)
 
 #define AETH_RETYPE(w, T) ((T##r)a.r[w])
 #define AETH_NEGATE(w, T) (-a.r[w])
 #define AETH_MAGNITUDE(w, T, B) ((T##r)((u##B##r)a.r[w] & (~(u##B)0 >> 1)))
-#define AETH_SIMD_FLOAT(T, B)                                                         \
-    AETH_INLINE T##r mul_##T##r(T##r a, T##r b)                                       \
-    {                                                                                 \
-        T##r product = a * b;                                                         \
-        AETH_KEEP_ROUNDED(product);                                                   \
-        return product;                                                               \
-    }                                                                                 \
-    AETH_INLINE T##r div_##T##r(T##r a, T##r b)                                       \
-    {                                                                                 \
-        T##r quotient = a / b;                                                        \
-        AETH_KEEP_ROUNDED(quotient);                                                  \
-        return quotient;                                                              \
-    }                                                                                 \
-    AETH_DEFINE_2(T##v, add_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, +))            \
-    AETH_DEFINE_2(T##v, sub_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, -))            \
-    AETH_DEFINE_1(T##v, neg_##T##v, T##v, AETH_BUILD(T, B, AETH_NEGATE, T))           \
-    AETH_DEFINE_1(T##v, abs_##T##v, T##v, AETH_BUILD(T, B, AETH_MAGNITUDE, T, B))     \
+#define AETH_SIMD_FLOAT(T, B) \
+    AETH_INLINE T##r mul_##T##r(T##r a, T##r b) \
+    { \
+        T##r product = a * b; \
+        AETH_KEEP_ROUNDED(product); \
+        return product; \
+    } \
+    AETH_INLINE T##r div_##T##r(T##r a, T##r b) \
+    { \
+        T##r quotient = a / b; \
+        AETH_KEEP_ROUNDED(quotient); \
+        return quotient; \
+    } \
+    AETH_DEFINE_2(T##v, add_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, +)) \
+    AETH_DEFINE_2(T##v, sub_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, -)) \
+    AETH_DEFINE_1(T##v, neg_##T##v, T##v, AETH_BUILD(T, B, AETH_NEGATE, T)) \
+    AETH_DEFINE_1(T##v, abs_##T##v, T##v, AETH_BUILD(T, B, AETH_MAGNITUDE, T, B)) \
     AETH_DEFINE_1(u##B##v, bits_##T##v, T##v, AETH_BUILD(u##B, B, AETH_RETYPE, u##B)) \
-    AETH_DEFINE_1(T##v, from_bits_##T##v, u##B##v, AETH_BUILD(T, B, AETH_RETYPE, T))  \
-    AETH_LIFT(1, sqrt, T, B)                                                          \
-    AETH_LIFT(2, mul, T, B)                                                           \
-    AETH_LIFT(2, div, T, B)                                                           \
-    AETH_LIFT(2, lesser, T, B)                                                        \
-    AETH_LIFT(2, greater, T, B)                                                       \
-    AETH_LIFT(3, fma, T, B)                                                           \
-    AETH_LIFT(3, fms, T, B)                                                           \
+    AETH_DEFINE_1(T##v, from_bits_##T##v, u##B##v, AETH_BUILD(T, B, AETH_RETYPE, T)) \
+    AETH_LIFT(1, sqrt, T, B) \
+    AETH_LIFT(2, mul, T, B) \
+    AETH_LIFT(2, div, T, B) \
+    AETH_LIFT(2, lesser, T, B) \
+    AETH_LIFT(2, greater, T, B) \
+    AETH_LIFT(3, fma, T, B) \
+    AETH_LIFT(3, fms, T, B) \
     AETH_LIFT(3, fnma, T, B)
 AETH_EACH_FLOAT(AETH_SIMD_FLOAT)
 
 #define AETH_WRAPPING(w, T, B, op) ((T##r)((u##B##r)a.r[w] op(u##B##r) b.r[w]))
-#define AETH_LANE_BY_LANE(op, T)                            \
-    AETH_INLINE T##v op##_##T##v(T##v a, T##v b)            \
-    {                                                       \
-        T left[AETH_LANES], right[AETH_LANES];              \
-        write_##T##v(left, a, splat_boolv(true), true);     \
-        write_##T##v(right, b, splat_boolv(true), true);    \
-        for (int lane = 0; lane < AETH_LANES; lane++)       \
+#define AETH_LANE_BY_LANE(op, T) \
+    AETH_INLINE T##v op##_##T##v(T##v a, T##v b) \
+    { \
+        T left[AETH_LANES], right[AETH_LANES]; \
+        write_##T##v(left, a, splat_boolv(true), true); \
+        write_##T##v(right, b, splat_boolv(true), true); \
+        for (int lane = 0; lane < AETH_LANES; lane++) \
             left[lane] = op##_##T(left[lane], right[lane]); \
-        return read_##T##v(left, splat_boolv(true), true);  \
+        return read_##T##v(left, splat_boolv(true), true); \
     }
-#define AETH_SIMD_INTEGER(T, B)                                                     \
+#define AETH_SIMD_INTEGER(T, B) \
     AETH_DEFINE_2(T##v, add_##T##v, T##v, AETH_BUILD(T, B, AETH_WRAPPING, T, B, +)) \
     AETH_DEFINE_2(T##v, sub_##T##v, T##v, AETH_BUILD(T, B, AETH_WRAPPING, T, B, -)) \
     AETH_DEFINE_2(T##v, mul_##T##v, T##v, AETH_BUILD(T, B, AETH_WRAPPING, T, B, *)) \
-    AETH_DEFINE_2(T##v, bit_and_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, &))      \
-    AETH_DEFINE_2(T##v, bit_or_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, |))       \
-    AETH_DEFINE_2(T##v, bit_xor_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, ^))      \
-    AETH_LIFT(2, shl, T, B)                                                         \
-    AETH_LIFT(2, shr, T, B)                                                         \
-    AETH_LANE_BY_LANE(div, T)                                                       \
+    AETH_DEFINE_2(T##v, bit_and_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, &)) \
+    AETH_DEFINE_2(T##v, bit_or_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, |)) \
+    AETH_DEFINE_2(T##v, bit_xor_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, ^)) \
+    AETH_LIFT(2, shl, T, B) \
+    AETH_LIFT(2, shr, T, B) \
+    AETH_LANE_BY_LANE(div, T) \
     AETH_LANE_BY_LANE(mod, T)
 AETH_EACH_INTEGER(AETH_SIMD_INTEGER)
 

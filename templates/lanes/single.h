@@ -20,59 +20,59 @@ AETH_DEFINE_2(boolv, xor_boolv, boolv, xor_bool(a, b))
 
 /* Memory is touched only in lanes whose mask is set; other lanes read as zero.
  * `full` promises that all are set. write_around bypasses the caches if it can. */
-#define AETH_SINGLE_NUMBER(T, B)                                           \
-    typedef T T##v;                                                        \
-    AETH_DEFINE_1(T, splat_##T##v, T, a)                                   \
-    AETH_DEFINE_1(T, first_##T##v, T, a)                                   \
-    AETH_SINGLE_2(T, add, T)                                               \
-    AETH_SINGLE_2(T, sub, T)                                               \
-    AETH_SINGLE_2(T, mul, T)                                               \
-    AETH_SINGLE_2(T, div, T)                                               \
-    AETH_SINGLE_2(bool, eq, T)                                             \
-    AETH_SINGLE_2(bool, lt, T)                                             \
-    AETH_SINGLE_2(bool, le, T)                                             \
-    AETH_INLINE T select_##T##v(bool condition, T yes, T no)               \
-    {                                                                      \
-        return select_##T(condition, yes, no);                             \
-    }                                                                      \
-    AETH_INLINE T read_##T##v(const T *from, bool mask, bool full)         \
-    {                                                                      \
-        return full || mask ? *from : 0;                                   \
-    }                                                                      \
-    AETH_INLINE void write_##T##v(T to[], T value, bool mask, bool full)   \
-    {                                                                      \
-        if (full || mask)                                                  \
-            *to = value;                                                   \
-    }                                                                      \
-    AETH_INLINE void write_around_##T##v(T to[], T value)                  \
-    {                                                                      \
-        *to = value;                                                       \
-    }                                                                      \
+#define AETH_SINGLE_NUMBER(T, B) \
+    typedef T T##v; \
+    AETH_DEFINE_1(T, splat_##T##v, T, a) \
+    AETH_DEFINE_1(T, first_##T##v, T, a) \
+    AETH_SINGLE_2(T, add, T) \
+    AETH_SINGLE_2(T, sub, T) \
+    AETH_SINGLE_2(T, mul, T) \
+    AETH_SINGLE_2(T, div, T) \
+    AETH_SINGLE_2(bool, eq, T) \
+    AETH_SINGLE_2(bool, lt, T) \
+    AETH_SINGLE_2(bool, le, T) \
+    AETH_INLINE T select_##T##v(bool condition, T yes, T no) \
+    { \
+        return select_##T(condition, yes, no); \
+    } \
+    AETH_INLINE T read_##T##v(const T *from, bool mask, bool full) \
+    { \
+        return full || mask ? *from : 0; \
+    } \
+    AETH_INLINE void write_##T##v(T to[], T value, bool mask, bool full) \
+    { \
+        if (full || mask) \
+            *to = value; \
+    } \
+    AETH_INLINE void write_around_##T##v(T to[], T value) \
+    { \
+        *to = value; \
+    } \
     AETH_INLINE T read_indexed_##T##v(const T *base, i64 index, bool mask) \
-    {                                                                      \
-        return mask ? base[index] : 0;                                     \
+    { \
+        return mask ? base[index] : 0; \
     }
 AETH_EACH_NUMBER(AETH_SINGLE_NUMBER)
 
-#define AETH_SINGLE_FLOAT(T, B)  \
-    AETH_SINGLE_1(T, sqrt, T)    \
-    AETH_SINGLE_1(T, neg, T)     \
-    AETH_SINGLE_1(T, abs, T)     \
-    AETH_SINGLE_2(T, lesser, T)  \
+#define AETH_SINGLE_FLOAT(T, B) \
+    AETH_SINGLE_1(T, sqrt, T) \
+    AETH_SINGLE_1(T, neg, T) \
+    AETH_SINGLE_1(T, abs, T) \
+    AETH_SINGLE_2(T, lesser, T) \
     AETH_SINGLE_2(T, greater, T) \
-    AETH_SINGLE_3(T, fma, T)     \
-    AETH_SINGLE_3(T, fms, T)     \
-    AETH_SINGLE_3(T, fnma, T)    \
+    AETH_SINGLE_3(T, fma, T) \
+    AETH_SINGLE_3(T, fms, T) \
+    AETH_SINGLE_3(T, fnma, T) \
     AETH_SINGLE_1(u##B, bits, T) \
     AETH_DEFINE_1(T, from_bits_##T##v, u##B, from_bits_##T(a))
 AETH_EACH_FLOAT(AETH_SINGLE_FLOAT)
 
 #define AETH_SINGLE_INTEGER(T, B) \
-    AETH_SINGLE_2(T, mod, T)      \
-    AETH_SINGLE_2(T, bit_and, T)  \
-    AETH_SINGLE_2(T, bit_or, T)   \
-    AETH_SINGLE_2(T, bit_xor, T)  \
-    AETH_SINGLE_2(T, shl, T)      \
+    AETH_SINGLE_2(T, mod, T) \
+    AETH_SINGLE_2(T, bit_and, T) \
+    AETH_SINGLE_2(T, bit_or, T) \
+    AETH_SINGLE_2(T, bit_xor, T) \
+    AETH_SINGLE_2(T, shl, T) \
     AETH_SINGLE_2(T, shr, T)
 AETH_EACH_INTEGER(AETH_SINGLE_INTEGER)
 

@@ -14,10 +14,10 @@ typedef __m512i x86_integers;
 typedef __m256i x86_integers;
 #endif
 
-#define AETH_X86_FLOAT(T, suffix)                                            \
-    AETH_DEFINE_1(T##r, sqrt_##T##r, T##r, AETH_X86(sqrt_##suffix)(a))       \
-    AETH_DEFINE_2(T##r, lesser_##T##r, T##r, AETH_X86(min_##suffix)(a, b))   \
-    AETH_DEFINE_2(T##r, greater_##T##r, T##r, AETH_X86(max_##suffix)(a, b))  \
+#define AETH_X86_FLOAT(T, suffix) \
+    AETH_DEFINE_1(T##r, sqrt_##T##r, T##r, AETH_X86(sqrt_##suffix)(a)) \
+    AETH_DEFINE_2(T##r, lesser_##T##r, T##r, AETH_X86(min_##suffix)(a, b)) \
+    AETH_DEFINE_2(T##r, greater_##T##r, T##r, AETH_X86(max_##suffix)(a, b)) \
     AETH_DEFINE_3(T##r, fma_##T##r, T##r, AETH_X86(fmadd_##suffix)(a, b, c)) \
     AETH_DEFINE_3(T##r, fms_##T##r, T##r, AETH_X86(fmsub_##suffix)(a, b, c)) \
     AETH_DEFINE_3(T##r, fnma_##T##r, T##r, AETH_X86(fnmadd_##suffix)(a, b, c))
