@@ -2,7 +2,9 @@
 
 import atexit
 import os
+import resource
 import shutil
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -11,6 +13,12 @@ from pathlib import Path
 AETHC = os.environ["AETHC"]
 SHARED_CACHE = tempfile.mkdtemp()
 atexit.register(shutil.rmtree, SHARED_CACHE)
+
+
+def limit_file_size():
+    """As a child's preexec_fn, stands in for a full disk."""
+    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (150, 150))
 
 
 class AethcTest(unittest.TestCase):

@@ -2,13 +2,11 @@
 
 import os
 import re
-import resource
-import signal
 import subprocess
 import unittest
 from pathlib import Path
 
-from support import AethcTest
+from support import AethcTest, limit_file_size
 
 MODEL = "const GAIN = 2;\ndomain d { field x: real; }\nkernel k(i: d) { x[i] = GAIN * x[i] * x[i] + 1; }\n"
 
@@ -106,10 +104,6 @@ class Generate(AethcTest):
         self.assertEqual(self.contents(), before)
 
     def test_a_failure_keeps_the_old_files(self):
-        def limit_file_size():
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-            resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
-
         self.succeeds("m.aeth")
         self.write("bad/m.aeth", MODEL + "kernel broken(")
         before = self.contents()

@@ -140,7 +140,7 @@ class NumpyFiles(AethcTest):
             self.refused("v", data[:length], "truncated")
 
     def test_pipes(self):
-        command = [AETHC, *COPY, "--in", "v=/dev/stdin", "--out", "v=/dev/stdout"]
+        command = [AETHC, *COPY, "--in", "v=/dev/fd/0", "--out", "v=/dev/fd/1"]
         data = saved(np.arange(30.0).reshape(10, 3))
         done = subprocess.run(command, env=self.environment, input=data, capture_output=True, check=True)
         self.assertEqual(done.stdout, data)

@@ -1,11 +1,10 @@
 """aethc run: names, params, order of launches and what it prints."""
 
-import os
 import unittest
 from pathlib import Path
 
 import numpy as np
-from support import AethcTest
+from support import AethcTest, limit_file_size
 
 MODEL = """
 param gain: real;
@@ -129,9 +128,11 @@ class Run(AethcTest):
         self.assertEqual(self.files(), ["m.aeth", "s.npy"])
 
     def test_one_failed_output_does_not_cost_the_others(self):
-        os.symlink("/dev/full", "full.npy")
-        line = "run m.aeth add --size left=2 --out v=full.npy --out left.x=x.npy"
-        self.fails(*line.split(), saying="cannot write full.npy: No space left")
+        self.run_model("add --size left=1 --out v=v.npy")
+        line = "run m.aeth add --size left=2 --out v=v.npy --out left.x=x.npy"
+        self.fails(*line.split(), saying="cannot write v.npy: File too large", preexec_fn=limit_file_size)
+        self.assertEqual(np.load("v.npy").shape, (1, 3))
+        self.assertEqual(self.files(), ["m.aeth", "v.npy", "x.npy"])
         self.assertEqual(np.load("x.npy").tolist(), [1, 1])
 
     def test_a_full_standard_output_is_an_error(self):

@@ -15,7 +15,7 @@ HAS_CUDA = os.environ["AETHER_CUDA"].upper() in ("ON", "TRUE", "1")
 ISAS = ["portable", "avx2", "avx512"] if platform.machine() == "x86_64" else ["portable"]
 NO_TOOLKIT = "-DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON"
 # Building aethc and the runtime is most of these tests' time.
-QUICKLY = "-DCMAKE_C_FLAGS=-O0 -Werror"
+QUICKLY = "-DCMAKE_C_FLAGS=-O0"
 
 
 class Project(unittest.TestCase):

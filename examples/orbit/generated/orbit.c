@@ -137,26 +137,26 @@ typedef uint64_t u64;
 #ifndef AETH_LANES_HOST_FLOATS_H
 #define AETH_LANES_HOST_FLOATS_H
 
-#define AETH_HOST_FLOAT(T, suffix)                                                  \
-    AETH_DEFINE_2(T, add_##T, T, a + b)                                             \
-    AETH_DEFINE_2(T, sub_##T, T, a - b)                                             \
-    AETH_INLINE T mul_##T(T a, T b)                                                 \
-    {                                                                               \
-        T product = a * b;                                                          \
-        AETH_KEEP_ROUNDED(product);                                                 \
-        return product;                                                             \
-    }                                                                               \
-    AETH_INLINE T div_##T(T a, T b)                                                 \
-    {                                                                               \
+#define AETH_HOST_FLOAT(T, suffix) \
+    AETH_DEFINE_2(T, add_##T, T, a + b) \
+    AETH_DEFINE_2(T, sub_##T, T, a - b) \
+    AETH_INLINE T mul_##T(T a, T b) \
+    { \
+        T product = a * b; \
+        AETH_KEEP_ROUNDED(product); \
+        return product; \
+    } \
+    AETH_INLINE T div_##T(T a, T b) \
+    { \
         AETH_KEEP_ROUNDED(b); /* or a division by 2 becomes a product, and fuses */ \
-        return a / b;                                                               \
-    }                                                                               \
-    AETH_DEFINE_1(T, sqrt_##T, T, __builtin_sqrt##suffix(a))                        \
-    AETH_DEFINE_3(T, fma_##T, T, __builtin_fma##suffix(a, b, c))                    \
-    AETH_DEFINE_1(T, neg_##T, T, -a)                                                \
-    AETH_DEFINE_1(T, abs_##T, T, __builtin_fabs##suffix(a))                         \
-    AETH_DEFINE_2(bool, eq_##T, T, a == b)                                          \
-    AETH_DEFINE_2(bool, lt_##T, T, a < b)                                           \
+        return a / b; \
+    } \
+    AETH_DEFINE_1(T, sqrt_##T, T, __builtin_sqrt##suffix(a)) \
+    AETH_DEFINE_3(T, fma_##T, T, __builtin_fma##suffix(a, b, c)) \
+    AETH_DEFINE_1(T, neg_##T, T, -a) \
+    AETH_DEFINE_1(T, abs_##T, T, __builtin_fabs##suffix(a)) \
+    AETH_DEFINE_2(bool, eq_##T, T, a == b) \
+    AETH_DEFINE_2(bool, lt_##T, T, a < b) \
     AETH_DEFINE_2(bool, le_##T, T, a <= b)
 AETH_HOST_FLOAT(f64, )
 AETH_HOST_FLOAT(f32, f)
@@ -173,52 +173,52 @@ AETH_DEFINE_2(bool, or_bool, bool, a || b)
 AETH_DEFINE_2(bool, xor_bool, bool, a != b)
 AETH_DEFINE_1(bool, not_bool, bool, !a)
 
-#define AETH_SCALAR_NUMBER(T, B)                          \
+#define AETH_SCALAR_NUMBER(T, B) \
     AETH_INLINE T select_##T(bool condition, T yes, T no) \
-    {                                                     \
-        return condition ? yes : no;                      \
+    { \
+        return condition ? yes : no; \
     }
 AETH_EACH_NUMBER(AETH_SCALAR_NUMBER)
 
-#define AETH_REINTERPRET(To, name, From)    \
-    AETH_INLINE To name(From a)             \
-    {                                       \
-        To result;                          \
+#define AETH_REINTERPRET(To, name, From) \
+    AETH_INLINE To name(From a) \
+    { \
+        To result; \
         memcpy(&result, &a, sizeof result); \
-        return result;                      \
+        return result; \
     }
 
 /* fms is a*b - c and fnma is c - a*b. lesser and greater give b unless a wins. */
-#define AETH_SCALAR_FLOAT(T, B)                              \
-    AETH_DEFINE_3(T, fms_##T, T, fma_##T(a, b, neg_##T(c)))  \
+#define AETH_SCALAR_FLOAT(T, B) \
+    AETH_DEFINE_3(T, fms_##T, T, fma_##T(a, b, neg_##T(c))) \
     AETH_DEFINE_3(T, fnma_##T, T, fma_##T(neg_##T(a), b, c)) \
-    AETH_DEFINE_2(T, lesser_##T, T, lt_##T(a, b) ? a : b)    \
-    AETH_DEFINE_2(T, greater_##T, T, lt_##T(b, a) ? a : b)   \
-    AETH_REINTERPRET(u##B, bits_##T, T)                      \
+    AETH_DEFINE_2(T, lesser_##T, T, lt_##T(a, b) ? a : b) \
+    AETH_DEFINE_2(T, greater_##T, T, lt_##T(b, a) ? a : b) \
+    AETH_REINTERPRET(u##B, bits_##T, T) \
     AETH_REINTERPRET(T, from_bits_##T, u##B)
 AETH_EACH_FLOAT(AETH_SCALAR_FLOAT)
 
 /* Arithmetic wraps. A shift by a negative or oversized count shifts every bit
  * out. div and mod floor, and give 0 for a zero divisor. */
 #define AETH_IS_SIGNED(T) ((T)-1 < 1)
-#define AETH_SCALAR_INTEGER(T, B)                                                 \
-    AETH_DEFINE_2(T, add_##T, T, (T)((u##B)a + (u##B)b))                          \
-    AETH_DEFINE_2(T, sub_##T, T, (T)((u##B)a - (u##B)b))                          \
-    AETH_DEFINE_2(T, mul_##T, T, (T)((u##B)a * (u##B)b))                          \
-    AETH_DEFINE_2(T, bit_and_##T, T, (a & b))                                     \
-    AETH_DEFINE_2(T, bit_or_##T, T, a | b)                                        \
-    AETH_DEFINE_2(T, bit_xor_##T, T, a ^ b)                                       \
-    AETH_DEFINE_2(T, shl_##T, T, (u##B)b < (B) ? (T)((u##B)a << b) : 0)           \
-    AETH_DEFINE_2(T, shr_##T, T, (u##B)b < (B) ? a >> b : a >> ((B)-1) >> 1)      \
-    AETH_DEFINE_2(bool, eq_##T, T, a == b)                                        \
-    AETH_DEFINE_2(bool, lt_##T, T, a < b)                                         \
-    AETH_DEFINE_2(bool, le_##T, T, a <= b)                                        \
-    AETH_INLINE T div_##T(T a, T b)                                               \
-    {                                                                             \
-        if (b == 0 || (AETH_IS_SIGNED(T) && b == (T)-1))                          \
-            return mul_##T(a, b);                                                 \
+#define AETH_SCALAR_INTEGER(T, B) \
+    AETH_DEFINE_2(T, add_##T, T, (T)((u##B)a + (u##B)b)) \
+    AETH_DEFINE_2(T, sub_##T, T, (T)((u##B)a - (u##B)b)) \
+    AETH_DEFINE_2(T, mul_##T, T, (T)((u##B)a * (u##B)b)) \
+    AETH_DEFINE_2(T, bit_and_##T, T, (a & b)) \
+    AETH_DEFINE_2(T, bit_or_##T, T, a | b) \
+    AETH_DEFINE_2(T, bit_xor_##T, T, a ^ b) \
+    AETH_DEFINE_2(T, shl_##T, T, (u##B)b < (B) ? (T)((u##B)a << b) : 0) \
+    AETH_DEFINE_2(T, shr_##T, T, (u##B)b < (B) ? a >> b : a >> ((B)-1) >> 1) \
+    AETH_DEFINE_2(bool, eq_##T, T, a == b) \
+    AETH_DEFINE_2(bool, lt_##T, T, a < b) \
+    AETH_DEFINE_2(bool, le_##T, T, a <= b) \
+    AETH_INLINE T div_##T(T a, T b) \
+    { \
+        if (b == 0 || (AETH_IS_SIGNED(T) && b == (T)-1)) \
+            return mul_##T(a, b); \
         return a / b - (T)(AETH_IS_SIGNED(T) && a % b != 0 && (i##B)(a ^ b) < 0); \
-    }                                                                             \
+    } \
     AETH_DEFINE_2(T, mod_##T, T, b ? sub_##T(a, mul_##T(div_##T(a, b), b)) : 0)
 AETH_EACH_INTEGER(AETH_SCALAR_INTEGER)
 
@@ -263,59 +263,59 @@ AETH_DEFINE_2(boolv, xor_boolv, boolv, xor_bool(a, b))
 
 /* Memory is touched only in lanes whose mask is set; other lanes read as zero.
  * `full` promises that all are set. write_around bypasses the caches if it can. */
-#define AETH_SINGLE_NUMBER(T, B)                                           \
-    typedef T T##v;                                                        \
-    AETH_DEFINE_1(T, splat_##T##v, T, a)                                   \
-    AETH_DEFINE_1(T, first_##T##v, T, a)                                   \
-    AETH_SINGLE_2(T, add, T)                                               \
-    AETH_SINGLE_2(T, sub, T)                                               \
-    AETH_SINGLE_2(T, mul, T)                                               \
-    AETH_SINGLE_2(T, div, T)                                               \
-    AETH_SINGLE_2(bool, eq, T)                                             \
-    AETH_SINGLE_2(bool, lt, T)                                             \
-    AETH_SINGLE_2(bool, le, T)                                             \
-    AETH_INLINE T select_##T##v(bool condition, T yes, T no)               \
-    {                                                                      \
-        return select_##T(condition, yes, no);                             \
-    }                                                                      \
-    AETH_INLINE T read_##T##v(const T *from, bool mask, bool full)         \
-    {                                                                      \
-        return full || mask ? *from : 0;                                   \
-    }                                                                      \
-    AETH_INLINE void write_##T##v(T to[], T value, bool mask, bool full)   \
-    {                                                                      \
-        if (full || mask)                                                  \
-            *to = value;                                                   \
-    }                                                                      \
-    AETH_INLINE void write_around_##T##v(T to[], T value)                  \
-    {                                                                      \
-        *to = value;                                                       \
-    }                                                                      \
+#define AETH_SINGLE_NUMBER(T, B) \
+    typedef T T##v; \
+    AETH_DEFINE_1(T, splat_##T##v, T, a) \
+    AETH_DEFINE_1(T, first_##T##v, T, a) \
+    AETH_SINGLE_2(T, add, T) \
+    AETH_SINGLE_2(T, sub, T) \
+    AETH_SINGLE_2(T, mul, T) \
+    AETH_SINGLE_2(T, div, T) \
+    AETH_SINGLE_2(bool, eq, T) \
+    AETH_SINGLE_2(bool, lt, T) \
+    AETH_SINGLE_2(bool, le, T) \
+    AETH_INLINE T select_##T##v(bool condition, T yes, T no) \
+    { \
+        return select_##T(condition, yes, no); \
+    } \
+    AETH_INLINE T read_##T##v(const T *from, bool mask, bool full) \
+    { \
+        return full || mask ? *from : 0; \
+    } \
+    AETH_INLINE void write_##T##v(T to[], T value, bool mask, bool full) \
+    { \
+        if (full || mask) \
+            *to = value; \
+    } \
+    AETH_INLINE void write_around_##T##v(T to[], T value) \
+    { \
+        *to = value; \
+    } \
     AETH_INLINE T read_indexed_##T##v(const T *base, i64 index, bool mask) \
-    {                                                                      \
-        return mask ? base[index] : 0;                                     \
+    { \
+        return mask ? base[index] : 0; \
     }
 AETH_EACH_NUMBER(AETH_SINGLE_NUMBER)
 
-#define AETH_SINGLE_FLOAT(T, B)  \
-    AETH_SINGLE_1(T, sqrt, T)    \
-    AETH_SINGLE_1(T, neg, T)     \
-    AETH_SINGLE_1(T, abs, T)     \
-    AETH_SINGLE_2(T, lesser, T)  \
+#define AETH_SINGLE_FLOAT(T, B) \
+    AETH_SINGLE_1(T, sqrt, T) \
+    AETH_SINGLE_1(T, neg, T) \
+    AETH_SINGLE_1(T, abs, T) \
+    AETH_SINGLE_2(T, lesser, T) \
     AETH_SINGLE_2(T, greater, T) \
-    AETH_SINGLE_3(T, fma, T)     \
-    AETH_SINGLE_3(T, fms, T)     \
-    AETH_SINGLE_3(T, fnma, T)    \
+    AETH_SINGLE_3(T, fma, T) \
+    AETH_SINGLE_3(T, fms, T) \
+    AETH_SINGLE_3(T, fnma, T) \
     AETH_SINGLE_1(u##B, bits, T) \
     AETH_DEFINE_1(T, from_bits_##T##v, u##B, from_bits_##T(a))
 AETH_EACH_FLOAT(AETH_SINGLE_FLOAT)
 
 #define AETH_SINGLE_INTEGER(T, B) \
-    AETH_SINGLE_2(T, mod, T)      \
-    AETH_SINGLE_2(T, bit_and, T)  \
-    AETH_SINGLE_2(T, bit_or, T)   \
-    AETH_SINGLE_2(T, bit_xor, T)  \
-    AETH_SINGLE_2(T, shl, T)      \
+    AETH_SINGLE_2(T, mod, T) \
+    AETH_SINGLE_2(T, bit_and, T) \
+    AETH_SINGLE_2(T, bit_or, T) \
+    AETH_SINGLE_2(T, bit_xor, T) \
+    AETH_SINGLE_2(T, shl, T) \
     AETH_SINGLE_2(T, shr, T)
 AETH_EACH_INTEGER(AETH_SINGLE_INTEGER)
 
@@ -368,7 +368,7 @@ AETH_INLINE void finish_writes(void)
 #define AETH_REGISTER_BYTES 32
 #endif
 
-#define AETH_REGISTER(T, B)                                           \
+#define AETH_REGISTER(T, B) \
     typedef T T##r __attribute__((vector_size(AETH_REGISTER_BYTES))); \
     typedef T T##h __attribute__((vector_size(AETH_REGISTER_BYTES / 2)));
 AETH_EACH_NUMBER(AETH_REGISTER)
@@ -385,10 +385,10 @@ typedef __m512i x86_integers;
 typedef __m256i x86_integers;
 #endif
 
-#define AETH_X86_FLOAT(T, suffix)                                            \
-    AETH_DEFINE_1(T##r, sqrt_##T##r, T##r, AETH_X86(sqrt_##suffix)(a))       \
-    AETH_DEFINE_2(T##r, lesser_##T##r, T##r, AETH_X86(min_##suffix)(a, b))   \
-    AETH_DEFINE_2(T##r, greater_##T##r, T##r, AETH_X86(max_##suffix)(a, b))  \
+#define AETH_X86_FLOAT(T, suffix) \
+    AETH_DEFINE_1(T##r, sqrt_##T##r, T##r, AETH_X86(sqrt_##suffix)(a)) \
+    AETH_DEFINE_2(T##r, lesser_##T##r, T##r, AETH_X86(min_##suffix)(a, b)) \
+    AETH_DEFINE_2(T##r, greater_##T##r, T##r, AETH_X86(max_##suffix)(a, b)) \
     AETH_DEFINE_3(T##r, fma_##T##r, T##r, AETH_X86(fmadd_##suffix)(a, b, c)) \
     AETH_DEFINE_3(T##r, fms_##T##r, T##r, AETH_X86(fmsub_##suffix)(a, b, c)) \
     AETH_DEFINE_3(T##r, fnma_##T##r, T##r, AETH_X86(fnmadd_##suffix)(a, b, c))
@@ -430,30 +430,30 @@ AETH_DEFINE_2(u32r, join_halves, u32h,
 AETH_DEFINE_1(u32h, low_half, u32r, (u32h)_mm512_castsi512_si256((__m512i)a))
 AETH_DEFINE_1(u32h, high_half, u32r, (u32h)_mm512_extracti64x4_epi64((__m512i)a, 1))
 
-#define AETH_AVX512_WIDTH(B)                                                           \
-    AETH_DEFINE_1(mask##B##r, splat_mask##B##r, bool, (mask##B##r)(0 - (int)a))        \
-    AETH_DEFINE_1(bool, any_mask##B##r, mask##B##r, a != 0)                            \
-    AETH_DEFINE_1(mask##B##r, not_mask##B##r, mask##B##r, (mask##B##r) ~a)             \
-    AETH_INLINE u##B##r read_##B##r(const void *from, mask##B##r mask, bool full)      \
-    {                                                                                  \
-        (void)full;                                                                    \
-        return (u##B##r)_mm512_maskz_loadu_epi##B(mask, from);                         \
-    }                                                                                  \
+#define AETH_AVX512_WIDTH(B) \
+    AETH_DEFINE_1(mask##B##r, splat_mask##B##r, bool, (mask##B##r)(0 - (int)a)) \
+    AETH_DEFINE_1(bool, any_mask##B##r, mask##B##r, a != 0) \
+    AETH_DEFINE_1(mask##B##r, not_mask##B##r, mask##B##r, (mask##B##r) ~a) \
+    AETH_INLINE u##B##r read_##B##r(const void *from, mask##B##r mask, bool full) \
+    { \
+        (void)full; \
+        return (u##B##r)_mm512_maskz_loadu_epi##B(mask, from); \
+    } \
     AETH_INLINE void write_##B##r(void *to, u##B##r value, mask##B##r mask, bool full) \
-    {                                                                                  \
-        (void)full;                                                                    \
-        _mm512_mask_storeu_epi##B(to, mask, (__m512i)value);                           \
+    { \
+        (void)full; \
+        _mm512_mask_storeu_epi##B(to, mask, (__m512i)value); \
     }
 AETH_AVX512_WIDTH(64)
 AETH_AVX512_WIDTH(32)
 
-#define AETH_AVX512_NUMBER(T, B, Native, blend, suffix, EQ, LT, LE)                                  \
+#define AETH_AVX512_NUMBER(T, B, Native, blend, suffix, EQ, LT, LE) \
     AETH_DEFINE_2(mask##B##r, eq_##T##r, T##r, _mm512_cmp_##suffix##_mask((Native)a, (Native)b, EQ)) \
     AETH_DEFINE_2(mask##B##r, lt_##T##r, T##r, _mm512_cmp_##suffix##_mask((Native)a, (Native)b, LT)) \
     AETH_DEFINE_2(mask##B##r, le_##T##r, T##r, _mm512_cmp_##suffix##_mask((Native)a, (Native)b, LE)) \
-    AETH_INLINE T##r select_##T##r(mask##B##r mask, T##r yes, T##r no)                               \
-    {                                                                                                \
-        return (T##r)_mm512_mask_mov_##blend((Native)no, mask, (Native)yes);                         \
+    AETH_INLINE T##r select_##T##r(mask##B##r mask, T##r yes, T##r no) \
+    { \
+        return (T##r)_mm512_mask_mov_##blend((Native)no, mask, (Native)yes); \
     }
 AETH_AVX512_NUMBER(f64, 64, __m512d, pd, pd, _CMP_EQ_OQ, _CMP_LT_OQ, _CMP_LE_OQ)
 AETH_AVX512_NUMBER(f32, 32, __m512, ps, ps, _CMP_EQ_OQ, _CMP_LT_OQ, _CMP_LE_OQ)
@@ -499,32 +499,32 @@ AETH_DEFINE_2(mask32r, join_masks, mask64r,
               (mask32r)_mm256_permute4x64_epi64(_mm256_packs_epi32((__m256i)a, (__m256i)b), 0xd8))
 
 /* Masked moves are slow, so only the tail uses them. */
-#define AETH_AVX2_WIDTH(B, Element)                                                              \
-    AETH_DEFINE_1(mask##B##r, splat_mask##B##r, bool, (mask##B##r){0} - (i##B)a)                 \
+#define AETH_AVX2_WIDTH(B, Element) \
+    AETH_DEFINE_1(mask##B##r, splat_mask##B##r, bool, (mask##B##r){0} - (i##B)a) \
     AETH_DEFINE_1(bool, any_mask##B##r, mask##B##r, !_mm256_testz_si256((__m256i)a, (__m256i)a)) \
-    AETH_DEFINE_1(mask##B##r, not_mask##B##r, mask##B##r, ~a)                                    \
-    AETH_INLINE u##B##r read_##B##r(const void *from, mask##B##r mask, bool full)                \
-    {                                                                                            \
-        if (AETH_RARELY(!full))                                                                  \
-            return (u##B##r)_mm256_maskload_epi##B((const Element *)from, (__m256i)mask);        \
-        return (u##B##r)_mm256_loadu_si256((const __m256i_u *)from);                             \
-    }                                                                                            \
-    AETH_INLINE void write_##B##r(void *to, u##B##r value, mask##B##r mask, bool full)           \
-    {                                                                                            \
-        if (AETH_RARELY(!full))                                                                  \
-            _mm256_maskstore_epi##B((Element *)to, (__m256i)mask, (__m256i)value);               \
-        else                                                                                     \
-            _mm256_storeu_si256((__m256i_u *)to, (__m256i)value);                                \
+    AETH_DEFINE_1(mask##B##r, not_mask##B##r, mask##B##r, ~a) \
+    AETH_INLINE u##B##r read_##B##r(const void *from, mask##B##r mask, bool full) \
+    { \
+        if (AETH_RARELY(!full)) \
+            return (u##B##r)_mm256_maskload_epi##B((const Element *)from, (__m256i)mask); \
+        return (u##B##r)_mm256_loadu_si256((const __m256i_u *)from); \
+    } \
+    AETH_INLINE void write_##B##r(void *to, u##B##r value, mask##B##r mask, bool full) \
+    { \
+        if (AETH_RARELY(!full)) \
+            _mm256_maskstore_epi##B((Element *)to, (__m256i)mask, (__m256i)value); \
+        else \
+            _mm256_storeu_si256((__m256i_u *)to, (__m256i)value); \
     }
 AETH_AVX2_WIDTH(64, long long)
 AETH_AVX2_WIDTH(32, int)
 
-#define AETH_AVX2_NUMBER(T, B)                                                     \
-    AETH_DEFINE_2(mask##B##r, eq_##T##r, T##r, (mask##B##r)(a == b))               \
-    AETH_DEFINE_2(mask##B##r, lt_##T##r, T##r, (mask##B##r)(a < b))                \
-    AETH_DEFINE_2(mask##B##r, le_##T##r, T##r, (mask##B##r)(a <= b))               \
-    AETH_INLINE T##r select_##T##r(mask##B##r mask, T##r yes, T##r no)             \
-    {                                                                              \
+#define AETH_AVX2_NUMBER(T, B) \
+    AETH_DEFINE_2(mask##B##r, eq_##T##r, T##r, (mask##B##r)(a == b)) \
+    AETH_DEFINE_2(mask##B##r, lt_##T##r, T##r, (mask##B##r)(a < b)) \
+    AETH_DEFINE_2(mask##B##r, le_##T##r, T##r, (mask##B##r)(a <= b)) \
+    AETH_INLINE T##r select_##T##r(mask##B##r mask, T##r yes, T##r no) \
+    { \
         return (T##r)_mm256_blendv_epi8((__m256i)no, (__m256i)yes, (__m256i)mask); \
     }
 AETH_EACH_NUMBER(AETH_AVX2_NUMBER)
@@ -583,8 +583,8 @@ AETH_INLINE u32h read_indexed_32h(const void *base, i64r index, mask64r mask)
 /* A lane value whose register w is F(w, ...). */
 #define AETH_BUILD(T, B, F, ...) ((T##v){{AETH_WAYS_##B(F, __VA_ARGS__)}})
 
-#define AETH_LANE_TYPE(T, B)          \
-    typedef struct {                  \
+#define AETH_LANE_TYPE(T, B) \
+    typedef struct { \
         T##r r[AETH_WAYS * (B) / 64]; \
     } T##v;
 AETH_EACH_NUMBER(AETH_LANE_TYPE)
@@ -654,95 +654,95 @@ AETH_INLINE bool any_boolv(boolv a)
 #define AETH_READ_INDEXED_32(w, T) \
     (T##r) join_halves(AETH_READ_INDEXED_HALF(2 * (w)), AETH_READ_INDEXED_HALF(2 * (w) + 1))
 
-#define AETH_SIMD_NUMBER(T, B)                                                   \
-    AETH_INLINE T##v splat_##T##v(T a)                                           \
-    {                                                                            \
-        u##B bits;                                                               \
-        memcpy(&bits, &a, sizeof bits);                                          \
-        return AETH_BUILD(T, B, AETH_SAME, (T##r)((u##B##r){0} + bits));         \
-    }                                                                            \
-    AETH_DEFINE_1(T, first_##T##v, T##v, a.r[0][0])                              \
+#define AETH_SIMD_NUMBER(T, B) \
+    AETH_INLINE T##v splat_##T##v(T a) \
+    { \
+        u##B bits; \
+        memcpy(&bits, &a, sizeof bits); \
+        return AETH_BUILD(T, B, AETH_SAME, (T##r)((u##B##r){0} + bits)); \
+    } \
+    AETH_DEFINE_1(T, first_##T##v, T##v, a.r[0][0]) \
     AETH_DEFINE_2(boolv, eq_##T##v, T##v, AETH_TEST_##B(AETH_CALL_2, eq_##T##r)) \
     AETH_DEFINE_2(boolv, lt_##T##v, T##v, AETH_TEST_##B(AETH_CALL_2, lt_##T##r)) \
     AETH_DEFINE_2(boolv, le_##T##v, T##v, AETH_TEST_##B(AETH_CALL_2, le_##T##r)) \
-    AETH_INLINE T##v select_##T##v(boolv condition, T##v yes, T##v no)           \
-    {                                                                            \
-        return AETH_BUILD(T, B, AETH_SELECT, T, B);                              \
-    }                                                                            \
-    AETH_INLINE T##v read_##T##v(const T *from, boolv mask, bool full)           \
-    {                                                                            \
-        return AETH_BUILD(T, B, AETH_READ, T, B);                                \
-    }                                                                            \
-    AETH_INLINE void write_##T##v(T to[], T##v value, boolv mask, bool full)     \
-    {                                                                            \
-        AETH_WAYS_##B(AETH_WRITE, B);                                            \
-    }                                                                            \
-    AETH_INLINE void write_around_##T##v(T to[], T##v value)                     \
-    {                                                                            \
-        if ((uintptr_t)to % AETH_REGISTER_BYTES)                                 \
-            write_##T##v(to, value, splat_boolv(true), true);                    \
-        else                                                                     \
-            AETH_WAYS_##B(AETH_WRITE_AROUND, B);                                 \
-    }                                                                            \
-    AETH_INLINE T##v read_indexed_##T##v(const T *base, i64v index, boolv mask)  \
-    {                                                                            \
-        return AETH_BUILD(T, B, AETH_READ_INDEXED_##B, T);                       \
+    AETH_INLINE T##v select_##T##v(boolv condition, T##v yes, T##v no) \
+    { \
+        return AETH_BUILD(T, B, AETH_SELECT, T, B); \
+    } \
+    AETH_INLINE T##v read_##T##v(const T *from, boolv mask, bool full) \
+    { \
+        return AETH_BUILD(T, B, AETH_READ, T, B); \
+    } \
+    AETH_INLINE void write_##T##v(T to[], T##v value, boolv mask, bool full) \
+    { \
+        AETH_WAYS_##B(AETH_WRITE, B); \
+    } \
+    AETH_INLINE void write_around_##T##v(T to[], T##v value) \
+    { \
+        if ((uintptr_t)to % AETH_REGISTER_BYTES) \
+            write_##T##v(to, value, splat_boolv(true), true); \
+        else \
+            AETH_WAYS_##B(AETH_WRITE_AROUND, B); \
+    } \
+    AETH_INLINE T##v read_indexed_##T##v(const T *base, i64v index, boolv mask) \
+    { \
+        return AETH_BUILD(T, B, AETH_READ_INDEXED_##B, T); \
     }
 AETH_EACH_NUMBER(AETH_SIMD_NUMBER)
 
 #define AETH_RETYPE(w, T) ((T##r)a.r[w])
 #define AETH_NEGATE(w, T) (-a.r[w])
 #define AETH_MAGNITUDE(w, T, B) ((T##r)((u##B##r)a.r[w] & (~(u##B)0 >> 1)))
-#define AETH_SIMD_FLOAT(T, B)                                                         \
-    AETH_INLINE T##r mul_##T##r(T##r a, T##r b)                                       \
-    {                                                                                 \
-        T##r product = a * b;                                                         \
-        AETH_KEEP_ROUNDED(product);                                                   \
-        return product;                                                               \
-    }                                                                                 \
-    AETH_INLINE T##r div_##T##r(T##r a, T##r b)                                       \
-    {                                                                                 \
-        T##r quotient = a / b;                                                        \
-        AETH_KEEP_ROUNDED(quotient);                                                  \
-        return quotient;                                                              \
-    }                                                                                 \
-    AETH_DEFINE_2(T##v, add_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, +))            \
-    AETH_DEFINE_2(T##v, sub_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, -))            \
-    AETH_DEFINE_1(T##v, neg_##T##v, T##v, AETH_BUILD(T, B, AETH_NEGATE, T))           \
-    AETH_DEFINE_1(T##v, abs_##T##v, T##v, AETH_BUILD(T, B, AETH_MAGNITUDE, T, B))     \
+#define AETH_SIMD_FLOAT(T, B) \
+    AETH_INLINE T##r mul_##T##r(T##r a, T##r b) \
+    { \
+        T##r product = a * b; \
+        AETH_KEEP_ROUNDED(product); \
+        return product; \
+    } \
+    AETH_INLINE T##r div_##T##r(T##r a, T##r b) \
+    { \
+        T##r quotient = a / b; \
+        AETH_KEEP_ROUNDED(quotient); \
+        return quotient; \
+    } \
+    AETH_DEFINE_2(T##v, add_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, +)) \
+    AETH_DEFINE_2(T##v, sub_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, -)) \
+    AETH_DEFINE_1(T##v, neg_##T##v, T##v, AETH_BUILD(T, B, AETH_NEGATE, T)) \
+    AETH_DEFINE_1(T##v, abs_##T##v, T##v, AETH_BUILD(T, B, AETH_MAGNITUDE, T, B)) \
     AETH_DEFINE_1(u##B##v, bits_##T##v, T##v, AETH_BUILD(u##B, B, AETH_RETYPE, u##B)) \
-    AETH_DEFINE_1(T##v, from_bits_##T##v, u##B##v, AETH_BUILD(T, B, AETH_RETYPE, T))  \
-    AETH_LIFT(1, sqrt, T, B)                                                          \
-    AETH_LIFT(2, mul, T, B)                                                           \
-    AETH_LIFT(2, div, T, B)                                                           \
-    AETH_LIFT(2, lesser, T, B)                                                        \
-    AETH_LIFT(2, greater, T, B)                                                       \
-    AETH_LIFT(3, fma, T, B)                                                           \
-    AETH_LIFT(3, fms, T, B)                                                           \
+    AETH_DEFINE_1(T##v, from_bits_##T##v, u##B##v, AETH_BUILD(T, B, AETH_RETYPE, T)) \
+    AETH_LIFT(1, sqrt, T, B) \
+    AETH_LIFT(2, mul, T, B) \
+    AETH_LIFT(2, div, T, B) \
+    AETH_LIFT(2, lesser, T, B) \
+    AETH_LIFT(2, greater, T, B) \
+    AETH_LIFT(3, fma, T, B) \
+    AETH_LIFT(3, fms, T, B) \
     AETH_LIFT(3, fnma, T, B)
 AETH_EACH_FLOAT(AETH_SIMD_FLOAT)
 
 #define AETH_WRAPPING(w, T, B, op) ((T##r)((u##B##r)a.r[w] op(u##B##r) b.r[w]))
-#define AETH_LANE_BY_LANE(op, T)                            \
-    AETH_INLINE T##v op##_##T##v(T##v a, T##v b)            \
-    {                                                       \
-        T left[AETH_LANES], right[AETH_LANES];              \
-        write_##T##v(left, a, splat_boolv(true), true);     \
-        write_##T##v(right, b, splat_boolv(true), true);    \
-        for (int lane = 0; lane < AETH_LANES; lane++)       \
+#define AETH_LANE_BY_LANE(op, T) \
+    AETH_INLINE T##v op##_##T##v(T##v a, T##v b) \
+    { \
+        T left[AETH_LANES], right[AETH_LANES]; \
+        write_##T##v(left, a, splat_boolv(true), true); \
+        write_##T##v(right, b, splat_boolv(true), true); \
+        for (int lane = 0; lane < AETH_LANES; lane++) \
             left[lane] = op##_##T(left[lane], right[lane]); \
-        return read_##T##v(left, splat_boolv(true), true);  \
+        return read_##T##v(left, splat_boolv(true), true); \
     }
-#define AETH_SIMD_INTEGER(T, B)                                                     \
+#define AETH_SIMD_INTEGER(T, B) \
     AETH_DEFINE_2(T##v, add_##T##v, T##v, AETH_BUILD(T, B, AETH_WRAPPING, T, B, +)) \
     AETH_DEFINE_2(T##v, sub_##T##v, T##v, AETH_BUILD(T, B, AETH_WRAPPING, T, B, -)) \
     AETH_DEFINE_2(T##v, mul_##T##v, T##v, AETH_BUILD(T, B, AETH_WRAPPING, T, B, *)) \
-    AETH_DEFINE_2(T##v, bit_and_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, &))      \
-    AETH_DEFINE_2(T##v, bit_or_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, |))       \
-    AETH_DEFINE_2(T##v, bit_xor_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, ^))      \
-    AETH_LIFT(2, shl, T, B)                                                         \
-    AETH_LIFT(2, shr, T, B)                                                         \
-    AETH_LANE_BY_LANE(div, T)                                                       \
+    AETH_DEFINE_2(T##v, bit_and_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, &)) \
+    AETH_DEFINE_2(T##v, bit_or_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, |)) \
+    AETH_DEFINE_2(T##v, bit_xor_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, ^)) \
+    AETH_LIFT(2, shl, T, B) \
+    AETH_LIFT(2, shr, T, B) \
+    AETH_LANE_BY_LANE(div, T) \
     AETH_LANE_BY_LANE(mod, T)
 AETH_EACH_INTEGER(AETH_SIMD_INTEGER)
 
@@ -784,39 +784,39 @@ AETH_INLINE i64v lane_numbers(void)
 #define AETH_CONSTANT(T, V, value) AETH_SPLAT##V(T, value)
 
 /* min and max ignore one NaN and order -0 below +0. */
-#define AETH_EXTREMUM(name, T, B, V, pick, merge)                                             \
-    AETH_INLINE T##V name##_##T##V(T##V a, T##V b)                                            \
-    {                                                                                         \
+#define AETH_EXTREMUM(name, T, B, V, pick, merge) \
+    AETH_INLINE T##V name##_##T##V(T##V a, T##V b) \
+    { \
         const T##V zeros = from_bits_##T##V(merge##_u##B##V(bits_##T##V(a), bits_##T##V(b))); \
-        const T##V ordered = select_##T##V(eq_##T##V(a, b), zeros, pick##_##T##V(a, b));      \
-        return select_##T##V(eq_##T##V(b, b), ordered, a);                                    \
+        const T##V ordered = select_##T##V(eq_##T##V(a, b), zeros, pick##_##T##V(a, b)); \
+        return select_##T##V(eq_##T##V(b, b), ordered, a); \
     }
-#define AETH_DERIVED_FLOAT_AS(T, B, V)          \
+#define AETH_DERIVED_FLOAT_AS(T, B, V) \
     AETH_EXTREMUM(min, T, B, V, lesser, bit_or) \
     AETH_EXTREMUM(max, T, B, V, greater, bit_and)
 #define AETH_DERIVED_FLOAT(T, B) AETH_DERIVED_FLOAT_AS(T, B, ) AETH_DERIVED_FLOAT_AS(T, B, v)
 AETH_EACH_FLOAT(AETH_DERIVED_FLOAT)
 
-#define AETH_DERIVED_INTEGER_AS(T, V)                                                     \
-    AETH_DEFINE_1(T##V, neg_##T##V, T##V, sub_##T##V(AETH_CONSTANT(T, V, 0), a))          \
+#define AETH_DERIVED_INTEGER_AS(T, V) \
+    AETH_DEFINE_1(T##V, neg_##T##V, T##V, sub_##T##V(AETH_CONSTANT(T, V, 0), a)) \
     AETH_DEFINE_1(T##V, bit_not_##T##V, T##V, bit_xor_##T##V(AETH_CONSTANT(T, V, -1), a)) \
-    AETH_DEFINE_1(T##V, abs_##T##V, T##V,                                                 \
-                  select_##T##V(lt_##T##V(a, AETH_CONSTANT(T, V, 0)), neg_##T##V(a), a))  \
-    AETH_DEFINE_2(T##V, min_##T##V, T##V, select_##T##V(lt_##T##V(a, b), a, b))           \
+    AETH_DEFINE_1(T##V, abs_##T##V, T##V, \
+                  select_##T##V(lt_##T##V(a, AETH_CONSTANT(T, V, 0)), neg_##T##V(a), a)) \
+    AETH_DEFINE_2(T##V, min_##T##V, T##V, select_##T##V(lt_##T##V(a, b), a, b)) \
     AETH_DEFINE_2(T##V, max_##T##V, T##V, select_##T##V(lt_##T##V(a, b), b, a))
 #define AETH_DERIVED_INTEGER(T, B) AETH_DERIVED_INTEGER_AS(T, ) AETH_DERIVED_INTEGER_AS(T, v)
 AETH_EACH_INTEGER(AETH_DERIVED_INTEGER)
 
 /* Truncates and saturates; NaN gives 0. Both bounds are exact in either float type. */
-#define AETH_SATURATE_AS(To, B, From, V)                                                               \
-    AETH_INLINE To##V To##V##_from_##From##V(From##V a)                                                \
-    {                                                                                                  \
-        const u##B top = ~(u##B)0 >> AETH_IS_SIGNED(To);                                               \
-        const From##V low = AETH_CONSTANT(From, V, (To)~top), zero = AETH_CONSTANT(From, V, 0);        \
-        const From##V high = AETH_CONSTANT(From, V, 2 * (From)((top >> 1) + 1));                       \
+#define AETH_SATURATE_AS(To, B, From, V) \
+    AETH_INLINE To##V To##V##_from_##From##V(From##V a) \
+    { \
+        const u##B top = ~(u##B)0 >> AETH_IS_SIGNED(To); \
+        const From##V low = AETH_CONSTANT(From, V, (To)~top), zero = AETH_CONSTANT(From, V, 0); \
+        const From##V high = AETH_CONSTANT(From, V, 2 * (From)((top >> 1) + 1)); \
         const From##V safe = select_##From##V(lt_##From##V(a, high), greater_##From##V(a, low), zero); \
-        return select_##To##V(le_##From##V(high, a), AETH_CONSTANT(To, V, top),                        \
-                              To##V##_within_##From##V(safe));                                         \
+        return select_##To##V(le_##From##V(high, a), AETH_CONSTANT(To, V, top), \
+                              To##V##_within_##From##V(safe)); \
     }
 #define AETH_SATURATE(To, ToBits, From, FromBits) \
     AETH_SATURATE_AS(To, ToBits, From, ) AETH_SATURATE_AS(To, ToBits, From, v)
@@ -830,7 +830,8 @@ AETH_EACH_TRUNCATION(AETH_SATURATE)
 
 /* The version that these templates were written for, whichever header they meet. */
 #define AETH_GENERATED_ABI 1
-static_assert(AETH_ABI_VERSION == AETH_GENERATED_ABI, "regenerate this file with the aethc that matches the runtime");
+static_assert(AETH_ABI_VERSION == AETH_GENERATED_ABI,
+              "regenerate this file with the aethc that matches the runtime");
 
 /* Samples first, first + 1, ... */
 typedef struct {
@@ -957,7 +958,8 @@ AETH_INLINE void write_around_boolv(uint8_t *to, boolv value)
 /* As an integer sum, since masked lanes may point outside the array. */
 AETH_INLINE void *address_of(aeth_array array, i64 component, i64 sample, size_t size)
 {
-    return (void *)((uintptr_t)array.data + (uintptr_t)add_i64(component * array.pitch, sample) * size); /* NOLINT */
+    return (void *)((uintptr_t)array.data +
+                    (uintptr_t)add_i64(component * array.pitch, sample) * size); /* NOLINT */
 }
 
 AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
@@ -967,7 +969,8 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
 
 /* load and store reach the lanes' own samples, and gather any. The _part forms
  * take a component for each lane. overwrite is for members that are not read. */
-#define AETH_OWN(Stored, distance) ((Stored *)address_of(array, component, add_i64(i.first, distance), sizeof(Stored)))
+#define AETH_OWN(Stored, distance) \
+    ((Stored *)address_of(array, component, add_i64(i.first, distance), sizeof(Stored)))
 #define AETH_ACCESS(T, Stored) \
     AETH_INLINE T element_##T(const void *base, i64 position) \
     { \
@@ -981,7 +984,8 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
     { \
         return read_##T##v(AETH_OWN(Stored, 0), i.active, i.full); \
     } \
-    AETH_INLINE T##v load_near_##T##v(aeth_array array, i64 component, i64 distance, boolv in_range, lanes i) \
+    AETH_INLINE T##v load_near_##T##v(aeth_array array, i64 component, i64 distance, boolv in_range, \
+                                      lanes i) \
     { \
         return read_##T##v(AETH_OWN(Stored, distance), in_range, !any_boolv(not_boolv(in_range))); \
     } \
@@ -991,7 +995,8 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
     } \
     AETH_INLINE T##v gather_##T##v(aeth_array array, i64 component, i64v sample, boolv in_range) \
     { \
-        return read_indexed_##T##v((const Stored *)address_of(array, component, 0, sizeof(Stored)), sample, in_range); \
+        return read_indexed_##T##v((const Stored *)address_of(array, component, 0, sizeof(Stored)), sample, \
+                                   in_range); \
     } \
     AETH_INLINE T##v gather_part_##T##v(aeth_array array, i64v component, i64v sample, boolv in_range) \
     { \
@@ -1034,12 +1039,16 @@ AETH_DEFINE_1(i64v, local_offsets, i64v, add_i64v(mul_i64v(a, splat_i64v(AETH_LA
     AETH_INLINE void store_local_##T##v(T##v array[], i64v position, T##v value, boolv mask) \
     { \
         write_indexed_##T##v(array, local_offsets(position), value, mask); \
-        __asm__ volatile("" : : : "memory"); /* elements were written as scalars, and will be read as lanes */ \
+        __asm__ volatile("" \
+                         : \
+                         : \
+                         : "memory"); /* elements were written as scalars, and will be read as lanes */ \
     }
 AETH_EACH_NUMBER(AETH_NUMBER_ACCESS)
 
 /* Asks for the lines that a later call of the body will load. */
-AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 component, AETH_UNUSED int size, AETH_LANES_ARGUMENT)
+AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 component, AETH_UNUSED int size,
+                          AETH_LANES_ARGUMENT)
 {
 #if AETH_LANES > 1
     enum { LINE = 64, AHEAD = 1024 };
@@ -1110,8 +1119,8 @@ AETH_INLINE lanes lanes_at(i64 first, i64 end, bool streaming, aeth_fault *fault
 
 /* Calls no omp_ function: with fewer threads than shares, as inside the
  * caller's own parallel region, a thread simply takes several. */
-AETH_OUTLINE void run_shares(const aeth_launch_info *launch, const void *args, range_function *range, i64 count,
-                             aeth_fault *fault)
+AETH_OUTLINE void run_shares(const aeth_launch_info *launch, const void *args, range_function *range,
+                             i64 count, aeth_fault *fault)
 {
     const int shares = launch->threads;
 #ifdef _OPENMP
@@ -1132,8 +1141,8 @@ AETH_OUTLINE void run_shares(const aeth_launch_info *launch, const void *args, r
     }
 }
 
-AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, range_function *range, int kernel,
-                              i64 count)
+AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, range_function *range,
+                              int kernel, i64 count)
 {
     aeth_fault fault = {0};
     if (launch->threads > 1)
@@ -1148,10 +1157,12 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
 }
 
 #define AETH_PREPARE(kernel) \
-    AETH_OUTLINE void kernel##_prepare(AETH_UNUSED const aeth_launch_info *launch, AETH_UNUSED kernel##_args *args)
+    AETH_OUTLINE void kernel##_prepare(AETH_UNUSED const aeth_launch_info *launch, \
+                                       AETH_UNUSED kernel##_args *args)
 
 #define AETH_KERNEL(kernel, number, domain) \
-    AETH_OUTLINE void kernel##_range(const void *args, i64 begin, i64 end, bool streaming, aeth_fault *fault) \
+    AETH_OUTLINE void kernel##_range(const void *args, i64 begin, i64 end, bool streaming, \
+                                     aeth_fault *fault) \
     { \
         for (i64 first = begin; first < end; first += AETH_LANES) \
             kernel##_body((const kernel##_args *)args, lanes_at(first, end, streaming, fault)); \
@@ -1205,7 +1216,8 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
     extern aeth_entry *const module##_avx2_entries[], *const module##_avx512_entries[]; \
     extern aeth_cuda_entry *const module##_cuda_entries[];
 #define AETH_ALL_ENTRIES(module) \
-    {AETH_PORTABLE_ENTRIES(module), AETH_AVX2_ENTRIES(module), AETH_AVX512_ENTRIES(module)}, AETH_CUDA_ENTRIES(module)
+    {AETH_PORTABLE_ENTRIES(module), AETH_AVX2_ENTRIES(module), AETH_AVX512_ENTRIES(module)}, \
+        AETH_CUDA_ENTRIES(module)
 
 #endif
 
@@ -1218,17 +1230,17 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
 #ifndef AETH_TWO_SUM_H
 #define AETH_TWO_SUM_H
 
-#define AETH_TWO_SUM(T, B)                                                                                \
-    /* Exactly a + b - sum, where sum is the rounded a + b (Knuth). NaN after an overflow. */             \
-    AETH_INLINE T##v sum_error_##T##v(T##v a, T##v b, T##v sum)                                           \
-    {                                                                                                     \
-        const T##v b_part = sub_##T##v(sum, a);                                                           \
-        return add_##T##v(sub_##T##v(a, sub_##T##v(sum, b_part)), sub_##T##v(b, b_part));                 \
-    }                                                                                                     \
-    /* The total. An infinite value has a NaN residual, which must not show. */                           \
-    AETH_INLINE T##v deliver_##T##v(T##v value, T##v residual)                                            \
-    {                                                                                                     \
-        const T##v total = add_##T##v(value, residual);                                                   \
+#define AETH_TWO_SUM(T, B) \
+    /* Exactly a + b - sum, where sum is the rounded a + b (Knuth). NaN after an overflow. */ \
+    AETH_INLINE T##v sum_error_##T##v(T##v a, T##v b, T##v sum) \
+    { \
+        const T##v b_part = sub_##T##v(sum, a); \
+        return add_##T##v(sub_##T##v(a, sub_##T##v(sum, b_part)), sub_##T##v(b, b_part)); \
+    } \
+    /* The total. An infinite value has a NaN residual, which must not show. */ \
+    AETH_INLINE T##v deliver_##T##v(T##v value, T##v residual) \
+    { \
+        const T##v total = add_##T##v(value, residual); \
         return select_##T##v(lt_##T##v(abs_##T##v(total), splat_##T##v(__builtin_inff())), total, value); \
     }
 AETH_EACH_FLOAT(AETH_TWO_SUM)

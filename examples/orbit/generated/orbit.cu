@@ -140,12 +140,12 @@ AETH_DEFINE_2(bool, eq_f64, f64, a == b)
 AETH_DEFINE_2(bool, lt_f64, f64, a < b)
 AETH_DEFINE_2(bool, le_f64, f64, a <= b)
 
-#define AETH_PTX(R, head, instruction, constraint, ...)      \
-    AETH_INLINE head                                         \
-    {                                                        \
-        R result;                                            \
+#define AETH_PTX(R, head, instruction, constraint, ...) \
+    AETH_INLINE head \
+    { \
+        R result; \
         asm(instruction : constraint(result) : __VA_ARGS__); \
-        return result;                                       \
+        return result; \
     }
 #define AETH_PTX_1(name, op) AETH_PTX(f32, f32 name(f32 a), op " %0, %1;", "=f", "f"(a))
 #define AETH_PTX_2(name, op) AETH_PTX(f32, f32 name(f32 a, f32 b), op " %0, %1, %2;", "=f", "f"(a), "f"(b))
@@ -173,26 +173,26 @@ AETH_PTX(f32, f32 f32_from_f64(f64 a), "cvt.rn.f32.f64 %0, %1;", "=f", "d"(a))
 #ifndef AETH_LANES_HOST_FLOATS_H
 #define AETH_LANES_HOST_FLOATS_H
 
-#define AETH_HOST_FLOAT(T, suffix)                                                  \
-    AETH_DEFINE_2(T, add_##T, T, a + b)                                             \
-    AETH_DEFINE_2(T, sub_##T, T, a - b)                                             \
-    AETH_INLINE T mul_##T(T a, T b)                                                 \
-    {                                                                               \
-        T product = a * b;                                                          \
-        AETH_KEEP_ROUNDED(product);                                                 \
-        return product;                                                             \
-    }                                                                               \
-    AETH_INLINE T div_##T(T a, T b)                                                 \
-    {                                                                               \
+#define AETH_HOST_FLOAT(T, suffix) \
+    AETH_DEFINE_2(T, add_##T, T, a + b) \
+    AETH_DEFINE_2(T, sub_##T, T, a - b) \
+    AETH_INLINE T mul_##T(T a, T b) \
+    { \
+        T product = a * b; \
+        AETH_KEEP_ROUNDED(product); \
+        return product; \
+    } \
+    AETH_INLINE T div_##T(T a, T b) \
+    { \
         AETH_KEEP_ROUNDED(b); /* or a division by 2 becomes a product, and fuses */ \
-        return a / b;                                                               \
-    }                                                                               \
-    AETH_DEFINE_1(T, sqrt_##T, T, __builtin_sqrt##suffix(a))                        \
-    AETH_DEFINE_3(T, fma_##T, T, __builtin_fma##suffix(a, b, c))                    \
-    AETH_DEFINE_1(T, neg_##T, T, -a)                                                \
-    AETH_DEFINE_1(T, abs_##T, T, __builtin_fabs##suffix(a))                         \
-    AETH_DEFINE_2(bool, eq_##T, T, a == b)                                          \
-    AETH_DEFINE_2(bool, lt_##T, T, a < b)                                           \
+        return a / b; \
+    } \
+    AETH_DEFINE_1(T, sqrt_##T, T, __builtin_sqrt##suffix(a)) \
+    AETH_DEFINE_3(T, fma_##T, T, __builtin_fma##suffix(a, b, c)) \
+    AETH_DEFINE_1(T, neg_##T, T, -a) \
+    AETH_DEFINE_1(T, abs_##T, T, __builtin_fabs##suffix(a)) \
+    AETH_DEFINE_2(bool, eq_##T, T, a == b) \
+    AETH_DEFINE_2(bool, lt_##T, T, a < b) \
     AETH_DEFINE_2(bool, le_##T, T, a <= b)
 AETH_HOST_FLOAT(f64, )
 AETH_HOST_FLOAT(f32, f)
@@ -209,52 +209,52 @@ AETH_DEFINE_2(bool, or_bool, bool, a || b)
 AETH_DEFINE_2(bool, xor_bool, bool, a != b)
 AETH_DEFINE_1(bool, not_bool, bool, !a)
 
-#define AETH_SCALAR_NUMBER(T, B)                          \
+#define AETH_SCALAR_NUMBER(T, B) \
     AETH_INLINE T select_##T(bool condition, T yes, T no) \
-    {                                                     \
-        return condition ? yes : no;                      \
+    { \
+        return condition ? yes : no; \
     }
 AETH_EACH_NUMBER(AETH_SCALAR_NUMBER)
 
-#define AETH_REINTERPRET(To, name, From)    \
-    AETH_INLINE To name(From a)             \
-    {                                       \
-        To result;                          \
+#define AETH_REINTERPRET(To, name, From) \
+    AETH_INLINE To name(From a) \
+    { \
+        To result; \
         memcpy(&result, &a, sizeof result); \
-        return result;                      \
+        return result; \
     }
 
 /* fms is a*b - c and fnma is c - a*b. lesser and greater give b unless a wins. */
-#define AETH_SCALAR_FLOAT(T, B)                              \
-    AETH_DEFINE_3(T, fms_##T, T, fma_##T(a, b, neg_##T(c)))  \
+#define AETH_SCALAR_FLOAT(T, B) \
+    AETH_DEFINE_3(T, fms_##T, T, fma_##T(a, b, neg_##T(c))) \
     AETH_DEFINE_3(T, fnma_##T, T, fma_##T(neg_##T(a), b, c)) \
-    AETH_DEFINE_2(T, lesser_##T, T, lt_##T(a, b) ? a : b)    \
-    AETH_DEFINE_2(T, greater_##T, T, lt_##T(b, a) ? a : b)   \
-    AETH_REINTERPRET(u##B, bits_##T, T)                      \
+    AETH_DEFINE_2(T, lesser_##T, T, lt_##T(a, b) ? a : b) \
+    AETH_DEFINE_2(T, greater_##T, T, lt_##T(b, a) ? a : b) \
+    AETH_REINTERPRET(u##B, bits_##T, T) \
     AETH_REINTERPRET(T, from_bits_##T, u##B)
 AETH_EACH_FLOAT(AETH_SCALAR_FLOAT)
 
 /* Arithmetic wraps. A shift by a negative or oversized count shifts every bit
  * out. div and mod floor, and give 0 for a zero divisor. */
 #define AETH_IS_SIGNED(T) ((T)-1 < 1)
-#define AETH_SCALAR_INTEGER(T, B)                                                 \
-    AETH_DEFINE_2(T, add_##T, T, (T)((u##B)a + (u##B)b))                          \
-    AETH_DEFINE_2(T, sub_##T, T, (T)((u##B)a - (u##B)b))                          \
-    AETH_DEFINE_2(T, mul_##T, T, (T)((u##B)a * (u##B)b))                          \
-    AETH_DEFINE_2(T, bit_and_##T, T, (a & b))                                     \
-    AETH_DEFINE_2(T, bit_or_##T, T, a | b)                                        \
-    AETH_DEFINE_2(T, bit_xor_##T, T, a ^ b)                                       \
-    AETH_DEFINE_2(T, shl_##T, T, (u##B)b < (B) ? (T)((u##B)a << b) : 0)           \
-    AETH_DEFINE_2(T, shr_##T, T, (u##B)b < (B) ? a >> b : a >> ((B)-1) >> 1)      \
-    AETH_DEFINE_2(bool, eq_##T, T, a == b)                                        \
-    AETH_DEFINE_2(bool, lt_##T, T, a < b)                                         \
-    AETH_DEFINE_2(bool, le_##T, T, a <= b)                                        \
-    AETH_INLINE T div_##T(T a, T b)                                               \
-    {                                                                             \
-        if (b == 0 || (AETH_IS_SIGNED(T) && b == (T)-1))                          \
-            return mul_##T(a, b);                                                 \
+#define AETH_SCALAR_INTEGER(T, B) \
+    AETH_DEFINE_2(T, add_##T, T, (T)((u##B)a + (u##B)b)) \
+    AETH_DEFINE_2(T, sub_##T, T, (T)((u##B)a - (u##B)b)) \
+    AETH_DEFINE_2(T, mul_##T, T, (T)((u##B)a * (u##B)b)) \
+    AETH_DEFINE_2(T, bit_and_##T, T, (a & b)) \
+    AETH_DEFINE_2(T, bit_or_##T, T, a | b) \
+    AETH_DEFINE_2(T, bit_xor_##T, T, a ^ b) \
+    AETH_DEFINE_2(T, shl_##T, T, (u##B)b < (B) ? (T)((u##B)a << b) : 0) \
+    AETH_DEFINE_2(T, shr_##T, T, (u##B)b < (B) ? a >> b : a >> ((B)-1) >> 1) \
+    AETH_DEFINE_2(bool, eq_##T, T, a == b) \
+    AETH_DEFINE_2(bool, lt_##T, T, a < b) \
+    AETH_DEFINE_2(bool, le_##T, T, a <= b) \
+    AETH_INLINE T div_##T(T a, T b) \
+    { \
+        if (b == 0 || (AETH_IS_SIGNED(T) && b == (T)-1)) \
+            return mul_##T(a, b); \
         return a / b - (T)(AETH_IS_SIGNED(T) && a % b != 0 && (i##B)(a ^ b) < 0); \
-    }                                                                             \
+    } \
     AETH_DEFINE_2(T, mod_##T, T, b ? sub_##T(a, mul_##T(div_##T(a, b), b)) : 0)
 AETH_EACH_INTEGER(AETH_SCALAR_INTEGER)
 
@@ -299,59 +299,59 @@ AETH_DEFINE_2(boolv, xor_boolv, boolv, xor_bool(a, b))
 
 /* Memory is touched only in lanes whose mask is set; other lanes read as zero.
  * `full` promises that all are set. write_around bypasses the caches if it can. */
-#define AETH_SINGLE_NUMBER(T, B)                                           \
-    typedef T T##v;                                                        \
-    AETH_DEFINE_1(T, splat_##T##v, T, a)                                   \
-    AETH_DEFINE_1(T, first_##T##v, T, a)                                   \
-    AETH_SINGLE_2(T, add, T)                                               \
-    AETH_SINGLE_2(T, sub, T)                                               \
-    AETH_SINGLE_2(T, mul, T)                                               \
-    AETH_SINGLE_2(T, div, T)                                               \
-    AETH_SINGLE_2(bool, eq, T)                                             \
-    AETH_SINGLE_2(bool, lt, T)                                             \
-    AETH_SINGLE_2(bool, le, T)                                             \
-    AETH_INLINE T select_##T##v(bool condition, T yes, T no)               \
-    {                                                                      \
-        return select_##T(condition, yes, no);                             \
-    }                                                                      \
-    AETH_INLINE T read_##T##v(const T *from, bool mask, bool full)         \
-    {                                                                      \
-        return full || mask ? *from : 0;                                   \
-    }                                                                      \
-    AETH_INLINE void write_##T##v(T to[], T value, bool mask, bool full)   \
-    {                                                                      \
-        if (full || mask)                                                  \
-            *to = value;                                                   \
-    }                                                                      \
-    AETH_INLINE void write_around_##T##v(T to[], T value)                  \
-    {                                                                      \
-        *to = value;                                                       \
-    }                                                                      \
+#define AETH_SINGLE_NUMBER(T, B) \
+    typedef T T##v; \
+    AETH_DEFINE_1(T, splat_##T##v, T, a) \
+    AETH_DEFINE_1(T, first_##T##v, T, a) \
+    AETH_SINGLE_2(T, add, T) \
+    AETH_SINGLE_2(T, sub, T) \
+    AETH_SINGLE_2(T, mul, T) \
+    AETH_SINGLE_2(T, div, T) \
+    AETH_SINGLE_2(bool, eq, T) \
+    AETH_SINGLE_2(bool, lt, T) \
+    AETH_SINGLE_2(bool, le, T) \
+    AETH_INLINE T select_##T##v(bool condition, T yes, T no) \
+    { \
+        return select_##T(condition, yes, no); \
+    } \
+    AETH_INLINE T read_##T##v(const T *from, bool mask, bool full) \
+    { \
+        return full || mask ? *from : 0; \
+    } \
+    AETH_INLINE void write_##T##v(T to[], T value, bool mask, bool full) \
+    { \
+        if (full || mask) \
+            *to = value; \
+    } \
+    AETH_INLINE void write_around_##T##v(T to[], T value) \
+    { \
+        *to = value; \
+    } \
     AETH_INLINE T read_indexed_##T##v(const T *base, i64 index, bool mask) \
-    {                                                                      \
-        return mask ? base[index] : 0;                                     \
+    { \
+        return mask ? base[index] : 0; \
     }
 AETH_EACH_NUMBER(AETH_SINGLE_NUMBER)
 
-#define AETH_SINGLE_FLOAT(T, B)  \
-    AETH_SINGLE_1(T, sqrt, T)    \
-    AETH_SINGLE_1(T, neg, T)     \
-    AETH_SINGLE_1(T, abs, T)     \
-    AETH_SINGLE_2(T, lesser, T)  \
+#define AETH_SINGLE_FLOAT(T, B) \
+    AETH_SINGLE_1(T, sqrt, T) \
+    AETH_SINGLE_1(T, neg, T) \
+    AETH_SINGLE_1(T, abs, T) \
+    AETH_SINGLE_2(T, lesser, T) \
     AETH_SINGLE_2(T, greater, T) \
-    AETH_SINGLE_3(T, fma, T)     \
-    AETH_SINGLE_3(T, fms, T)     \
-    AETH_SINGLE_3(T, fnma, T)    \
+    AETH_SINGLE_3(T, fma, T) \
+    AETH_SINGLE_3(T, fms, T) \
+    AETH_SINGLE_3(T, fnma, T) \
     AETH_SINGLE_1(u##B, bits, T) \
     AETH_DEFINE_1(T, from_bits_##T##v, u##B, from_bits_##T(a))
 AETH_EACH_FLOAT(AETH_SINGLE_FLOAT)
 
 #define AETH_SINGLE_INTEGER(T, B) \
-    AETH_SINGLE_2(T, mod, T)      \
-    AETH_SINGLE_2(T, bit_and, T)  \
-    AETH_SINGLE_2(T, bit_or, T)   \
-    AETH_SINGLE_2(T, bit_xor, T)  \
-    AETH_SINGLE_2(T, shl, T)      \
+    AETH_SINGLE_2(T, mod, T) \
+    AETH_SINGLE_2(T, bit_and, T) \
+    AETH_SINGLE_2(T, bit_or, T) \
+    AETH_SINGLE_2(T, bit_xor, T) \
+    AETH_SINGLE_2(T, shl, T) \
     AETH_SINGLE_2(T, shr, T)
 AETH_EACH_INTEGER(AETH_SINGLE_INTEGER)
 
@@ -387,39 +387,39 @@ AETH_INLINE void finish_writes(void)
 #define AETH_CONSTANT(T, V, value) AETH_SPLAT##V(T, value)
 
 /* min and max ignore one NaN and order -0 below +0. */
-#define AETH_EXTREMUM(name, T, B, V, pick, merge)                                             \
-    AETH_INLINE T##V name##_##T##V(T##V a, T##V b)                                            \
-    {                                                                                         \
+#define AETH_EXTREMUM(name, T, B, V, pick, merge) \
+    AETH_INLINE T##V name##_##T##V(T##V a, T##V b) \
+    { \
         const T##V zeros = from_bits_##T##V(merge##_u##B##V(bits_##T##V(a), bits_##T##V(b))); \
-        const T##V ordered = select_##T##V(eq_##T##V(a, b), zeros, pick##_##T##V(a, b));      \
-        return select_##T##V(eq_##T##V(b, b), ordered, a);                                    \
+        const T##V ordered = select_##T##V(eq_##T##V(a, b), zeros, pick##_##T##V(a, b)); \
+        return select_##T##V(eq_##T##V(b, b), ordered, a); \
     }
-#define AETH_DERIVED_FLOAT_AS(T, B, V)          \
+#define AETH_DERIVED_FLOAT_AS(T, B, V) \
     AETH_EXTREMUM(min, T, B, V, lesser, bit_or) \
     AETH_EXTREMUM(max, T, B, V, greater, bit_and)
 #define AETH_DERIVED_FLOAT(T, B) AETH_DERIVED_FLOAT_AS(T, B, ) AETH_DERIVED_FLOAT_AS(T, B, v)
 AETH_EACH_FLOAT(AETH_DERIVED_FLOAT)
 
-#define AETH_DERIVED_INTEGER_AS(T, V)                                                     \
-    AETH_DEFINE_1(T##V, neg_##T##V, T##V, sub_##T##V(AETH_CONSTANT(T, V, 0), a))          \
+#define AETH_DERIVED_INTEGER_AS(T, V) \
+    AETH_DEFINE_1(T##V, neg_##T##V, T##V, sub_##T##V(AETH_CONSTANT(T, V, 0), a)) \
     AETH_DEFINE_1(T##V, bit_not_##T##V, T##V, bit_xor_##T##V(AETH_CONSTANT(T, V, -1), a)) \
-    AETH_DEFINE_1(T##V, abs_##T##V, T##V,                                                 \
-                  select_##T##V(lt_##T##V(a, AETH_CONSTANT(T, V, 0)), neg_##T##V(a), a))  \
-    AETH_DEFINE_2(T##V, min_##T##V, T##V, select_##T##V(lt_##T##V(a, b), a, b))           \
+    AETH_DEFINE_1(T##V, abs_##T##V, T##V, \
+                  select_##T##V(lt_##T##V(a, AETH_CONSTANT(T, V, 0)), neg_##T##V(a), a)) \
+    AETH_DEFINE_2(T##V, min_##T##V, T##V, select_##T##V(lt_##T##V(a, b), a, b)) \
     AETH_DEFINE_2(T##V, max_##T##V, T##V, select_##T##V(lt_##T##V(a, b), b, a))
 #define AETH_DERIVED_INTEGER(T, B) AETH_DERIVED_INTEGER_AS(T, ) AETH_DERIVED_INTEGER_AS(T, v)
 AETH_EACH_INTEGER(AETH_DERIVED_INTEGER)
 
 /* Truncates and saturates; NaN gives 0. Both bounds are exact in either float type. */
-#define AETH_SATURATE_AS(To, B, From, V)                                                               \
-    AETH_INLINE To##V To##V##_from_##From##V(From##V a)                                                \
-    {                                                                                                  \
-        const u##B top = ~(u##B)0 >> AETH_IS_SIGNED(To);                                               \
-        const From##V low = AETH_CONSTANT(From, V, (To)~top), zero = AETH_CONSTANT(From, V, 0);        \
-        const From##V high = AETH_CONSTANT(From, V, 2 * (From)((top >> 1) + 1));                       \
+#define AETH_SATURATE_AS(To, B, From, V) \
+    AETH_INLINE To##V To##V##_from_##From##V(From##V a) \
+    { \
+        const u##B top = ~(u##B)0 >> AETH_IS_SIGNED(To); \
+        const From##V low = AETH_CONSTANT(From, V, (To)~top), zero = AETH_CONSTANT(From, V, 0); \
+        const From##V high = AETH_CONSTANT(From, V, 2 * (From)((top >> 1) + 1)); \
         const From##V safe = select_##From##V(lt_##From##V(a, high), greater_##From##V(a, low), zero); \
-        return select_##To##V(le_##From##V(high, a), AETH_CONSTANT(To, V, top),                        \
-                              To##V##_within_##From##V(safe));                                         \
+        return select_##To##V(le_##From##V(high, a), AETH_CONSTANT(To, V, top), \
+                              To##V##_within_##From##V(safe)); \
     }
 #define AETH_SATURATE(To, ToBits, From, FromBits) \
     AETH_SATURATE_AS(To, ToBits, From, ) AETH_SATURATE_AS(To, ToBits, From, v)
@@ -433,7 +433,8 @@ AETH_EACH_TRUNCATION(AETH_SATURATE)
 
 /* The version that these templates were written for, whichever header they meet. */
 #define AETH_GENERATED_ABI 1
-static_assert(AETH_ABI_VERSION == AETH_GENERATED_ABI, "regenerate this file with the aethc that matches the runtime");
+static_assert(AETH_ABI_VERSION == AETH_GENERATED_ABI,
+              "regenerate this file with the aethc that matches the runtime");
 
 /* Samples first, first + 1, ... */
 typedef struct {
@@ -560,7 +561,8 @@ AETH_INLINE void write_around_boolv(uint8_t *to, boolv value)
 /* As an integer sum, since masked lanes may point outside the array. */
 AETH_INLINE void *address_of(aeth_array array, i64 component, i64 sample, size_t size)
 {
-    return (void *)((uintptr_t)array.data + (uintptr_t)add_i64(component * array.pitch, sample) * size); /* NOLINT */
+    return (void *)((uintptr_t)array.data +
+                    (uintptr_t)add_i64(component * array.pitch, sample) * size); /* NOLINT */
 }
 
 AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
@@ -570,7 +572,8 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
 
 /* load and store reach the lanes' own samples, and gather any. The _part forms
  * take a component for each lane. overwrite is for members that are not read. */
-#define AETH_OWN(Stored, distance) ((Stored *)address_of(array, component, add_i64(i.first, distance), sizeof(Stored)))
+#define AETH_OWN(Stored, distance) \
+    ((Stored *)address_of(array, component, add_i64(i.first, distance), sizeof(Stored)))
 #define AETH_ACCESS(T, Stored) \
     AETH_INLINE T element_##T(const void *base, i64 position) \
     { \
@@ -584,7 +587,8 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
     { \
         return read_##T##v(AETH_OWN(Stored, 0), i.active, i.full); \
     } \
-    AETH_INLINE T##v load_near_##T##v(aeth_array array, i64 component, i64 distance, boolv in_range, lanes i) \
+    AETH_INLINE T##v load_near_##T##v(aeth_array array, i64 component, i64 distance, boolv in_range, \
+                                      lanes i) \
     { \
         return read_##T##v(AETH_OWN(Stored, distance), in_range, !any_boolv(not_boolv(in_range))); \
     } \
@@ -594,7 +598,8 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
     } \
     AETH_INLINE T##v gather_##T##v(aeth_array array, i64 component, i64v sample, boolv in_range) \
     { \
-        return read_indexed_##T##v((const Stored *)address_of(array, component, 0, sizeof(Stored)), sample, in_range); \
+        return read_indexed_##T##v((const Stored *)address_of(array, component, 0, sizeof(Stored)), sample, \
+                                   in_range); \
     } \
     AETH_INLINE T##v gather_part_##T##v(aeth_array array, i64v component, i64v sample, boolv in_range) \
     { \
@@ -637,12 +642,16 @@ AETH_DEFINE_1(i64v, local_offsets, i64v, add_i64v(mul_i64v(a, splat_i64v(AETH_LA
     AETH_INLINE void store_local_##T##v(T##v array[], i64v position, T##v value, boolv mask) \
     { \
         write_indexed_##T##v(array, local_offsets(position), value, mask); \
-        __asm__ volatile("" : : : "memory"); /* elements were written as scalars, and will be read as lanes */ \
+        __asm__ volatile("" \
+                         : \
+                         : \
+                         : "memory"); /* elements were written as scalars, and will be read as lanes */ \
     }
 AETH_EACH_NUMBER(AETH_NUMBER_ACCESS)
 
 /* Asks for the lines that a later call of the body will load. */
-AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 component, AETH_UNUSED int size, AETH_LANES_ARGUMENT)
+AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 component, AETH_UNUSED int size,
+                          AETH_LANES_ARGUMENT)
 {
 #if AETH_LANES > 1
     enum { LINE = 64, AHEAD = 1024 };
@@ -686,8 +695,8 @@ AETH_INLINE void publish_fault(aeth_fault *shared, aeth_fault own, u64 ticket, i
 }
 
 #define AETH_KERNEL(kernel, number, domain) \
-    static __global__ void __launch_bounds__(AETH_BLOCK) \
-        kernel##_kernel(const __grid_constant__ kernel##_args args, i64 count, aeth_fault *fault, u64 ticket) \
+    static __global__ void __launch_bounds__(AETH_BLOCK) kernel##_kernel( \
+        const __grid_constant__ kernel##_args args, i64 count, aeth_fault *fault, u64 ticket) \
     { \
         aeth_fault own = {}; \
         const lanes i = {(i64)blockIdx.x * AETH_BLOCK + threadIdx.x, true, true, false, &own}; \
@@ -715,17 +724,17 @@ AETH_INLINE void publish_fault(aeth_fault *shared, aeth_fault own, u64 ticket, i
 #ifndef AETH_TWO_SUM_H
 #define AETH_TWO_SUM_H
 
-#define AETH_TWO_SUM(T, B)                                                                                \
-    /* Exactly a + b - sum, where sum is the rounded a + b (Knuth). NaN after an overflow. */             \
-    AETH_INLINE T##v sum_error_##T##v(T##v a, T##v b, T##v sum)                                           \
-    {                                                                                                     \
-        const T##v b_part = sub_##T##v(sum, a);                                                           \
-        return add_##T##v(sub_##T##v(a, sub_##T##v(sum, b_part)), sub_##T##v(b, b_part));                 \
-    }                                                                                                     \
-    /* The total. An infinite value has a NaN residual, which must not show. */                           \
-    AETH_INLINE T##v deliver_##T##v(T##v value, T##v residual)                                            \
-    {                                                                                                     \
-        const T##v total = add_##T##v(value, residual);                                                   \
+#define AETH_TWO_SUM(T, B) \
+    /* Exactly a + b - sum, where sum is the rounded a + b (Knuth). NaN after an overflow. */ \
+    AETH_INLINE T##v sum_error_##T##v(T##v a, T##v b, T##v sum) \
+    { \
+        const T##v b_part = sub_##T##v(sum, a); \
+        return add_##T##v(sub_##T##v(a, sub_##T##v(sum, b_part)), sub_##T##v(b, b_part)); \
+    } \
+    /* The total. An infinite value has a NaN residual, which must not show. */ \
+    AETH_INLINE T##v deliver_##T##v(T##v value, T##v residual) \
+    { \
+        const T##v total = add_##T##v(value, residual); \
         return select_##T##v(lt_##T##v(abs_##T##v(total), splat_##T##v(__builtin_inff())), total, value); \
     }
 AETH_EACH_FLOAT(AETH_TWO_SUM)
