@@ -7,10 +7,10 @@
 
 #if defined(AETH_TARGET_SINGLE)
 
-#define AETH_LOOKUP(T, B)                                           \
+#define AETH_LOOKUP(T, B) \
     AETH_INLINE T##v lookup_##T##v(const T table[8], u##B##v index) \
-    {                                                               \
-        return table[index & 7];                                    \
+    { \
+        return table[index & 7]; \
     }
 
 #else
@@ -44,10 +44,10 @@ AETH_INLINE f64r lookup_f64r(const f64 table[8], u64r index)
 #endif
 
 #define AETH_LOOKUP_WAY(w, T) lookup_##T##r(table, index.r[w])
-#define AETH_LOOKUP(T, B)                                           \
+#define AETH_LOOKUP(T, B) \
     AETH_INLINE T##v lookup_##T##v(const T table[8], u##B##v index) \
-    {                                                               \
-        return AETH_BUILD(T, B, AETH_LOOKUP_WAY, T);                \
+    { \
+        return AETH_BUILD(T, B, AETH_LOOKUP_WAY, T); \
     }
 
 #endif

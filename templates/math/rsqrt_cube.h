@@ -1,26 +1,23 @@
-/* x^(-3/2).
- *
- * Domain: every input.
- * Error:  three roundings, so at most 3 ULP.
- * Test:   tests/math
- */
+/* rsqrt is x^(-1/2), within 1.5 ULP. rsqrt_cube is x^(-3/2): three roundings, so within 3 ULP. */
 #ifndef AETH_MATH_RSQRT_CUBE_H
 #define AETH_MATH_RSQRT_CUBE_H
 
-#include "lanes.h"
+#include "math/generic.h"
+
+#define AETH_CUBE_SCALE_f64 0x1p-512
+#define AETH_CUBE_SCALE_f32 0x1p-64F
 
 /* x * sqrt(x) leaves the normal range before the result does, so both sides of
- * the quotient are scaled: by `small` from x = 2 up, and by its inverse below.
+ * the quotient are scaled: by CUBE_SCALE from x = 2 up, and by its inverse below.
  * The two differ in the top exponent bit, which x supplies. */
-#define AETH_RSQRT_CUBE(T, B, small)                                                                    \
-    AETH_INLINE T##v rsqrt_cube_##T##v(T##v x)                                                          \
-    {                                                                                                   \
-        const u##B##v below_two =                                                                       \
-            bit_and_u##B##v(bit_not_u##B##v(bits_##T##v(x)), splat_u##B##v(bits_##T(2)));               \
-        const T##v scale = from_bits_##T##v(bit_or_u##B##v(below_two, splat_u##B##v(bits_##T(small)))); \
-        return div_##T##v(scale, mul_##T##v(mul_##T##v(x, scale), sqrt_##T##v(x)));                     \
+#define AETH_RSQRT_CUBE(T, V, U, constant, splat, add, sub, mul, fma, fms, fnma) \
+    AETH_DEFINE_1(V, rsqrt_##V, V, div_##V(splat(1), sqrt_##V(a))) \
+    AETH_INLINE V rsqrt_cube_##V(V x) \
+    { \
+        const V below_two = bit_and_##V(from_bits_##V(bit_not_##U(bits_##V(x))), splat(2)); \
+        const V scale = bit_or_##V(below_two, constant(CUBE_SCALE)); \
+        return div_##V(scale, mul(mul(x, scale), sqrt_##V(x))); \
     }
-AETH_RSQRT_CUBE(f64, 64, 0x1p-512)
-AETH_RSQRT_CUBE(f32, 32, 0x1p-64F)
+AETH_MATH(AETH_RSQRT_CUBE)
 
 #endif
