@@ -6,24 +6,19 @@ if(NOT DEFINED AETHER_CUDA)
 endif()
 option(AETHER_CUDA "Build the CUDA backend" ${CUDAToolkit_FOUND})
 
-# Everything but the choice of CUDA library, which tests make differently.
-add_library(aether_objects OBJECT
+add_library(aether STATIC
   binding.c buffer.c context.c error.c host_memory.c host_pool.c instance.c isa.c launch.c totals.c view.c)
-set_target_properties(aether_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_definitions(aether_objects PRIVATE _DEFAULT_SOURCE)
-target_include_directories(aether_objects PRIVATE include "${PROJECT_SOURCE_DIR}/templates")
-target_link_libraries(aether_objects PRIVATE OpenMP::OpenMP_C)
-
-add_library(aether STATIC $<TARGET_OBJECTS:aether_objects>)
 add_library(Aether::runtime ALIAS aether)
 set_target_properties(aether PROPERTIES EXPORT_NAME runtime POSITION_INDEPENDENT_CODE ON)
-target_include_directories(aether PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+target_compile_definitions(aether PRIVATE _DEFAULT_SOURCE)
+target_include_directories(aether
+  PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+  PRIVATE "${PROJECT_SOURCE_DIR}/templates")
 target_link_libraries(aether PRIVATE OpenMP::OpenMP_C Threads::Threads m)
 
 if(AETHER_CUDA)
   find_package(CUDAToolkit 12 REQUIRED)
-  target_sources(aether_objects PRIVATE device_cuda.c)
-  target_include_directories(aether_objects SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
-  target_compile_definitions(aether_objects PRIVATE AETH_WITH_CUDA)
+  target_sources(aether PRIVATE device_cuda.c)
+  target_compile_definitions(aether PRIVATE AETH_WITH_CUDA)
   target_link_libraries(aether PRIVATE CUDA::cudart_static)
 endif()

@@ -24,7 +24,12 @@ aeth_status aeth_buffer_create(aeth_context *context, const aeth_buffer_spec *sp
         return FAIL(AETH_ERROR_MEMORY, "out of host memory for '%s'", spec->name);
     **buffer =
         (aeth_buffer){.owners = 1, .context = context, .spec = *spec, .count = count, .capacity = capacity};
-    return AETH_OK;
+    const aeth_status status = context->gpu ? context->gpu->create_event(&(*buffer)->transferred) : AETH_OK;
+    if (status != AETH_OK) {
+        free(*buffer);
+        *buffer = NULL;
+    }
+    return status;
 }
 
 void aeth_buffer_drop(aeth_buffer *buffer)
@@ -159,7 +164,7 @@ static aeth_status transfer(aeth_buffer *buffer, aeth_space to)
     const aeth_memory target = aeth_buffer_memory(buffer, to), source = aeth_buffer_memory(buffer, other(to));
     if (aeth_buffer_is_exposed_in(buffer, AETH_DEVICE))
         TRY(mark_use(buffer));
-    TRY(context->gpu->transfer(context->device, &target, &source, buffer->last_use, &buffer->transferred));
+    TRY(context->gpu->transfer(context->device, &target, &source, buffer->last_use, buffer->transferred));
     buffer->transferred_to = to;
     buffer->copies[AETH_HOST].behind_transfer = buffer->copies[AETH_DEVICE].behind_transfer = true;
     buffer->copies[to].current = true;

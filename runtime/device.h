@@ -45,9 +45,10 @@ typedef struct {
     aeth_status (*copy)(aeth_device *device, const aeth_memory *to, const aeth_memory *from);
 
     /* On a transfer stream, once `after` (if any) has happened; then records
-     * *done, creating it if need be. Prefetches if both are the same memory. */
+     * `done`. Prefetches if both are the same memory. */
     aeth_status (*transfer)(aeth_device *device, const aeth_memory *to, const aeth_memory *from,
-                            aeth_event *after, aeth_event **done);
+                            aeth_event *after, aeth_event *done);
+    aeth_status (*create_event)(aeth_event **event);
     void (*destroy_event)(aeth_event *event);
 
     /* Lends an event that happens no earlier than all now on the kernels' stream. */

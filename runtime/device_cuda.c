@@ -280,24 +280,27 @@ static aeth_status prefetch(aeth_device *device, cudaStream_t stream, const aeth
 }
 
 static aeth_status transfer(aeth_device *device, const aeth_memory *to, const aeth_memory *from,
-                            aeth_event *after, aeth_event **done)
+                            aeth_event *after, aeth_event *done)
 {
     cudaStream_t stream = device->transfers[to->space];
-    if (!*done) {
-        cudaEvent_t event;
-        TRY(CUDA(cudaEventCreateWithFlags, &event, cudaEventDisableTiming));
-        *done = (aeth_event *)event;
-    }
     if (after)
         TRY(CUDA(cudaStreamWaitEvent, stream, (cudaEvent_t)after, 0));
     aeth_status status = AETH_OK;
     if (to->count > 0)
         status = to->data == from->data ? prefetch(device, stream, to) : copy_on(device, stream, to, from);
     if (status == AETH_OK)
-        status = CUDA(cudaEventRecord, (cudaEvent_t)*done, stream);
+        status = CUDA(cudaEventRecord, (cudaEvent_t)done, stream);
     if (status != AETH_OK)
         (void)cudaStreamSynchronize(stream); /* no event covers what did start */
     return status;
+}
+
+static aeth_status create_event(aeth_event **event)
+{
+    cudaEvent_t created;
+    TRY(CUDA(cudaEventCreateWithFlags, &created, cudaEventDisableTiming));
+    *event = (aeth_event *)created;
+    return AETH_OK;
 }
 
 static void destroy_event(aeth_event *event)
@@ -339,6 +342,7 @@ const aeth_device_ops aeth_cuda_ops = {
     .zero = zero,
     .copy = copy,
     .transfer = transfer,
+    .create_event = create_event,
     .destroy_event = destroy_event,
     .mark = mark,
     .await = await,

@@ -46,17 +46,20 @@ void aeth_set_fault(const aeth_module *module, const int64_t *counts, const aeth
     const aeth_fault_site *site = &kernel->sites[fault->site];
     aeth_fault_report found = {
         .kernel = kernel, .site = site, .sample = fault->sample, .value = fault->value};
-    char index[256];
-    const char *cause = index;
+    char detail[256];
+    const char *cause = detail;
 
     switch (site->kind) {
     case AETH_FAULT_SAMPLE_INDEX:
         found.limit = counts[site->subject];
-        describe_index(index, sizeof index, &found, module->domains[site->subject]);
+        describe_index(detail, sizeof detail, &found, module->domains[site->subject]);
         break;
     case AETH_FAULT_ARRAY_INDEX:
         found.limit = site->subject;
-        describe_index(index, sizeof index, &found, NULL);
+        describe_index(detail, sizeof detail, &found, NULL);
+        break;
+    case AETH_FAULT_NEGATIVE_POWER:
+        (void)snprintf(detail, sizeof detail, "integer raised to the negative power %" PRId64, fault->value);
         break;
     case AETH_FAULT_DIVISION: cause = "integer division by zero"; break;
     case AETH_FAULT_ASSERT: cause = "assertion failed"; break;

@@ -4,11 +4,11 @@
 #include <aether.h>
 
 /* Returns from the calling function if `call` fails. */
-#define TRY(call)                         \
-    do {                                  \
+#define TRY(call) \
+    do { \
         const aeth_status tried = (call); \
-        if (tried != AETH_OK)             \
-            return tried;                 \
+        if (tried != AETH_OK) \
+            return tried; \
     } while (0)
 
 __attribute__((cold, format(printf, 1, 2))) void aeth_set_error(const char *format, ...);

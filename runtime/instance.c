@@ -130,9 +130,7 @@ static aeth_status populate(aeth_instance *instance)
     TRY(aeth_buffer_create(instance->context, &record, sizeof(aeth_fault), sizeof(aeth_fault),
                            &instance->faults));
 
-    /* Both copies now, so that reporting a fault cannot run out of memory. */
-    TRY(aeth_buffer_clear(instance->faults, AETH_HOST));
-    return aeth_buffer_clear(instance->faults, AETH_DEVICE);
+    return aeth_reset_faults(instance); /* allocates both copies, so that a report cannot run out of memory */
 }
 
 static void free_instance(aeth_instance *instance)
@@ -304,7 +302,7 @@ aeth_status aeth_move_member(aeth_instance *instance, int member, int64_t capaci
     return status;
 }
 
-#define FOR_EACH(member, instance, in_domain)                                 \
+#define FOR_EACH(member, instance, in_domain) \
     for (int member = 0; member < (instance)->module->member_count; member++) \
         if ((instance)->module->members[member].domain == (in_domain))
 

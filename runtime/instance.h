@@ -38,9 +38,9 @@ static inline void aeth_end_call_if_begun(aeth_call *call)
 
 /* Until the function returns, holds the lock and the device that the instance
  * needs. Only a `capturable` call may go on while its stream is being captured. */
-#define ENTER(instance, capturable)                                                                   \
-    REQUIRE(instance);                                                                                \
-    aeth_call call __attribute__((cleanup(aeth_end_call_if_begun))) = {0};                            \
+#define ENTER(instance, capturable) \
+    REQUIRE(instance); \
+    aeth_call call __attribute__((cleanup(aeth_end_call_if_begun))) = {0}; \
     TRY((instance)->shares || (instance)->context->gpu ? aeth_begin_call(&call, instance, capturable) \
                                                        : AETH_OK)
 
@@ -75,6 +75,8 @@ void aeth_replace_buffer(aeth_instance *instance, int member, aeth_buffer *repla
 
 /* Fails if a bound buffer overlaps another, so that writing it would change both. */
 aeth_status aeth_check_alone(const aeth_buffer *buffer);
+
+aeth_status aeth_reset_faults(aeth_instance *instance);
 
 /* Waits for the launches that can fault, and reports the first that did, once. */
 aeth_status aeth_collect_faults(aeth_instance *instance);

@@ -114,16 +114,23 @@ aeth_status aeth_launch(aeth_instance *instance, int kernel)
     return status == AETH_OK ? report(instance, &fault) : status;
 }
 
+aeth_status aeth_reset_faults(aeth_instance *instance)
+{
+    aeth_buffer *record = instance->faults;
+    TRY(aeth_buffer_clear(record, AETH_HOST));
+    TRY(aeth_buffer_clear(record, AETH_DEVICE));
+    record->copies[AETH_HOST].current = true; /* both are zero, so no download is due */
+    return aeth_buffer_hand_back(record);
+}
+
 aeth_status aeth_collect_faults(aeth_instance *instance)
 {
     aeth_buffer *record = instance->faults;
     if (!record)
         return AETH_OK;
     TRY(aeth_buffer_acquire(record, AETH_HOST, AETH_USE_READ));
-    aeth_fault *seen = record->copies[AETH_HOST].array.data;
-    const aeth_fault fault = *seen;
-    *seen = (aeth_fault){0};
-    TRY(fault.ticket ? aeth_buffer_clear(record, AETH_DEVICE) : aeth_buffer_hand_back(record));
+    const aeth_fault fault = *(const aeth_fault *)record->copies[AETH_HOST].array.data;
+    TRY(fault.ticket ? aeth_reset_faults(instance) : aeth_buffer_hand_back(record));
     return report(instance, &fault);
 }
 

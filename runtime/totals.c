@@ -6,12 +6,12 @@
 #include "fp_environment.h"
 #include "host_memory.h"
 
-#define DELIVER_ROW(T, element)                                                                \
+#define DELIVER_ROW(T, element) \
     AETH_OUTLINE void deliver_row_##T(void *totals, const void *values, const void *residuals, \
-                                      int64_t count)                                           \
-    {                                                                                          \
-        for (int64_t i = 0; i < count; i++)                                                    \
-            ((element *)totals)[i] =                                                           \
+                                      int64_t count) \
+    { \
+        for (int64_t i = 0; i < count; i++) \
+            ((element *)totals)[i] = \
                 deliver_##T##v(((const element *)values)[i], ((const element *)residuals)[i]); \
     }
 DELIVER_ROW(f32, float)

@@ -34,7 +34,7 @@ typedef struct {
     const aeth_kernel_info *kernel;
     const aeth_fault_site *site; /* kind, file and line */
     int64_t sample;              /* the lowest that stopped */
-    int64_t value;               /* the offending index */
+    int64_t value;               /* the offending index or exponent */
     int64_t limit;               /* valid indices were 0 to limit - 1 */
 } aeth_fault_report;
 

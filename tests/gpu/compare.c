@@ -1,0 +1,182 @@
+/* Runs every kernel of the module named by MODULE on the CPU and on CUDA, from
+ * the same seeded inputs, and demands the same bits and the same faults.
+ *
+ *   compare [extremes] [MEMBER=LOW:HIGH]...
+ *
+ * `extremes` mixes in zeros, subnormals, infinities, NaNs and huge integers,
+ * which suits a model whose loops do not depend on its data. A range gives the
+ * magnitudes of a member; with any range, all results must be finite.
+ */
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "require.h"
+
+extern const aeth_module MODULE;
+
+typedef struct {
+    aeth_instance *cpu, *gpu;
+    bool extremes;
+    char **ranges; /* ends with NULL */
+} trial;
+
+static double draw_float(uint64_t *state, bool extreme, bool is_single, double low, double high)
+{
+    const double special[] = {
+        0, 1, INFINITY, NAN, is_single ? FLT_MAX : DBL_MAX, is_single ? 0x1p-149 : 0x1p-1074};
+    const double sign = uniform(state) < 0.5 ? -1 : 1, pick = uniform(state);
+    if (!extreme)
+        return sign * (low + (high - low) * pick);
+    if (uniform(state) < 0.5)
+        return sign * special[(int)(pick * 6)];
+    return sign * ldexp(1 + uniform(state), (int)(is_single ? pick * 276 - 149 : pick * 2097 - 1074));
+}
+
+static void draw(void *element, aeth_scalar scalar, uint64_t *state, bool extremes, double low, double high)
+{
+    const bool extreme = extremes && uniform(state) < 0.25;
+    const double real = draw_float(state, extreme, scalar == AETH_F32, low, high);
+    const uint64_t limits[] = {*state,    UINT64_MAX,          (uint64_t)INT64_MIN,
+                               INT64_MAX, (uint64_t)INT32_MIN, INT32_MAX};
+    const uint64_t integer = extreme ? limits[(int)(uniform(state) * 6)] : (uint64_t)(uniform(state) * high);
+    switch (scalar) {
+    case AETH_BOOL: *(bool *)element = integer % 2; break;
+    case AETH_I32:
+    case AETH_U32: *(uint32_t *)element = (uint32_t)integer; break;
+    case AETH_I64:
+    case AETH_U64: *(uint64_t *)element = integer; break;
+    case AETH_F32: *(float *)element = (float)real; break;
+    case AETH_F64: *(double *)element = real; break;
+    }
+}
+
+static void fill(const trial *t, aeth_instance *instance, int member, uint64_t state)
+{
+    const char *name = MODULE.members[member].name;
+    double low = 0.0625, high = 4;
+    for (char **range = t->ranges; *range; range++) {
+        char *rest = *range + strcspn(*range, "=");
+        if (strlen(name) != (size_t)(rest - *range) || strncmp(*range, name, strlen(name)) != 0)
+            continue;
+        low = strtod(rest + 1, &rest);
+        require(*rest == ':', "a range is MEMBER=LOW:HIGH");
+        high = strtod(rest + 1, NULL);
+    }
+    AETH_SCOPED_VIEW(view);
+    check(aeth_open(instance, member, AETH_HOST_OVERWRITE, &view));
+    const aeth_scalar scalar = view.type.scalar;
+    for (int c = 0; c < view.components; c++)
+        for (int64_t i = 0; i < view.count; i++)
+            draw(aeth_element(&view, aeth_scalar_size(scalar), i, c), scalar, &state, t->extremes, low, high);
+}
+
+static void set_params_without_defaults(aeth_instance *instance)
+{
+    for (int param = 0; param < MODULE.param_count; param++) {
+        const aeth_type type = MODULE.params[param].type;
+        const size_t size = aeth_scalar_size(type.scalar);
+        uint64_t state = (uint64_t)param;
+        char *value = calloc((size_t)aeth_type_width(type), size);
+        require(value, "out of memory");
+        for (int c = 0; c < aeth_type_width(type); c++)
+            draw(value + c * size, type.scalar, &state, false, 0.5, 4);
+        if (!MODULE.params[param].initial)
+            check(aeth_set_param(instance, param, value));
+        free(value);
+    }
+}
+
+static double as_float(aeth_scalar scalar, const void *element)
+{
+    return scalar == AETH_F64 ? *(const double *)element : scalar == AETH_F32 ? *(const float *)element : 0;
+}
+
+static int64_t compare_member(const trial *t, const char *kernel, int member)
+{
+    AETH_SCOPED_VIEW(cpu);
+    AETH_SCOPED_VIEW(gpu);
+    check(aeth_open_lanes(t->cpu, member, AETH_HOST_READ, &cpu));
+    check(aeth_open_lanes(t->gpu, member, AETH_HOST_READ, &gpu));
+    const aeth_scalar scalar = cpu.type.scalar;
+    const size_t size = aeth_scalar_size(scalar);
+    for (int c = 0; c < cpu.components; c++) {
+        for (int64_t i = 0; i < cpu.count; i++) {
+            const void *wanted = aeth_element(&cpu, size, i, c), *found = aeth_element(&gpu, size, i, c);
+            require(!*t->ranges || isfinite(as_float(scalar, wanted)),
+                    "the ranges give results that are not finite");
+            if (memcmp(wanted, found, size) == 0 ||
+                (isnan(as_float(scalar, wanted)) && isnan(as_float(scalar, found))))
+                continue;
+            uint64_t bits[2] = {0};
+            memcpy(&bits[0], wanted, size);
+            memcpy(&bits[1], found, size);
+            fprintf(stderr,
+                    "after '%s', %s[%" PRId64 "][%d] has bits %" PRIx64 " on the CPU but %" PRIx64
+                    " on CUDA\n",
+                    kernel, MODULE.members[member].name, i, c, bits[0], bits[1]);
+            exit(EXIT_FAILURE);
+        }
+    }
+    return cpu.count * cpu.components;
+}
+
+static const char *outcome(aeth_instance *instance, int kernel)
+{
+    aeth_status status = aeth_launch(instance, kernel);
+    if (status == AETH_OK)
+        status = aeth_synchronize(instance);
+    require(status == AETH_OK || status == AETH_ERROR_FAULT, aeth_last_error());
+    return status == AETH_OK ? "no fault" : aeth_last_error();
+}
+
+static int64_t compare_kernel(const trial *t, int kernel)
+{
+    for (int member = 0; member < MODULE.member_count; member++) {
+        const uint64_t seed = (uint64_t)(kernel * MODULE.member_count + member) << 32;
+        fill(t, t->cpu, member, seed);
+        fill(t, t->gpu, member, seed);
+    }
+    char wanted[1024];
+    snprintf(wanted, sizeof wanted, "%s", outcome(t->cpu, kernel));
+    const char *found = outcome(t->gpu, kernel);
+    if (strcmp(wanted, found) != 0) {
+        fprintf(stderr, "on the CPU: %s\non CUDA: %s\n", wanted, found);
+        exit(EXIT_FAILURE);
+    }
+    int64_t compared = 0;
+    for (int member = 0; member < MODULE.member_count; member++)
+        compared += compare_member(t, MODULE.kernels[kernel].name, member);
+    return compared;
+}
+
+int main(int argc, char **argv)
+{
+    static const int64_t counts[] = {0, 1, 33, 256, 1031};
+    trial t = {.extremes = argc > 1 && strcmp(argv[1], "extremes") == 0};
+    t.ranges = argv + 1 + t.extremes;
+    aeth_context *gpu = require_gpu((aeth_options){.target = AETH_CUDA}), *cpu;
+    check(aeth_context_create(NULL, &cpu));
+    check(aeth_create(cpu, &MODULE, &t.cpu));
+    check(aeth_create(gpu, &MODULE, &t.gpu));
+    set_params_without_defaults(t.cpu);
+    set_params_without_defaults(t.gpu);
+
+    int64_t compared = 0;
+    for (size_t k = 0; k < sizeof counts / sizeof *counts; k++) {
+        for (int domain = 0; domain < MODULE.domain_count; domain++) {
+            check(aeth_resize(t.cpu, domain, counts[k]));
+            check(aeth_resize(t.gpu, domain, counts[k]));
+        }
+        for (int kernel = 0; kernel < MODULE.kernel_count; kernel++)
+            compared += compare_kernel(&t, kernel);
+    }
+    require(compared > 0, "the module has nothing to compare");
+    printf("%s: %d kernels agree in %" PRId64 " values\n", MODULE.name, MODULE.kernel_count, compared);
+    check(aeth_destroy(t.cpu));
+    check(aeth_destroy(t.gpu));
+    check(aeth_context_destroy(cpu));
+    check(aeth_context_destroy(gpu));
+    return 0;
+}

@@ -1,0 +1,10 @@
+include(Cases.cmake)
+
+add_aether_kernels(lab_kernels SOURCES lab.aeth)
+add_runtime_test_program(test_runtime_cpu lab_kernels test_cpu.c)
+add_test(NAME runtime_cpu COMMAND test_runtime_cpu)
+
+add_test(NAME runtime_header_as_cxx
+  COMMAND "${CMAKE_C_COMPILER}" -x c++ -std=c++17 -pedantic -Wall -Wextra -Werror -fsyntax-only
+          "-I${PROJECT_SOURCE_DIR}/runtime/include" "${CMAKE_CURRENT_SOURCE_DIR}/header.cpp")
+set_tests_properties(runtime_header_as_cxx PROPERTIES LABELS own_build)

@@ -1,0 +1,262 @@
+#include "harness.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static test_case *cases;
+static const char *running = "setup";
+static long countdown; /* to the allocation that fails; 0: none will */
+static bool failure_is_unclaimed;
+
+void add_case(test_case *added)
+{
+    added->next = cases;
+    cases = added;
+}
+
+void fail_check(const char *file, int line, const char *text)
+{
+    (void)fprintf(stderr, "%s:%d: %s: failed: %s\n  last error: %s\n", file, line, running, text,
+                  aeth_last_error());
+    abort();
+}
+
+bool failure_was_injected(void)
+{
+    if (!failure_is_unclaimed)
+        return false;
+    failure_is_unclaimed = false;
+    return true;
+}
+
+bool must_repeat(aeth_status status, aeth_status expected, const char *words, const char *file, int line,
+                 const char *call)
+{
+    if (failure_was_injected() && status == AETH_ERROR_MEMORY && strstr(aeth_last_error(), "out of "))
+        return true;
+    if (status != expected || (words && !strstr(aeth_last_error(), words)))
+        fail_check(file, line, call);
+    return false;
+}
+
+bool allocation_fails(void)
+{
+    if (countdown == 0 || --countdown > 0)
+        return false;
+    failure_is_unclaimed = true;
+    return true;
+}
+
+/* The linker's --wrap sends the runtime's allocations here. */
+void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
+int real_posix_memalign(void **block, size_t alignment, size_t bytes) __asm__("__real_posix_memalign");
+void real_free(void *block) __asm__("__real_free");
+void *watched_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
+int watched_posix_memalign(void **block, size_t alignment, size_t bytes) __asm__("__wrap_posix_memalign");
+void watched_free(void *block) __asm__("__wrap_free");
+
+enum { MOST_LIVE = 1 << 16 };
+static pthread_mutex_t ledger_lock = PTHREAD_MUTEX_INITIALIZER;
+static void *ledger[MOST_LIVE];
+static long live, allocations;
+
+static void *enter_in_ledger(void *block)
+{
+    pthread_mutex_lock(&ledger_lock);
+    CHECK(live < MOST_LIVE);
+    if (block)
+        ledger[live++] = block;
+    allocations++;
+    pthread_mutex_unlock(&ledger_lock);
+    return block;
+}
+
+void *watched_calloc(size_t count, size_t size)
+{
+    return allocation_fails() ? NULL : enter_in_ledger(real_calloc(count, size));
+}
+
+int watched_posix_memalign(void **block, size_t alignment, size_t bytes)
+{
+    if (allocation_fails() || bytes > (size_t)1 << 39 || real_posix_memalign(block, alignment, bytes) != 0)
+        return 1;
+    memset(enter_in_ledger(*block), 0xa5, bytes);
+    return 0;
+}
+
+void watched_free(void *block)
+{
+    pthread_mutex_lock(&ledger_lock);
+    for (long k = 0; k < live; k++)
+        if (ledger[k] == block)
+            ledger[k] = ledger[--live];
+    pthread_mutex_unlock(&ledger_lock);
+    real_free(block);
+}
+
+long host_allocations(void)
+{
+    return allocations;
+}
+
+long live_host_allocations(void)
+{
+    return live;
+}
+
+lab_model *another_lab(const fixture *f)
+{
+    lab_model *lab;
+    OK(lab_create(f->context, &lab));
+    OK(lab_resize_items(lab, COUNT));
+    OK(lab_set_gain(lab, 2));
+    return lab;
+}
+
+static void run_in_fixture(const test_case *test, aeth_options options, long failing, bool in_setup)
+{
+    fixture f = {.options = options};
+    running = test->name;
+    countdown = in_setup ? failing : 0;
+    OK(aeth_context_create(&options, &f.context));
+    f.lab = another_lab(&f);
+    f.instance = lab_instance(f.lab);
+    countdown = in_setup ? countdown : failing;
+    test->run(&f);
+    OK(lab_destroy(f.lab));
+    OK(aeth_context_destroy(f.context));
+}
+
+void run_case(const test_case *test, aeth_options options)
+{
+    run_in_fixture(test, options, 0, false);
+}
+
+const test_case *case_named(const char *name)
+{
+    const test_case *test = cases;
+    while (test && strcmp(test->name, name) != 0)
+        test = test->next;
+    CHECK(test);
+    return test;
+}
+
+void run_cases(aeth_options options)
+{
+    CHECK(cases);
+    for (const test_case *test = cases; test; test = test->next)
+        run_case(test, options);
+}
+
+static long fail_each_allocation(const test_case *test, aeth_options options, bool in_setup)
+{
+    const long live_before = live;
+    for (long failing = 1;; failing++) {
+        run_in_fixture(test, options, failing, in_setup);
+        CHECK(live == live_before && !failure_is_unclaimed);
+        if (countdown > 0)
+            return failing - 1;
+    }
+}
+
+static void do_nothing(const fixture *f)
+{
+    (void)f;
+}
+
+void run_cases_with_failures(aeth_options options)
+{
+    long failures = fail_each_allocation(&(test_case){.name = "setup", .run = do_nothing}, options, true);
+    CHECK(failures > 0);
+    for (const test_case *test = cases; test; test = test->next)
+        if (!test->is_threaded)
+            failures += fail_each_allocation(test, options, false);
+    countdown = 0;
+    printf("recovered from %ld failed allocations\n", failures);
+}
+
+double pattern(int64_t sample, int component)
+{
+    return 10 * (double)sample + component;
+}
+
+static char *address(aeth_memory memory, int64_t sample, int component)
+{
+    return (char *)memory.data + (size_t)sample * memory.sample_stride +
+           (size_t)component * memory.component_stride;
+}
+
+void put_pattern(aeth_memory memory, double factor, double offset)
+{
+    for (int64_t i = 0; i < memory.count; i++)
+        for (int c = 0; c < memory.components; c++)
+            memcpy(address(memory, i, c), &(double){factor * pattern(i, c) + offset}, sizeof(double));
+}
+
+bool holds_pattern(aeth_memory memory, double factor, double offset)
+{
+    for (int64_t i = 0; i < memory.count; i++) {
+        for (int c = 0; c < memory.components; c++) {
+            double value;
+            memcpy(&value, address(memory, i, c), sizeof value);
+            if (value != factor * pattern(i, c) + offset)
+                return false;
+        }
+    }
+    return memory.count > 0;
+}
+
+static aeth_memory memory_of(aeth_view view)
+{
+    return (aeth_memory){view.data,
+                         AETH_HOST,
+                         AETH_F64,
+                         view.count,
+                         view.components,
+                         (size_t)view.sample_stride * sizeof(double),
+                         (size_t)view.component_stride * sizeof(double)};
+}
+
+void write_pattern(aeth_instance *instance, int member, double factor, double offset)
+{
+    aeth_view view;
+    OK(aeth_open(instance, member, AETH_HOST_OVERWRITE, &view));
+    put_pattern(memory_of(view), factor, offset);
+    OK(aeth_close(&view));
+}
+
+bool has_pattern(aeth_instance *instance, int member, double factor, double offset)
+{
+    aeth_view view;
+    OK(aeth_open(instance, member, AETH_HOST_READ, &view));
+    const bool found = holds_pattern(memory_of(view), factor, offset);
+    OK(aeth_close(&view));
+    return found;
+}
+
+void write_links(aeth_instance *instance, int32_t link)
+{
+    AETH_SCOPED_VIEW(links);
+    OK(aeth_open(instance, lab_member_link, AETH_HOST_OVERWRITE, &links));
+    for (int64_t i = 0; i < links.count; i++)
+        AETH_AT(int32_t, links, i, 0) = link;
+}
+
+void set_link(aeth_instance *instance, int64_t sample, int32_t link)
+{
+    AETH_SCOPED_VIEW(links);
+    OK(aeth_open(instance, lab_member_link, AETH_HOST_READ_WRITE, &links));
+    AETH_AT(int32_t, links, sample, 0) = link;
+}
+
+aeth_memory as_rows(void *data, aeth_space space)
+{
+    return (aeth_memory){data, space, AETH_F64, COUNT, 3, sizeof(double), COUNT * sizeof(double)};
+}
+
+aeth_memory as_structures(void *data, aeth_space space, size_t structure_bytes)
+{
+    return (aeth_memory){data, space, AETH_F64, COUNT, 3, structure_bytes, sizeof(double)};
+}

@@ -1,0 +1,84 @@
+/* Cases that must pass on every target: the CPU, the CUDA stand-in and a real GPU.
+ * Each is written once, and each program that links them picks the contexts. */
+#ifndef HARNESS_H
+#define HARNESS_H
+
+#include "lab.h"
+
+enum { COUNT = 333 }; /* several shares, and a tail */
+
+typedef struct {
+    aeth_options options;
+    aeth_context *context;
+    lab_model *lab;          /* COUNT items, gain 2 */
+    aeth_instance *instance; /* the same */
+} fixture;
+
+typedef struct test_case {
+    const char *name;
+    void (*run)(const fixture *f);
+    bool is_threaded;
+    struct test_case *next;
+} test_case;
+
+void add_case(test_case *added);
+
+#define DEFINE_TEST(name, threaded) \
+    static void name(const fixture *f); \
+    __attribute__((constructor)) static void add_##name(void) \
+    { \
+        static test_case self = {#name, name, threaded, NULL}; \
+        add_case(&self); \
+    } \
+    static void name(const fixture *f)
+#define TEST(name) DEFINE_TEST(name, false)
+#define THREADED_TEST(name) DEFINE_TEST(name, true)
+
+void run_case(const test_case *test, aeth_options options);
+void run_cases(aeth_options options);
+const test_case *case_named(const char *name);
+
+/* For a case that suits only one program, and so is no TEST. */
+#define RUN_CASE(function, options) run_case(&(test_case){.name = #function, .run = (function)}, options)
+
+/* Runs each case again for every allocation that it makes, failing that one.
+ * The call that fails is repeated, and the case must then pass with no leak. */
+void run_cases_with_failures(aeth_options options);
+bool allocation_fails(void);
+
+/* Whether an allocation was made to fail since the last time of asking. */
+bool failure_was_injected(void);
+
+long host_allocations(void); /* by the runtime, so far */
+long live_host_allocations(void);
+
+_Noreturn void fail_check(const char *file, int line, const char *text);
+bool must_repeat(aeth_status status, aeth_status expected, const char *words, const char *file, int line,
+                 const char *call);
+
+#define CHECK(condition) ((condition) ? (void)0 : fail_check(__FILE__, __LINE__, #condition))
+
+/* The call must give this status, with `words` in its message. */
+#define FAILS(call, status, words) \
+    do { \
+    } while (must_repeat(call, status, words, __FILE__, __LINE__, #call))
+#define OK(call) FAILS(call, AETH_OK, NULL)
+
+/* An f64 member's test pattern is factor * (10 * sample + component) + offset. */
+double pattern(int64_t sample, int component);
+void write_pattern(aeth_instance *instance, int member, double factor, double offset);
+bool has_pattern(aeth_instance *instance, int member, double factor, double offset);
+
+void write_links(aeth_instance *instance, int32_t link);
+void set_link(aeth_instance *instance, int64_t sample, int32_t link);
+lab_model *another_lab(const fixture *f);
+
+/* Descriptions of COUNT vec3s. */
+aeth_memory as_rows(void *data, aeth_space space);
+aeth_memory as_structures(void *data, aeth_space space, size_t structure_bytes);
+
+/* Of host memory at any alignment. */
+void put_pattern(aeth_memory memory, double factor, double offset);
+bool holds_pattern(aeth_memory memory, double factor, double offset);
+
+#endif

@@ -1,0 +1,149 @@
+/* Params, faults, bad arguments and threads. */
+#include "harness.h"
+
+#include <pthread.h>
+#include <string.h>
+
+TEST(a_launch_needs_its_params_and_keeps_their_values)
+{
+    lab_model *lab;
+    OK(lab_create(f->context, &lab));
+    OK(lab_resize_items(lab, COUNT));
+    OK(lab_advance(lab));
+    FAILS(lab_scale(lab), AETH_ERROR_UNSET, "cannot launch 'scale': param 'gain'");
+    OK(lab_set_shift(lab, ((const double[]){4, 4, 4})));
+    OK(lab_advance(lab));
+    OK(lab_set_gain(lab, 3));
+    OK(lab_scale(lab));
+    OK(lab_set_gain(lab, 100));
+    CHECK(has_pattern(lab_instance(lab), lab_member_y, 0, 15));
+    OK(lab_destroy(lab));
+}
+
+/* A CPU reports a fault at once, and a GPU at the next synchronisation. */
+static aeth_status launch_and_wait(const fixture *f, int kernel)
+{
+    const aeth_status status = aeth_launch(f->instance, kernel);
+    return status == AETH_OK ? aeth_synchronize(f->instance) : status;
+}
+
+static int kernel_named(const char *name)
+{
+    int kernel = 0;
+    while (strcmp(lab_module.kernels[kernel].name, name) != 0)
+        kernel++;
+    return kernel;
+}
+
+TEST(a_fault_names_the_lowest_sample_and_spares_the_others)
+{
+    OK(lab_resize_table(f->lab, 5));
+    write_pattern(f->instance, lab_member_entry, 1, 0);
+    write_pattern(f->instance, lab_member_picked, 0, -1);
+    write_links(f->instance, 4);
+    for (int i = 70; i < COUNT; i += 10)
+        set_link(f->instance, i, i == 70 ? -2 : 5);
+    FAILS(launch_and_wait(f, kernel_named("look_up")), AETH_ERROR_FAULT,
+          "lab.aeth:22: kernel 'look_up' stopped at sample 70: index -2 is outside 'table' (0 to 4)");
+    const aeth_fault_report *fault = aeth_last_fault();
+    CHECK(fault && strcmp(fault->kernel->name, "look_up") == 0 &&
+          fault->site->kind == AETH_FAULT_SAMPLE_INDEX);
+    CHECK(fault->site->line == 22 && fault->sample == 70 && fault->value == -2 && fault->limit == 5);
+
+    aeth_view picked;
+    OK(lab_open_picked(f->lab, AETH_HOST_READ, &picked));
+    for (int i = 0; i < COUNT; i++)
+        CHECK(AETH_AT(double, picked, i, 0) == (i >= 70 && i % 10 == 0 ? -1 : 40));
+    OK(aeth_close(&picked));
+    write_links(f->instance, 1);
+    OK(launch_and_wait(f, kernel_named("look_up")));
+    FAILS(lab_resize_items(f->lab, -1), AETH_ERROR_ARGUMENT, "-1");
+    CHECK(!aeth_last_fault());
+}
+
+TEST(each_kind_of_fault_has_its_message)
+{
+    write_links(f->instance, 1);
+    FAILS(launch_and_wait(f, kernel_named("look_up")), AETH_ERROR_FAULT,
+          "sample 0: index 1 is outside 'table', which is empty");
+    set_link(f->instance, 300, 3);
+    FAILS(launch_and_wait(f, kernel_named("component")), AETH_ERROR_FAULT,
+          "sample 300: index 3 is outside 0 to 2");
+    set_link(f->instance, 9, 0);
+    FAILS(launch_and_wait(f, kernel_named("divide")), AETH_ERROR_FAULT, "sample 9: integer division by zero");
+    set_link(f->instance, 332, -1);
+    FAILS(launch_and_wait(f, kernel_named("insist")), AETH_ERROR_FAULT, "sample 332: assertion failed");
+}
+
+TEST(bad_arguments_are_errors)
+{
+    aeth_view view;
+    aeth_context *context;
+    FAILS(aeth_launch(NULL, 0), AETH_ERROR_ARGUMENT, "aeth_launch: instance is NULL");
+    FAILS(aeth_launch(f->instance, 99), AETH_ERROR_ARGUMENT, "module 'lab' has no kernel 99");
+    FAILS(aeth_open(f->instance, -1, AETH_HOST_READ, &view), AETH_ERROR_ARGUMENT, "no member -1");
+    FAILS(aeth_open(f->instance, 0, (aeth_access)7, &view), AETH_ERROR_ARGUMENT, "unknown access");
+    FAILS(aeth_open(f->instance, 0, AETH_HOST_READ, NULL), AETH_ERROR_ARGUMENT, "view is NULL");
+    FAILS(aeth_resize(f->instance, 2, 1), AETH_ERROR_ARGUMENT, "no domain 2");
+    FAILS(aeth_set_param(f->instance, 2, &view), AETH_ERROR_ARGUMENT, "no param 2");
+    FAILS(aeth_clear(f->instance, 99), AETH_ERROR_ARGUMENT, "no member 99");
+    FAILS(aeth_context_create(&(aeth_options){.threads = -1}, &context), AETH_ERROR_ARGUMENT, "-1 threads");
+    CHECK(aeth_count(f->instance, 2) == -1 && aeth_capacity(NULL, 0) == -1);
+    OK(aeth_destroy(NULL));
+    if (f->options.target == AETH_CPU)
+        FAILS(lab_open_x(f->lab, AETH_DEVICE_READ, &view), AETH_ERROR_UNAVAILABLE, "'x' on the device");
+
+    aeth_module future = lab_module;
+    aeth_instance *instance;
+    future.abi_version++;
+    FAILS(aeth_create(f->context, &future, &instance), AETH_ERROR_VERSION, "generate it again");
+    CHECK(!instance);
+}
+
+enum { WORKERS = 4, ROUNDS = 10 };
+
+static void *work_alone(void *shared)
+{
+    for (int round = 0; round < ROUNDS; round++) {
+        lab_model *lab = another_lab(shared);
+        write_pattern(lab_instance(lab), lab_member_x, round, 0);
+        OK(lab_scale(lab));
+        CHECK(has_pattern(lab_instance(lab), lab_member_y, 2 * round, 0));
+        OK(lab_destroy(lab));
+    }
+    CHECK(!*aeth_last_error());
+    return NULL;
+}
+
+THREADED_TEST(threads_use_their_own_instances_of_one_context)
+{
+    pthread_t workers[WORKERS];
+    FAILS(aeth_launch(f->instance, -1), AETH_ERROR_ARGUMENT, "no kernel");
+    for (int k = 0; k < WORKERS; k++)
+        CHECK(pthread_create(&workers[k], NULL, work_alone, (void *)f) == 0);
+    for (int k = 0; k < WORKERS; k++)
+        CHECK(pthread_join(workers[k], NULL) == 0);
+}
+
+static void *advance_shared(void *lab)
+{
+    for (int round = 0; round < ROUNDS; round++)
+        OK(lab_advance(lab));
+    OK(lab_destroy(lab));
+    return NULL;
+}
+
+THREADED_TEST(threads_take_turns_at_a_shared_array)
+{
+    pthread_t workers[WORKERS];
+    lab_model *labs[WORKERS];
+    for (int k = 0; k < WORKERS; k++) {
+        labs[k] = another_lab(f);
+        OK(aeth_share(lab_instance(labs[k]), lab_member_x, f->instance, lab_member_x));
+    }
+    for (int k = 0; k < WORKERS; k++)
+        CHECK(pthread_create(&workers[k], NULL, advance_shared, labs[k]) == 0);
+    for (int k = 0; k < WORKERS; k++)
+        CHECK(pthread_join(workers[k], NULL) == 0);
+    CHECK(has_pattern(f->instance, lab_member_x, 0, WORKERS * ROUNDS));
+}

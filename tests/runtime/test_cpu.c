@@ -1,0 +1,156 @@
+/* The shared cases on the CPU, and the choices that only a CPU launch involves. */
+#include "harness.h"
+
+#include <stdlib.h>
+
+static aeth_launch_info seen;
+static aeth_isa seen_isa;
+
+#define PROBE(isa) \
+    static int run_##isa(const aeth_launch_info *launch) \
+    { \
+        seen = *launch; \
+        seen_isa = isa; \
+        return 0; \
+    } \
+    static aeth_entry *const entries_##isa[] = {run_##isa};
+PROBE(AETH_ISA_PORTABLE)
+PROBE(AETH_ISA_AVX2)
+PROBE(AETH_ISA_AVX512)
+
+/* One kernel that touches nothing, so it can be launched at any size. */
+static const aeth_module probe = {
+    .abi_version = AETH_ABI_VERSION,
+    .name = "probe",
+    .domains = (const char *const[]){"samples"},
+    .domain_count = 1,
+    .kernels = &(const aeth_kernel_info){.name = "look", .bytes = 100, .cost = 100},
+    .kernel_count = 1,
+    .entries = {entries_AETH_ISA_PORTABLE, entries_AETH_ISA_AVX2, entries_AETH_ISA_AVX512},
+};
+
+static aeth_status launch_probe(const aeth_module *module, aeth_options options, int64_t count)
+{
+    aeth_context *context;
+    aeth_instance *instance;
+    OK(aeth_context_create(&options, &context));
+    const aeth_status status = aeth_create(context, module, &instance);
+    if (status == AETH_OK) {
+        OK(aeth_resize(instance, 0, count));
+        OK(aeth_launch(instance, 0));
+    }
+    OK(aeth_destroy(instance));
+    OK(aeth_context_destroy(context));
+    return status;
+}
+
+static void test_threads_and_streaming(void)
+{
+    static const struct {
+        aeth_options options;
+        int64_t count;
+        int threads;
+        bool streaming;
+    } expected[] = {
+        {{.threads = 7}, 8, 1, false},
+        {{.threads = 7}, 999, 1, false},
+        {{.threads = 7}, 1500, 3, false},
+        {{.threads = 7}, 1000000000, 7, true},
+        {{.threads = 7}, INT64_MAX / 8, 7, true},
+        {{.threads = 7, .exact_threads = true}, 8, 7, false},
+    };
+    for (size_t k = 0; k < sizeof expected / sizeof *expected; k++) {
+        OK(launch_probe(&probe, expected[k].options, expected[k].count));
+        CHECK(seen.threads == expected[k].threads && seen.streaming == expected[k].streaming && !seen.cuda);
+    }
+}
+
+static void test_instruction_sets(void)
+{
+    const aeth_options cpu = {0};
+    aeth_isa best;
+    CHECK(unsetenv("AETH_ISA") == 0);
+    OK(aeth_wanted_isa(&best));
+#if defined(__x86_64__)
+    CHECK((best >= AETH_ISA_AVX2) == (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")));
+#endif
+    OK(launch_probe(&probe, cpu, 1));
+    CHECK(seen_isa == best);
+
+    aeth_module portable = probe;
+    portable.entries[AETH_ISA_AVX2] = portable.entries[AETH_ISA_AVX512] = NULL;
+    OK(launch_probe(&portable, cpu, 1));
+    CHECK(seen_isa == AETH_ISA_PORTABLE);
+
+    for (aeth_isa isa = 0; isa < AETH_ISA_COUNT; isa++) {
+        CHECK(setenv("AETH_ISA", aeth_isa_name(isa), 1) == 0);
+        if (isa > best) {
+            FAILS(launch_probe(&probe, cpu, 1), AETH_ERROR_UNAVAILABLE, "this CPU's best");
+            continue;
+        }
+        OK(launch_probe(&probe, cpu, 1));
+        CHECK(seen_isa == isa);
+        if (isa != AETH_ISA_PORTABLE)
+            FAILS(launch_probe(&portable, cpu, 1), AETH_ERROR_UNAVAILABLE, "'probe' was not built for avx");
+    }
+    CHECK(setenv("AETH_ISA", "sse9", 1) == 0);
+    FAILS(launch_probe(&probe, cpu, 1), AETH_ERROR_ARGUMENT,
+          "AETH_ISA is 'sse9'; expected portable, avx2 or avx512");
+    CHECK(unsetenv("AETH_ISA") == 0);
+}
+
+static void step(lab_model *lab)
+{
+    write_pattern(lab_instance(lab), lab_member_x, 1, 0);
+    OK(lab_clear_sum(lab));
+    OK(lab_add(lab));
+    CHECK(has_pattern(lab_instance(lab), lab_member_sum, 1, 0));
+}
+
+static void steps_allocate_nothing_and_blocks_are_reused(const fixture *f)
+{
+    long before = host_allocations();
+    step(f->lab);
+    CHECK(host_allocations() > before);
+    before = host_allocations();
+    for (int k = 0; k < 10; k++)
+        step(f->lab);
+    CHECK(host_allocations() == before);
+
+    long made[2];
+    const long live = live_host_allocations();
+    for (int k = 0; k < 2; k++) {
+        before = host_allocations();
+        lab_model *lab = another_lab(f);
+        OK(lab_advance(lab));
+        CHECK(has_pattern(lab_instance(lab), lab_member_x, 0, 1));
+        OK(lab_destroy(lab));
+        made[k] = host_allocations() - before;
+    }
+    CHECK(made[1] == made[0] - 1 && live_host_allocations() == live + 1);
+    OK(aeth_context_trim(f->context));
+    CHECK(live_host_allocations() == live);
+}
+
+/* Whether there is no CUDA in the build, no driver or no device. */
+static void test_missing_gpu(void)
+{
+    aeth_context *context;
+    CHECK(setenv("CUDA_VISIBLE_DEVICES", "", 1) == 0);
+    FAILS(aeth_context_create(&(aeth_options){.target = AETH_CUDA}, &context), AETH_ERROR_UNAVAILABLE,
+          "CUDA");
+    CHECK(!context);
+}
+
+int main(void)
+{
+    run_cases((aeth_options){0});
+    for (int threads = 2; threads <= 7; threads++)
+        run_cases((aeth_options){.threads = threads, .exact_threads = true});
+    run_cases_with_failures((aeth_options){0});
+    RUN_CASE(steps_allocate_nothing_and_blocks_are_reused, (aeth_options){0});
+    test_threads_and_streaming();
+    test_instruction_sets();
+    test_missing_gpu();
+    return 0;
+}
