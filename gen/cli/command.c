@@ -4,7 +4,6 @@
 #include "gen/cli/words.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <spawn.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -77,15 +76,8 @@ bool command_run(arena *memory, string_list command, const char *variable)
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    sigset_t none;
-    sigemptyset(&none);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
     pid_t child = 0;
-    const int error = posix_spawnp(&child, words[0], &actions, &attributes, words, environ);
-    posix_spawnattr_destroy(&attributes);
+    const int error = posix_spawnp(&child, words[0], &actions, NULL, words, environ);
     posix_spawn_file_actions_destroy(&actions);
     if (error)
         return fail("cannot run '%s': %s; set $%s to the compiler to use", words[0], strerror(error),

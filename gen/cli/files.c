@@ -1,6 +1,7 @@
 #include "gen/cli/files.h"
 
 #include "gen/cli/fail.h"
+#include "gen/cli/interrupts.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -58,6 +59,14 @@ bool is_stream(const char *path)
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
 }
 
+static void discard_temporary(const replacement *file)
+{
+    if (!file->temporary)
+        return;
+    unlink(file->temporary);
+    release_interrupts();
+}
+
 bool replacement_begin(arena *memory, const char *path, replacement *file)
 {
     *file = (replacement){.name = path, .target = canonical_path(memory, path)};
@@ -74,9 +83,13 @@ bool replacement_begin(arena *memory, const char *path, replacement *file)
         return fail("cannot write %s: it names a folder", path);
 
     char *temporary = format(memory, "%s/.aethc-XXXXXX", folder_of(memory, file->target));
+    hold_interrupts();
     const int descriptor = mkstemp(temporary);
-    if (descriptor < 0)
-        return cannot_write(path);
+    if (descriptor < 0) {
+        cannot_write(path);
+        release_interrupts();
+        return false;
+    }
     /* Some file systems have no modes, so failure is no reason to stop. */
     fchmod(descriptor, exists ? old.st_mode & 0777 : new_file_mode());
     file->temporary = temporary;
@@ -84,7 +97,7 @@ bool replacement_begin(arena *memory, const char *path, replacement *file)
     if (!file->stream) {
         cannot_write(path);
         close(descriptor);
-        unlink(temporary);
+        discard_temporary(file);
     }
     return file->stream;
 }
@@ -92,13 +105,15 @@ bool replacement_begin(arena *memory, const char *path, replacement *file)
 bool replacement_commit(replacement *file)
 {
     const bool written = !ferror(file->stream);
-    if (fclose(file->stream) == 0 && written &&
-        (!file->temporary || rename(file->temporary, file->target) == 0))
-        return true;
-    cannot_write(file->name);
+    if (fclose(file->stream) != 0 || !written ||
+        (file->temporary && rename(file->temporary, file->target) != 0)) {
+        cannot_write(file->name);
+        discard_temporary(file);
+        return false;
+    }
     if (file->temporary)
-        unlink(file->temporary);
-    return false;
+        release_interrupts();
+    return true;
 }
 
 bool replace_file(arena *memory, const char *path, const char *bytes, size_t length)
@@ -118,8 +133,7 @@ bool check_replaceable(arena *memory, const char *path)
     if (!replacement_begin(memory, path, &file))
         return false;
     fclose(file.stream);
-    if (file.temporary)
-        unlink(file.temporary);
+    discard_temporary(&file);
     return true;
 }
 

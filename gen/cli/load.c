@@ -3,6 +3,7 @@
 #include "gen/cli/command.h"
 #include "gen/cli/fail.h"
 #include "gen/cli/files.h"
+#include "gen/cli/interrupts.h"
 #include "gen/embedded.h"
 
 #include <dlfcn.h>
@@ -10,7 +11,6 @@
 #include <fenv.h>
 #include <ftw.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -162,20 +162,6 @@ static void *build_library(arena *memory, const recipe *build, const char *cache
     return library;
 }
 
-/* An interrupt stops the compiler at once, and us when its folder is gone. */
-static void *build_and_clean_up(arena *memory, const recipe *build, const char *cached)
-{
-    sigset_t interrupts, before;
-    sigemptyset(&interrupts);
-    sigaddset(&interrupts, SIGINT);
-    sigaddset(&interrupts, SIGTERM);
-    sigaddset(&interrupts, SIGHUP);
-    pthread_sigmask(SIG_BLOCK, &interrupts, &before);
-    void *library = build_library(memory, build, cached);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return library;
-}
-
 const aeth_module *load_module(arena *memory, const compile_result *model, aeth_isa isa, bool on_cuda)
 {
     recipe build = {.model = model};
@@ -184,8 +170,11 @@ const aeth_module *load_module(arena *memory, const compile_result *model, aeth_
     const char *cache = private_cache(memory);
     const char *cached = cache ? format(memory, "%s/%s.so", cache, cache_key(memory, &build)) : NULL;
     void *library = cached ? open_library(cached) : NULL;
-    if (!library)
-        library = build_and_clean_up(memory, &build, cached);
+    if (!library) {
+        hold_interrupts();
+        library = build_library(memory, &build, cached);
+        release_interrupts();
+    }
     if (!library)
         return NULL;
     const aeth_module *module = dlsym(library, format(memory, "%s_module", model->module));

@@ -18,7 +18,7 @@ atexit.register(shutil.rmtree, SHARED_CACHE)
 def limit_file_size():
     """As a child's preexec_fn, stands in for a full disk."""
     signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (150, 150))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2048, 2048))
 
 
 class AethcTest(unittest.TestCase):

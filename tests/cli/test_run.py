@@ -1,5 +1,6 @@
 """aethc run: names, params, order of launches and what it prints."""
 
+import contextlib
 import unittest
 from pathlib import Path
 
@@ -129,11 +130,23 @@ class Run(AethcTest):
 
     def test_one_failed_output_does_not_cost_the_others(self):
         self.run_model("add --size left=1 --out v=v.npy")
-        line = "run m.aeth add --size left=2 --out v=v.npy --out left.x=x.npy"
+        line = "run m.aeth add --size left=100 --out v=v.npy --out left.x=x.npy"
         self.fails(*line.split(), saying="cannot write v.npy: File too large", preexec_fn=limit_file_size)
         self.assertEqual(np.load("v.npy").shape, (1, 3))
         self.assertEqual(self.files(), ["m.aeth", "v.npy", "x.npy"])
-        self.assertEqual(np.load("x.npy").tolist(), [1, 1])
+        self.assertEqual(np.load("x.npy").tolist(), [1] * 100)
+
+    def test_an_interrupted_save_leaves_only_whole_files(self):
+        process = self.start("run", "m.aeth", "add", "--size", "left=4e6", "--out", "v=v.npy")
+        # Checking the path makes an empty file, so wait for one that has contents.
+        while process.poll() is None:
+            with contextlib.suppress(FileNotFoundError):
+                if any(path.stat().st_size for path in self.folder.glob(".aethc-*")):
+                    process.terminate()
+                    break
+        process.communicate()
+        self.assertEqual(self.files(), ["m.aeth", "v.npy"])
+        self.assertEqual(np.load("v.npy").shape, (4_000_000, 3))
 
     def test_a_full_standard_output_is_an_error(self):
         with open("/dev/full", "w") as full:

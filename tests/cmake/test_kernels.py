@@ -71,6 +71,10 @@ class Project(unittest.TestCase):
         self.configure(kernel_options="REAL;f32;DEFINES;FACTOR=5;OFFSETS=[1, 0.5]")
         self.assertEqual(self.built_output()[:2], ["50.5", "f32"])
 
+        # The depfile still names the old place.
+        (self.source / "parts" / "factor.aeth").rename(self.source / "factor.aeth")
+        self.assertIn("with aethc", self.build())
+
 
 class Ninja(Project):
     def test_without_a_cuda_toolkit(self):
@@ -88,12 +92,13 @@ class Ninja(Project):
 
 
 class Make(Project):
-    def test_then_with_cuda(self):
+    def test_with_cuda_and_without(self):
         self.configure("-GUnix Makefiles", QUICKLY, f"-DAETHER_CUDA={HAS_CUDA}", "-DCMAKE_CUDA_ARCHITECTURES=80-real")
-        self.check_incremental_builds()
         self.configure(kernel_options="BACKENDS;cpu;cuda")
-        self.assertEqual(self.built_output(), ["30", "f64", *ISAS, *["cuda"] * HAS_CUDA])
+        self.assertEqual(self.built_output(), ["20", "f64", *ISAS, *["cuda"] * HAS_CUDA])
         self.assert_build_does_nothing()
+        self.configure()
+        self.check_incremental_builds()
 
 
 class CheckedIn(Project):

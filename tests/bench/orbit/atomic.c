@@ -57,13 +57,13 @@ INLINE void add(double *value, double *residual, double term)
     *residual += (old - (sum - part)) + (term - part);
 }
 
-#define TERM_LOOP(expression)                                                         \
-    _Pragma("omp parallel for schedule(static)") for (int64_t i = 0; i < n; i++)      \
-    {                                                                                 \
+#define TERM_LOOP(expression) \
+    _Pragma("omp parallel for schedule(static)") for (int64_t i = 0; i < n; i++) \
+    { \
         const vec3 r = {state[i], state[n + i], state[2 * n + i]}, term = expression; \
-        add(lanes + i, lanes + 3 * n + i, term.x);                                    \
-        add(lanes + n + i, lanes + 4 * n + i, term.y);                                \
-        add(lanes + 2 * n + i, lanes + 5 * n + i, term.z);                            \
+        add(lanes + i, lanes + 3 * n + i, term.x); \
+        add(lanes + n + i, lanes + 4 * n + i, term.y); \
+        add(lanes + 2 * n + i, lanes + 5 * n + i, term.z); \
     }
 
 /* `lanes` has three rows of values, then three of residuals. */

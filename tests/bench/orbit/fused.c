@@ -22,7 +22,7 @@ INLINE void accelerate(double x, double y, double z, double vx, double vy, doubl
     const double si = 1 / sqrt(sx * sx + sy * sy + sz * sz), mi = 1 / sqrt(mx * mx + my * my + mz * mz);
     const double along = x * s->towards_sun.x + y * s->towards_sun.y + z * s->towards_sun.z;
     const double full_light = (PRESSURE * AU * AU) * cr;
-    const double light = (along < 0) & (r2 - along * along < RE * RE) ? 0 : full_light;
+    const double light = ((along < 0) & (r2 - along * along < RE * RE)) ? 0 : full_light;
     const double sun = (MU_SUN - light) * (si * si * si), moon = MU_MOON * (mi * mi * mi);
     *ax = sun * sx - s->pull_on_earth.x + moon * mx + gravity * x + drag * wx;
     *ay = sun * sy - s->pull_on_earth.y + moon * my + gravity * y + drag * wy;

@@ -1,0 +1,37 @@
+#include "gen/cli/interrupts.h"
+
+#include "dsl/arena.h"
+
+#include <signal.h>
+
+static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
+static struct sigaction before[COUNT_OF(interrupts)];
+static int depth;
+static _Atomic int received;
+
+/* A handler rather than a mask, because OpenMP's threads would take a signal that we blocked. */
+static void remember(int number)
+{
+    received = number;
+}
+
+void hold_interrupts(void)
+{
+    if (depth++ > 0)
+        return;
+    struct sigaction action = {.sa_handler = remember, .sa_flags = SA_RESTART};
+    sigemptyset(&action.sa_mask);
+    for (int k = 0; k < COUNT_OF(interrupts); k++)
+        if (sigaction(interrupts[k], NULL, &before[k]) == 0 && before[k].sa_handler != SIG_IGN)
+            sigaction(interrupts[k], &action, NULL);
+}
+
+void release_interrupts(void)
+{
+    if (--depth > 0)
+        return;
+    for (int k = 0; k < COUNT_OF(interrupts); k++)
+        sigaction(interrupts[k], &before[k], NULL);
+    if (received)
+        raise(received);
+}
