@@ -16,8 +16,8 @@
         const V power_error = lookup_##V(expm1_power_errors_##T, bits_##V(eighths)); \
         const V r_low = fnma(k, constant(LN2_LOW), add(power_error, x_low)); \
         const V##_pair linear = pair_fma_##V(power, r, power); \
-        const V low = fma(r_low, linear.high, linear.low); \
-        return pair_##V(linear.high, fma(mul(mul(r, r), power), expm1_polynomial_##V(r), low)); \
+        const V low = fma(mul(mul(r, r), power), expm1_polynomial_##V(r), linear.low); \
+        return pair_##V(linear.high, fma(r_low, add(linear.high, low), low)); \
     } \
     /* Adding -0 changes nothing, so the compiler drops the addition. */ \
     AETH_DEFINE_2(V##_pair, exp_pair_of_float_##V, V, exp_pair_##V(a, splat(-0.0F), b)) \

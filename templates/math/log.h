@@ -1,7 +1,8 @@
 /* log, log2, log10 and log1p.
  *
- * The argument is 2^exponent * (1 + f), with f in [-1/4, 1/2). Then log(1 + f) is
- * 2 atanh(s) for s = f / (2 + f), and the division's exact residual corrects s.
+ * The argument is 2^exponent * (1 + f). Then log(1 + f) is 2 atanh(s) for s = f / (2 + f),
+ * and the division's exact residual corrects s. 1 + f starts at sqrt(1/2), which keeps
+ * |log2(1 + f)| below 1/2. For log1p it starts at 3/4, which keeps f exact.
  */
 #ifndef AETH_MATH_LOG_H
 #define AETH_MATH_LOG_H
@@ -22,8 +23,11 @@
                                fma(s, fms(log_polynomial_##V(square), square, residual), residual)}; \
         return parts; \
     } \
-    /* Moves 3/4 to 1, so that the exponent field holds the exponent wanted. */ \
-    AETH_DEFINE_1(V, log_centred_##V, V, bit_add_##V(a, bit_sub_##V(splat(1), splat(0.75F)))) \
+    /* Moves `lowest` to 1, so that the exponent field holds the exponent wanted. */ \
+    AETH_INLINE V log_centred_##V(V x, T lowest) \
+    { \
+        return bit_add_##V(x, bit_sub_##V(splat(1), splat(lowest))); \
+    } \
     /* Lifts subnormals, and raises the bias to match. */ \
     AETH_INLINE V log_lift_##V(V x, V *bias) \
     { \
@@ -70,11 +74,11 @@
     { \
         const V sum = add(x, splat(1)); \
         const bool unusual = any_boolv(outside_##V(sum, constant(SMALLEST_NORMAL), constant(LOG1P_HUGE))); \
-        V centred = log_centred_##V(sum), bias = sub(splat(AETH_BIAS_##T), doublings); \
+        V centred = log_centred_##V(sum, 0.75F), bias = sub(splat(AETH_BIAS_##T), doublings); \
         if (AETH_RARELY(unusual)) { /* keeps `shrink` normal */ \
             const boolv huge = le_##V(constant(LOG1P_HUGE), sum); \
             x = select_##V(huge, mul(x, splat(0.125F)), x); \
-            centred = select_##V(huge, log_centred_##V(x), centred); \
+            centred = select_##V(huge, log_centred_##V(x, 0.75F), centred); \
             bias = select_##V(huge, sub(bias, splat(3)), bias); \
         } \
         const V shrink = bit_sub_##V(bit_add_##V(splat(1), splat(1)), binade_##V(centred)); \
@@ -96,7 +100,7 @@
         V normal = x, bias = constant(BIAS); \
         if (AETH_RARELY(unusual)) \
             normal = log_lift_##V(x, &bias); \
-        const V centred = log_centred_##V(normal); \
+        const V centred = log_centred_##V(normal, 0.7071F); \
         const V mantissa = bit_add_##V(bit_sub_##V(normal, binade_##V(centred)), splat_##V(1)); \
         const V result = assemble##_##V( \
             log_series_##V(exponent_field_##V(centred, bias), sub_##V(mantissa, splat_##V(1)))); \

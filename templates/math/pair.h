@@ -24,7 +24,7 @@
         const V high = add(large, small); \
         return pair_##V(high, add(sub(large, high), small)); \
     } \
-    /* a * b + large, where `large` is zero or at least twice the product. */ \
+    /* a * b + large, if `large` minus that is exact: say when it is zero, or twice the product. */ \
     AETH_INLINE V##_pair pair_fma_##V(V a, V b, V large) \
     { \
         const V high = fma(a, b, large); \
