@@ -17,7 +17,8 @@ if(NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
 endif()
 
 if(AETHER_SANITIZE)
-  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  # With inlining, clang needs minutes to instrument one vector kernel.
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-inline)
   add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${sanitizers}>")
   add_link_options(${sanitizers})
 endif()
