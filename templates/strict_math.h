@@ -9,7 +9,8 @@
 #pragma float_control(precise, on)
 #pragma clang fp contract(off)
 #elif defined(__GNUC__)
-#pragma GCC optimize("no-fast-math", "fp-contract=off")
+/* no-tree-ter keeps operations in the order written, which aethc has scheduled. */
+#pragma GCC optimize("no-fast-math", "fp-contract=off", "no-tree-ter")
 #else
 #error "Aether kernels need gcc, clang or nvcc"
 #endif

@@ -9,12 +9,19 @@
 
 #include "lanes.h"
 
+/* a - b. Sums keep a CPU's adders busy, so its multipliers take a share. */
+#if AETH_LANES > 1
+#define AETH_DIFFERENCE(T, a, b) fnma_##T##v(b, splat_##T##v(1), a)
+#else
+#define AETH_DIFFERENCE(T, a, b) sub_##T##v(a, b)
+#endif
+
 #define AETH_TWO_SUM(T, B) \
     /* Exactly a + b - sum, where sum is the rounded a + b (Knuth). NaN after an overflow. */ \
     AETH_INLINE T##v sum_error_##T##v(T##v a, T##v b, T##v sum) \
     { \
         const T##v b_part = sub_##T##v(sum, a); \
-        return add_##T##v(sub_##T##v(a, sub_##T##v(sum, b_part)), sub_##T##v(b, b_part)); \
+        return add_##T##v(AETH_DIFFERENCE(T, a, sub_##T##v(sum, b_part)), AETH_DIFFERENCE(T, b, b_part)); \
     } \
     /* The total. An infinite value has a NaN residual, which must not show. */ \
     AETH_INLINE T##v deliver_##T##v(T##v value, T##v residual) \

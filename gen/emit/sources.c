@@ -29,7 +29,7 @@ static void print_interleaving(text *out, const module *m)
     }
     const bool is_narrow = narrow > 3 * wide;
     const int ways = has_large_locals ? 2 : (size > LARGEST_INTERLEAVED_MODULE ? 2 : 4) << is_narrow;
-    text_print(out, "#ifndef AETH_WAYS\n#define AETH_WAYS %d\n#endif\n#define AETH_MASK_BITS %d\n\n", ways,
+    text_print(out, "#define AETH_GENERATED\n#ifndef AETH_WAYS\n#define AETH_WAYS %d\n#endif\n#define AETH_MASK_BITS %d\n\n", ways,
                is_narrow ? 32 : 64);
 }
 

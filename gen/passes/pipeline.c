@@ -16,8 +16,8 @@ void optimize(arena *memory, ir_kernel *kernel)
         remove_dead_values(memory, kernel);
         arena_free(&scratch);
     }
-    schedule(memory, kernel);
     find_varying(kernel);
+    schedule(memory, kernel);
 }
 
 void reorder(arena *memory, ir_kernel *kernel, int_list order)

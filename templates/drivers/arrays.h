@@ -160,9 +160,10 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
 {
 #if AETH_LANES > 1
     enum { LINE = 64, AHEAD = 1024 };
-    if (i.streaming)
-        for (int byte = 0; byte < AETH_LANES * size; byte += LINE)
-            __builtin_prefetch(address_of(array, component, i.first + (AHEAD + byte) / size, (size_t)size));
+    const uintptr_t own = (uintptr_t)address_of(array, component, i.first, (size_t)size);
+#pragma GCC unroll 8
+    for (int byte = 0; byte < AETH_LANES * size; byte += LINE)
+        __builtin_prefetch((const void *)(own + AHEAD + (uintptr_t)byte)); /* NOLINT */
 #endif
 }
 

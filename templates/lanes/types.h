@@ -32,8 +32,11 @@ typedef uint64_t u64;
 /* clang-format on */
 
 /* Hides a product from the optimiser: clang's -ffp-contract=fast ignores the
- * pragmas, and gcc's pragma does not survive inlining across LTO units. */
-#if defined(__x86_64__)
+ * pragmas, and gcc's pragma does not survive inlining into another LTO unit.
+ * Generated code is never inlined into one, and is faster without. */
+#if defined(AETH_GENERATED) && !defined(__clang__)
+#define AETH_KEEP_ROUNDED(value) (void)0
+#elif defined(__x86_64__)
 #define AETH_KEEP_ROUNDED(value) __asm__("" : "+v"(value))
 #elif defined(__aarch64__)
 #define AETH_KEEP_ROUNDED(value) __asm__("" : "+w"(value))

@@ -115,7 +115,7 @@ struct aeth_launch_info {
     aeth_fault *fault;         /* in the memory where the kernel runs */
     uint64_t ticket;           /* tells launches apart; never 0 */
     int threads;               /* CPU: at least 1 */
-    bool streaming;            /* CPU: the data exceeds the caches, so prefetch and write past them */
+    bool streaming;            /* CPU: the data exceeds the caches, so write past them */
     aeth_cuda_entry *cuda;     /* NULL on the CPU */
     void *stream;
 };
