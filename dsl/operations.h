@@ -58,11 +58,50 @@ typedef enum {
 
 /* Per component, on lanes only. */
 #define LIBRARY_OPERATIONS(X) \
-    X(SUM_ERROR,   sum_error,  NULL,         3, FLOATS,    5, "two_sum.h") \
-    X(DELIVER,     deliver,    NULL,         2, FLOATS,    4, "two_sum.h") \
-    X(INTEGER_POW, pow,        NULL,         2, INTEGERS, 40, "integer_pow.h") \
-    X(RSQRT_CUBE,  rsqrt_cube, "rsqrt_cube", 1, FLOATS,   25, "math/rsqrt_cube.h") \
-    X(EXP,         exp,        "exp",        1, FLOATS,   18, "math/exp.h")
+    X(SUM_ERROR,   sum_error,  NULL,         3, FLOATS,             5, "two_sum.h") \
+    X(DELIVER,     deliver,    NULL,         2, FLOATS,             4, "two_sum.h") \
+    X(INTEGER_POW, pow,        NULL,         2, INTEGERS,          40, "integer_pow.h") \
+    X(RSQRT_CUBE,  rsqrt_cube, "rsqrt_cube", 1, FLOATS,            25, "math/rsqrt_cube.h") \
+    X(EXP,         exp,        "exp",        1, FLOATS,            16, "math/exp.h") \
+    X(EXP2,        exp2,       "exp2",       1, FLOATS,            14, "math/exp.h") \
+    X(EXP10,       exp10,      "exp10",      1, FLOATS,            16, "math/exp.h") \
+    X(EXPM1,       expm1,      "expm1",      1, FLOATS,            28, "math/expm1.h") \
+    X(LOG,         log,        "log",        1, FLOATS,            25, "math/log.h") \
+    X(LOG2,        log2,       "log2",       1, FLOATS,            25, "math/log.h") \
+    X(LOG10,       log10,      "log10",      1, FLOATS,            25, "math/log.h") \
+    X(LOG1P,       log1p,      "log1p",      1, FLOATS,            32, "math/log.h") \
+    X(POW,         pow,        "pow",        2, FLOATS,            60, "math/pow.h") \
+    X(CBRT,        cbrt,       "cbrt",       1, FLOATS,            28, "math/cbrt.h") \
+    X(HYPOT,       hypot,      "hypot",      2, FLOATS,            25, "math/hypot.h") \
+    X(SIN,         sin,        "sin",        1, FLOATS,            28, "math/trig.h") \
+    X(COS,         cos,        "cos",        1, FLOATS,            28, "math/trig.h") \
+    X(TAN,         tan,        "tan",        1, FLOATS,            45, "math/trig.h") \
+    X(ASIN,        asin,       "asin",       1, FLOATS,            35, "math/asin.h") \
+    X(ACOS,        acos,       "acos",       1, FLOATS,            35, "math/asin.h") \
+    X(ATAN,        atan,       "atan",       1, FLOATS,            35, "math/atan.h") \
+    X(ATAN2,       atan2,      "atan2",      2, FLOATS,            50, "math/atan.h") \
+    X(SINH,        sinh,       "sinh",       1, FLOATS,            35, "math/hyperbolic.h") \
+    X(COSH,        cosh,       "cosh",       1, FLOATS,            35, "math/hyperbolic.h") \
+    X(TANH,        tanh,       "tanh",       1, FLOATS,            40, "math/hyperbolic.h") \
+    X(ASINH,       asinh,      "asinh",      1, FLOATS,            55, "math/inverse_hyperbolic.h") \
+    X(ACOSH,       acosh,      "acosh",      1, FLOATS,            55, "math/inverse_hyperbolic.h") \
+    X(ATANH,       atanh,      "atanh",      1, FLOATS,            55, "math/inverse_hyperbolic.h") \
+    X(ERF,         erf,        "erf",        1, FLOATS,            35, "math/erf.h") \
+    X(ERFC,        erfc,       "erfc",       1, FLOATS,            60, "math/erf.h") \
+    X(FLOOR,       floor,      "floor",      1, FLOATS,             1, "math/round.h") \
+    X(CEIL,        ceil,       "ceil",       1, FLOATS,             1, "math/round.h") \
+    X(TRUNC,       trunc,      "trunc",      1, FLOATS,             1, "math/round.h") \
+    X(RINT,        rint,       "rint",       1, FLOATS,             1, "math/round.h") \
+    X(ROUND,       round,      "round",      1, FLOATS,             4, "math/round.h") \
+    X(FMOD,        fmod,       "fmod",       2, FLOATS,            20, "math/fmod.h") \
+    X(REMAINDER,   remainder,  "remainder",  2, FLOATS,            25, "math/fmod.h") \
+    X(COPYSIGN,    copysign,   "copysign",   2, FLOATS,             2, "math/sign.h") \
+    X(FDIM,        fdim,       "fdim",       2, FLOATS,             3, "math/sign.h") \
+    X(FLOAT_SIGN,  sign,       NULL,         1, FLOATS,             5, "math/sign.h") \
+    X(FLOAT_CLIP,  clip,       NULL,         3, FLOATS,             8, "math/sign.h") \
+    X(ISNAN,       isnan,      "isnan",      1, FLOATS_GIVES_BOOL,  2, "math/sign.h") \
+    X(ISINF,       isinf,      "isinf",      1, FLOATS_GIVES_BOOL,  2, "math/sign.h") \
+    X(ISFINITE,    isfinite,   "isfinite",   1, FLOATS_GIVES_BOOL,  2, "math/sign.h")
 
 /* Per component, and rewritten into the above when lowered. */
 #define DERIVED_OPERATIONS(X) \
@@ -70,6 +109,8 @@ typedef enum {
     X(GT,    gt,    ">",     2, NUMBERS_GIVES_BOOL, 0, NULL) \
     X(GE,    ge,    ">=",    2, NUMBERS_GIVES_BOOL, 0, NULL) \
     X(POWER, power, "^",     2, NUMBERS,            0, NULL) \
+    X(SIGN,  sign,  "sign",  1, NUMBERS,            0, NULL) \
+    X(CLIP,  clip,  "clip",  3, NUMBERS,            0, NULL) \
     X(RSQRT, rsqrt, "rsqrt", 1, FLOATS,             0, NULL)
 
 /* On whole vectors and matrices, and likewise rewritten. */
@@ -86,6 +127,7 @@ typedef enum {
     X(TRACE,     trace,     "trace",     1, NUMBERS, 0, NULL) \
     X(DET,       det,       "det",       1, NUMBERS, 0, NULL) \
     X(INVERSE,   inverse,   "inverse",   1, FLOATS,  0, NULL) \
+    X(SINCOS,    sincos,    "sincos",    1, FLOATS,  0, NULL) \
     X(ANY,       any,       "any",       1, BOOLS,   0, NULL) \
     X(ALL,       all,       "all",       1, BOOLS,   0, NULL)
 /* clang-format on */

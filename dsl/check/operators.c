@@ -35,6 +35,9 @@ static const char *vector_shape(operation op, type a, type b, type *shape)
     case OP_OUTER:
         *shape = matrix_type(a.scalar, a.extent[0], b.extent[0]);
         return a.rank == 1 && b.rank == 1 ? NULL : "two vectors";
+    case OP_SINCOS:
+        *shape = a.rank ? matrix_type(a.scalar, 2, a.extent[0]) : vector_type(a.scalar, 2);
+        return a.rank < 2 ? NULL : "a number or a vector";
     case OP_MATMUL: return product_shape(a, b, shape);
     case OP_TRANSPOSE:
         *shape = matrix_type(a.scalar, a.extent[1], a.extent[0]);
@@ -64,7 +67,7 @@ static bool result_shape(checker *c, const expr *e, type *shape)
 
 static const char *spelling_of(const expr *e)
 {
-    return e->name ? e->name->text : operations[e->op].spelling;
+    return e->name ? e->name->text : e->op == OP_POW ? "^" : operations[e->op].spelling;
 }
 
 /* Reports an argument that the operation's rule does not admit. */
@@ -151,9 +154,7 @@ static expr *check_power(checker *c, expr *e, type shape)
         if (is_untyped(base) && !all_constant(e))
             args[0] = convert(c, args[0], is_unsigned(power) ? SCALAR_U64 : SCALAR_I64);
     } else {
-        e->op = find_builtin("pow");
-        if (!e->op)
-            return invalid(c, e->where, "only constant whole powers are supported yet");
+        e->op = OP_POW;
         if (is_integer(power) && !is_untyped(power))
             args[1] = cast_to(c, args[1], with_scalar(args[1]->type, default_scalar(c, base)));
     }

@@ -32,6 +32,7 @@ typedef struct {
     member_use *members; /* by member */
     bool *params;        /* by param: whether it is read */
     bool can_fault;
+    bool has_tight_loop; /* most of its time goes to a short loop, which waits on its own results */
     int64_t bytes_read, bytes_written;
     int64_t operations; /* per sample, with each loop counted once */
     int64_t cost;       /* per sample, with a guess for loops */

@@ -16,10 +16,11 @@ void print_banner(text *out, const module *m)
 static void print_interleaving(text *out, const module *m)
 {
     int64_t size = 0, wide = 0, narrow = 0;
-    bool has_large_locals = false;
+    bool has_large_locals = false, has_tight_loop = false;
     for (int k = 0; k < m->kernels.count; k++) {
         const ir_kernel *kernel = &m->kernels.items[k].ir;
         has_large_locals = has_large_locals || local_bytes(kernel) > LARGEST_INTERLEAVED_LOCALS;
+        has_tight_loop = has_tight_loop || m->kernels.items[k].has_tight_loop;
         size += m->kernels.items[k].operations;
         for (value v = 1; v < kernel->code.count; v++) {
             const ir_inst *inst = &kernel->code.items[v];
@@ -28,9 +29,13 @@ static void print_interleaving(text *out, const module *m)
         }
     }
     const bool is_narrow = narrow > 3 * wide;
-    const int ways = has_large_locals ? 2 : (size > LARGEST_INTERLEAVED_MODULE ? 2 : 4) << is_narrow;
-    text_print(out, "#define AETH_GENERATED\n#ifndef AETH_WAYS\n#define AETH_WAYS %d\n#endif\n#define AETH_MASK_BITS %d\n\n", ways,
-               is_narrow ? 32 : 64);
+    /* Two registers per value suit long bodies, where more would spill. */
+    const int registers = has_tight_loop && size < LARGEST_INTERLEAVED_MODULE ? 4 : 2;
+    const int ways = has_large_locals ? 2 : registers << is_narrow;
+    text_print(out,
+               "#define AETH_GENERATED\n#ifndef AETH_WAYS\n#define AETH_WAYS %d\n#endif\n#define "
+               "AETH_MASK_BITS %d\n\n",
+               ways, is_narrow ? 32 : 64);
 }
 
 static void print_shared(text *out, const module *m, const char *driver, const char *left_out,

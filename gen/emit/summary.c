@@ -3,27 +3,36 @@
 
 #include <inttypes.h>
 
-enum { GUESSED_TRIPS = 100 };
+enum { GUESSED_TRIPS = 100, TIGHT_LOOP = 160 };
 static const double HIGHEST_COST = 1e9;
+
+typedef struct {
+    double weight;
+    int64_t own_cost; /* of one trip, without inner loops */
+} loop_estimate;
 
 static void count_work(arena *memory, kernel_summary *s)
 {
-    LIST(double) weights = {0};
-    PUSH(memory, weights, 1);
-    double cost = 1;
+    LIST(loop_estimate) open = {0};
+    PUSH(memory, open, (loop_estimate){1, 0});
+    double cost = 1, tight_cost = 0;
     for (value v = 1; v < s->ir.code.count; v++) {
         const ir_inst *inst = &s->ir.code.items[v];
-        const double weight = weights.items[weights.count - 1];
-        cost += weight * cost_of(inst);
-        s->operations +=
-            !inst->is_invariant && (inst->op < OP_COUNT || inst->op == IR_SELECT || inst->op == IR_CAST);
+        loop_estimate *loop = &open.items[open.count - 1];
+        cost += loop->weight * cost_of(inst);
+        loop->own_cost += inst->is_varying ? cost_of(inst) : 0;
+        s->operations += !inst->is_invariant && (inst->op < OP_COUNT || inst->op == IR_SELECT ||
+                                                 inst->op == IR_CAST || inst->op == IR_SINE_COSINE);
         if (inst->op == IR_LOOP) {
-            const double inner = weight * (inst->subject ? inst->subject : GUESSED_TRIPS);
-            PUSH(memory, weights, inner < HIGHEST_COST ? inner : HIGHEST_COST);
+            const double weight = loop->weight * (inst->subject ? inst->subject : GUESSED_TRIPS);
+            PUSH(memory, open, (loop_estimate){weight < HIGHEST_COST ? weight : HIGHEST_COST, 0});
+        } else if (inst->op == IR_END_LOOP) {
+            tight_cost += loop->own_cost < TIGHT_LOOP ? loop->weight * (double)loop->own_cost : 0;
+            open.count--;
         }
-        weights.count -= inst->op == IR_END_LOOP;
     }
     s->cost = (int64_t)(cost < HIGHEST_COST ? cost : HIGHEST_COST);
+    s->has_tight_loop = 4 * tight_cost > cost;
 }
 
 static void find_uses(arena *memory, kernel_summary *s)

@@ -10,6 +10,8 @@ static const char *lane_type(const printer *p, scalar of, bool as_lanes)
 
 const char *type_of(const printer *p, value v)
 {
+    if (p->code[v].op == IR_SINE_COSINE)
+        return format(p->memory, "%sv_sincos", scalar_name(p->code[v].type));
     return lane_type(p, p->code[v].type, p->code[v].is_varying);
 }
 
@@ -138,6 +140,10 @@ const char *expression(printer *p, value v)
     case IR_ACTIVE: return "i.active";
     case IR_SELECT: return format(p->memory, "select_%s(%s)", of, operands(p, inst, inst->is_varying));
     case IR_CAST: return format(p->memory, "%s_from_%s(%s)", of, type_of(p, inst->args[0]), position);
+    case IR_SINE_COSINE:
+        need_header(p->module, operations[OP_SIN].header);
+        return format(p->memory, "sincos_%sv(%s)", scalar_name(inst->type), operand(p, inst->args[0], true));
+    case IR_PAIR_PART: return format(p->memory, "%s.%s", position, operations[inst->subject].name);
     case IR_IN_RANGE:
         return format(p->memory, "in_range_%s(%s)", lane_type(p, SCALAR_I64, inst->is_varying),
                       operands(p, inst, inst->is_varying));

@@ -3,8 +3,7 @@
 #include "lanes.h"
 #include "integer_pow.h"
 #include "two_sum.h"
-#include "math/exp.h"
-#include "math/rsqrt_cube.h"
+#include "math/all.h"
 
 #include "gen/ir/ir.h"
 

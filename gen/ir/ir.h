@@ -39,6 +39,8 @@ typedef enum {
     X(ACTIVE,         PURE,    0) /* the lanes that hold a sample */ \
     X(SELECT,         PURE,    1) /* ; condition, yes, no */ \
     X(CAST,           PURE,    2) /* ; number */ \
+    X(SINE_COSINE,    PURE,   38) /* ; angle. A pair, only on lanes */ \
+    X(PAIR_PART,      PURE,    0) /* OP_SIN or OP_COS; pair */ \
     X(IN_RANGE,       PURE,    1) /* ; index, limit */ \
     X(LOAD,           PURE,    1) /* member; component. The own sample, as the launch found it */ \
     X(GATHER,         PURE,    8) /* member; component, index, whether that is in range */ \

@@ -162,6 +162,14 @@ static value shift_count(builder *b, scalar of, value count)
     return build_cast(b, of, count);
 }
 
+static value integer_sign(builder *b, value x)
+{
+    const scalar of = inst_at(b, x)->type;
+    if (!is_unsigned(of))
+        x = build_2(b, OP_MAX, x, build_integer(b, of, -1));
+    return build_2(b, OP_MIN, x, build_integer(b, of, 1));
+}
+
 static value lower_component(lowering *l, const expr *e, value x, value y, value z)
 {
     builder *b = &l->b;
@@ -180,6 +188,10 @@ static value lower_component(lowering *l, const expr *e, value x, value y, value
         const value root = build_1(b, OP_SQRT, x);
         return build_2(b, OP_DIV, build_integer(b, of, 1), root);
     }
+    case OP_SIGN: return is_float(of) ? build_1(b, OP_FLOAT_SIGN, x) : integer_sign(b, x);
+    case OP_CLIP:
+        return is_float(of) ? build_3(b, OP_FLOAT_CLIP, x, y, z)
+                            : build_2(b, OP_MIN, build_2(b, OP_MAX, x, y), z);
     case OP_SHL:
     case OP_SHR: return build_2(b, e->op, x, shift_count(b, of, y));
     case OP_FLOOR_DIV:

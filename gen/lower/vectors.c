@@ -73,6 +73,7 @@ static value vector_component(lowering *l, const expr *e, const value *a, const 
     case OP_TRACE: return reduce(l, OP_ADD, a, size + 1, size);
     case OP_ANY: return reduce(l, OP_OR, a, 1, width);
     case OP_ALL: return reduce(l, OP_AND, a, 1, width);
+    case OP_SINCOS: return build_1(&l->b, k < width ? OP_SIN : OP_COS, a[k % width]);
     case OP_OUTER: return build_2(&l->b, OP_MUL, a[row], b[column]);
     case OP_TRANSPOSE: return a[column * from.extent[1] + row];
     case OP_INVERSE: return build_2(&l->b, OP_DIV, cofactor(l, a, size, column, row), shared);

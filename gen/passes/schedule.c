@@ -97,7 +97,8 @@ static value most_urgent(const scheduler *s, value first, value end)
     int best_urgency = urgency(s, first);
     for (value v = first + 1; v < end && v < first + LOOKAHEAD; v++) {
         const value *args = s->code[v].args;
-        if (is_deferred(s, v) || !is_deferred(s, args[0]) || !is_deferred(s, args[1]) || !is_deferred(s, args[2]))
+        if (is_deferred(s, v) || !is_deferred(s, args[0]) || !is_deferred(s, args[1]) ||
+            !is_deferred(s, args[2]))
             continue;
         if (urgency(s, v) > best_urgency) {
             best = v;
