@@ -72,7 +72,7 @@ void aeth_replace_buffer(aeth_instance *instance, int member, aeth_buffer *repla
     if (old && old->bound && old->owners == 1) {
         pthread_mutex_lock(&all_bound_lock);
         aeth_buffer **link = &all_bound;
-        while (*link != old)
+        while (*link && *link != old)
             link = &(*link)->next_bound;
         *link = old->next_bound;
         pthread_mutex_unlock(&all_bound_lock);
@@ -107,6 +107,11 @@ static aeth_status check_shape(const aeth_instance *instance, int member, const 
     return AETH_OK;
 }
 
+static bool overflows(size_t count, size_t stride)
+{
+    return count > 0 && stride > PTRDIFF_MAX / 4 / count;
+}
+
 /* Gives a stride that is never stepped its plainest value, then checks that no elements coincide. */
 static aeth_status normalise_strides(const char *name, aeth_memory *memory)
 {
@@ -120,8 +125,7 @@ static aeth_status normalise_strides(const char *name, aeth_memory *memory)
         return AETH_OK;
     if (!memory->data)
         return FAIL(AETH_ERROR_ARGUMENT, "cannot bind '%s' to NULL", name);
-    if (memory->sample_stride > PTRDIFF_MAX / 4 / count ||
-        memory->component_stride > PTRDIFF_MAX / 4 / components)
+    if (overflows(count, memory->sample_stride) || overflows(components, memory->component_stride))
         return FAIL(AETH_ERROR_ARGUMENT,
                     "cannot bind '%s': a stride is negative or overflows the address space", name);
 

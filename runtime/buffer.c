@@ -96,7 +96,7 @@ aeth_status aeth_buffer_allocate(aeth_buffer *buffer, aeth_space space)
     const size_t pitch = (((size_t)buffer->capacity * size + line - 1) / line | 1) * line;
     const size_t bytes = pitch * (size_t)spec->components;
     buffer->copies[space].array.pitch = (int64_t)(pitch / size);
-    if (space == AETH_DEVICE && !spec->unified)
+    if (context->gpu && space == AETH_DEVICE && !spec->unified)
         return allocate_on_device(buffer, bytes);
 
     /* Blocks start on pages, so each member begins where the one before it would end. */
@@ -105,7 +105,7 @@ aeth_status aeth_buffer_allocate(aeth_buffer *buffer, aeth_space space)
     aeth_copy *host = &buffer->copies[AETH_HOST];
     TRY(aeth_pool_take(&context->pool, stagger + bytes, spec->name, &host->block));
     host->array = (aeth_array){(char *)host->block.data + stagger, (int64_t)(pitch / size)};
-    if (!spec->unified)
+    if (!context->gpu || !spec->unified)
         return AETH_OK;
     buffer->copies[AETH_DEVICE].array = host->array;
     return context->gpu->advise(context->device, host->block.data, bytes, !spec->kernels_write);

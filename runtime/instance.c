@@ -303,7 +303,7 @@ aeth_status aeth_move_member(aeth_instance *instance, int member, int64_t capaci
 }
 
 #define FOR_EACH(member, instance, in_domain) \
-    for (int member = 0; member < (instance)->module->member_count; member++) \
+    for (int(member) = 0; (member) < (instance)->module->member_count; (member)++) \
         if ((instance)->module->members[member].domain == (in_domain))
 
 static aeth_status check_size(const aeth_instance *instance, int domain, int64_t size)

@@ -29,14 +29,11 @@ static bool is_plain(const aeth_buffer *buffer)
 static aeth_status acquire_uses(aeth_instance *instance, const aeth_kernel_info *kernel)
 {
     const aeth_space space = instance->context->space;
-
-    /* A sample that stops writes nothing, so its old contents must be there. */
-    const int kept = kernel->site_count > 0 ? AETH_USE_READ : 0;
     for (int u = 0; u < kernel->use_count; u++) {
         const aeth_use *use = &kernel->uses[u];
         aeth_buffer *buffer = instance->buffers[use->member];
         if (!is_plain(buffer))
-            TRY(aeth_buffer_acquire(buffer, space, use->flags | kept));
+            TRY(aeth_buffer_acquire(buffer, space, use->flags));
         instance->arrays[use->member] = buffer->copies[space].array;
     }
     return AETH_OK;

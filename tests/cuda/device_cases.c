@@ -39,21 +39,20 @@ static void copy_through_view(const fixture *f, int member, aeth_access access, 
 
 TEST(device_views_are_in_stream_order)
 {
-    const aeth_memory rows = as_rows(allocate(cudaMallocHost, BYTES), AETH_HOST);
-    for (int round = 0; round < 2; round++) {
-        const int member = round == 0 ? lab_member_x : lab_member_sum;
-        write_pattern(f->instance, member, 1, 0);
-        copy_through_view(f, member, AETH_DEVICE_READ, rows.data);
-        write_pattern(f->instance, member, 2, 0);
-        OK(aeth_upload(f->instance, member));
-        CHECK(has_pattern(f->instance, member, 2, 0));
+    char *pinned = allocate(cudaMallocHost, 2 * BYTES);
+    const aeth_memory rows[] = {as_rows(pinned, AETH_HOST), as_rows(pinned + BYTES, AETH_HOST)};
+    const int members[] = {lab_member_x, lab_member_sum};
+    for (int m = 0; m < 2; m++) {
+        for (int k = 0; k < 2; k++) {
+            write_pattern(f->instance, members[m], k + 1, 0);
+            copy_through_view(f, members[m], AETH_DEVICE_READ, rows[k].data);
+        }
         OK(aeth_synchronize(f->instance));
-        CHECK(holds_pattern(rows, 1, 0));
-
-        copy_through_view(f, member, AETH_DEVICE_OVERWRITE, rows.data);
-        CHECK(has_pattern(f->instance, member, 1, 0));
+        CHECK(holds_pattern(rows[0], 1, 0) && holds_pattern(rows[1], 2, 0));
+        copy_through_view(f, members[m], AETH_DEVICE_OVERWRITE, rows[0].data);
+        CHECK(has_pattern(f->instance, members[m], 1, 0));
     }
-    CUDA(cudaFreeHost(rows.data));
+    CUDA(cudaFreeHost(pinned));
 }
 
 TEST(device_views_of_a_plane_deliver_and_seed)
@@ -126,10 +125,14 @@ TEST(bound_device_memory_is_current_in_stream_order)
             OK(lab_advance(f->lab));
             CHECK(receives_pattern(f, x, round, 1));
         }
+        aeth_view view;
+        OK(lab_divide(f->lab));
+        FAILS(lab_open_x(f->lab, AETH_HOST_READ, &view), AETH_ERROR_FAULT, "division by zero");
+        send_pattern(f, x, 4);
+        CHECK(has_pattern(f->instance, lab_member_x, 4, 0));
+
         write_pattern(f->instance, lab_member_x, 5, 0);
         CHECK(receives_pattern(f, x, 5, 0));
-
-        aeth_view view;
         OK(lab_open_x(f->lab, AETH_DEVICE_READ, &view));
         CHECK((view.data == x.device.data) == !of_structures);
         OK(aeth_close(&view));
@@ -227,13 +230,15 @@ TEST(replays_of_a_graph_never_leave_stale_data)
     }
     write_pattern(f->instance, lab_member_x, 4, 0);
     set_link(f->instance, 8, -1);
-    CUDA(cudaGraphLaunch(step, stream_of(f)));
-    FAILS(aeth_synchronize(f->instance), AETH_ERROR_FAULT, "sample 8");
+    for (int replays = 0; replays < 2; replays++) {
+        CUDA(cudaGraphLaunch(step, stream_of(f)));
+        FAILS(aeth_synchronize(f->instance), AETH_ERROR_FAULT, "sample 8");
+    }
 
     write_links(f->instance, 0);
     CUDA(cudaGraphLaunch(step, stream_of(f)));
     OK(aeth_end_graphs(f->instance));
-    CHECK(has_pattern(f->instance, lab_member_x, 4, 2));
+    CHECK(has_pattern(f->instance, lab_member_x, 4, 3));
     CUDA(cudaGraphExecDestroy(step));
     OK(lab_resize_items(f->lab, 5));
 }

@@ -50,12 +50,15 @@ foreach(program IN LISTS programs)
   add_gpu_test(example_${example} ${example} cuda)
 endforeach()
 
-# Every model that has something to launch, and is meant to compile.
-file(GLOB_RECURSE models CONFIGURE_DEPENDS "${Aether_SOURCE_DIR}/examples/*.aeth"
-     "${Aether_SOURCE_DIR}/tests/conformance/*.aeth" "${Aether_SOURCE_DIR}/tests/runtime/*.aeth")
-foreach(model IN LISTS models)
+# Random inputs suit any model that has something to launch, unless a `while` might then never end.
+set(conformance "${Aether_SOURCE_DIR}/tests/conformance")
+file(GLOB cases CONFIGURE_DEPENDS "${conformance}/cases/*.aeth")
+file(GLOB models CONFIGURE_DEPENDS "${Aether_SOURCE_DIR}/examples/*/*.aeth"
+     "${Aether_SOURCE_DIR}/tests/runtime/*.aeth")
+foreach(model IN LISTS models cases)
   file(READ "${model}" text)
-  if(NOT text MATCHES "(^|\n)(kernel|term) " OR text MATCHES "expect-error")
+  string(REGEX REPLACE "//[^\n]*" "" text "${text}")
+  if(NOT text MATCHES "(^|\n)(kernel|term) " OR text MATCHES "[^a-z_]while ")
     continue()
   endif()
   cmake_path(GET model STEM LAST_ONLY module)
@@ -65,11 +68,28 @@ foreach(model IN LISTS models)
   add_aether_kernels(${name}_kernels SOURCES "${model}" BACKENDS cpu cuda)
   add_compare_program(${name} ${name}_kernels ${module})
   add_gpu_test(${name} ${name})
-  string(REGEX REPLACE "//[^\n]*" "" text "${text}")
-  if(NOT text MATCHES "[^a-z_](for|while) ")
+  if(NOT text MATCHES "[^a-z_]for ")
     add_gpu_test(${name}_extremes ${name} extremes)
   endif()
 endforeach()
+
+# The conformance suite proper, whose expected values come from NumPy.
+find_program(PYTHON python3)
+execute_process(COMMAND "${PYTHON}" -c "import numpy" RESULT_VARIABLE no_numpy ERROR_QUIET)
+if(no_numpy)
+  message(STATUS "No NumPy: the conformance models are compared with the CPU on random inputs only")
+else()
+  add_executable(replay "${conformance}/replay.c")
+  target_compile_definitions(replay PRIVATE _DEFAULT_SOURCE)
+  target_link_libraries(replay PRIVATE Aether::runtime ${CMAKE_DL_LIBS})
+  foreach(case IN LISTS cases)
+    cmake_path(GET case STEM name)
+    add_gpu_test(conformance_${name} "${PYTHON}" -B "${conformance}/record.py" recorded ${name} --replay)
+    set_property(TEST gpu_conformance_${name} PROPERTY ENVIRONMENT
+      "AETHC=$<TARGET_FILE:aethc>" "REPLAY=$<TARGET_FILE:replay>" "TARGETS=portable cuda"
+      "CC=${CMAKE_C_COMPILER} -O1" "NVCC=${CUDAToolkit_NVCC_EXECUTABLE} -arch=native")
+  endforeach()
+endif()
 
 # A missing sanitizer fails these tests rather than hiding them. Some cases provoke API errors on purpose.
 find_program(COMPUTE_SANITIZER compute-sanitizer HINTS "${CUDAToolkit_BIN_DIR}")

@@ -164,6 +164,19 @@ TEST(resizing_keeps_contents_and_zeroes_the_rest)
     check_kept_then_zero(f, 0, 0, 0);
 }
 
+TEST(resizing_is_ordered_with_transfers)
+{
+    write_pattern(f->instance, lab_member_x, 1, 0);
+    OK(lab_advance(f->lab));
+    OK(aeth_download(f->instance, lab_member_x));
+    OK(lab_resize_items(f->lab, 50));
+    OK(lab_resize_items(f->lab, COUNT));
+    check_kept_then_zero(f, 50, 1, 0);
+
+    OK(aeth_upload(f->instance, lab_member_y)); /* never used, so zeroed where it lands */
+    CHECK(has_pattern(f->instance, lab_member_y, 0, 0));
+}
+
 TEST(a_reserved_array_stays_in_place)
 {
     write_pattern(f->instance, lab_member_x, 1, 0);

@@ -100,7 +100,7 @@ static void run_block(void)
     unsigned active_count = 0, started = 0;
     for (long turns = 0; threads_left > 0 || active_count > 0; turns++) {
         MUST(turns < PATIENCE, "the threads of a block wait for each other forever");
-        const unsigned pick = standin_random() % (active_count + (threads_left > 0));
+        const unsigned pick = active_count ? standin_random() % (active_count + (threads_left > 0)) : 0;
         if (pick == active_count) {
             active[active_count++] = &fibres[started++];
             prepare(active[pick]);
