@@ -122,9 +122,10 @@ static expr *convert_choices(checker *c, expr *e, scalar to)
         earlier = is_chain_link(link) && is_chain_link(link->args.items[0]) ? link->args.items[0] : NULL;
         link->type.scalar = to;
         for (int k = earlier != NULL; k < link->args.count; k++) {
-            if (link->args.items[k]->kind != EXPR_RANGE && is_untyped(link->args.items[k]->type.scalar))
-                link->args.items[k] = convert(c, link->args.items[k], to);
-            valid = valid && is_valid(link->args.items[k]->type);
+            expr **arg = &link->args.items[k];
+            if (is_untyped((*arg)->type.scalar))
+                *arg = convert(c, *arg, to);
+            valid = valid && is_valid((*arg)->type);
         }
     }
     return valid ? e : already_reported(c, e->where);

@@ -7,6 +7,8 @@
 
 #include "gen/ir/ir.h"
 
+#include <stdlib.h>
+
 #define ARGS_1(T, field) (T) args[0].field
 #define ARGS_2(T, field) ARGS_1(T, field), (T)args[1].field
 #define ARGS_3(T, field) ARGS_2(T, field), (T)args[2].field
@@ -42,7 +44,7 @@
         switch (op) { \
             PRIMITIVE_OPERATIONS(CASE_##T) \
             LIBRARY_OPERATIONS(CASE_##T) \
-        default: assert(!"the checker admits no such operation"); return args[0]; \
+        default: abort(); /* the checker admits no other */ \
         } \
     }
 AETH_EACH_NUMBER(FOLDER)

@@ -6,6 +6,8 @@
  */
 #include "gen/lower/lowering.h"
 
+#include <assert.h>
+
 /* A product is kept as its two factors until its use is known. */
 typedef struct {
     type type;
@@ -214,6 +216,7 @@ const value *lower_operation(lowering *l, const expr *e)
     if (may_be_product(e))
         return rounded(l, lower_operand(l, e));
     const value *args[3] = {0};
+    assert(e->args.count > 0);
     for (int k = 0; k < e->args.count; k++)
         args[k] = is_vector_operation(e->op) ? lower_expr(l, e->args.items[k])
                                              : lower_as(l, e->args.items[k], e->type);

@@ -11,6 +11,8 @@
 #include "gen/ir/builder.h"
 #include "gen/passes/passes.h"
 
+#include <assert.h>
+
 enum {
     CHEAPEST_VARYING_GUARD = 24,
     CHEAPEST_UNIFORM_GUARD = 3,
@@ -36,6 +38,12 @@ typedef struct {
     int_list carries; /* of the open loops, in the old code */
     int claimed_carries, depth;
 } simplifier;
+
+static open_region *innermost(const simplifier *s)
+{
+    assert(s->open.count > 0);
+    return &s->open.items[s->open.count - 1];
+}
 
 static value copy_inst(simplifier *s, value v)
 {
@@ -90,7 +98,8 @@ static void open_guard(simplifier *s, value v)
 
 static void close_region(simplifier *s, value v)
 {
-    s->just_closed = s->open.items[--s->open.count];
+    s->just_closed = *innermost(s);
+    s->open.count--;
     if (s->just_closed.assumed)
         assume(&s->b, s->just_closed.assumed, false);
     if (s->just_closed.is_kept)
@@ -144,7 +153,7 @@ static void open_loop(simplifier *s, value v)
 
 static void close_loop(simplifier *s, value v)
 {
-    const int first = s->open.items[s->open.count - 1].first_carry;
+    const int first = innermost(s)->first_carry;
     for (int k = first; k < s->carries.count; k++) {
         const value carry = s->carries.items[k];
         const value next = as_assumed(&s->b, s->copy[s->old[carry].args[1]]);
@@ -156,7 +165,7 @@ static void close_loop(simplifier *s, value v)
 
 static void copy_exit(simplifier *s, value v)
 {
-    open_region *loop = &s->open.items[s->open.count - 1];
+    open_region *loop = innermost(s);
     copy_inst(s, v);
     loop->condition = uniform_condition(s, v);
     assume_within(s, loop);
@@ -180,6 +189,10 @@ void simplify(arena *memory, ir_kernel *kernel)
                                                          op == IR_RELOAD || op == IR_LOCAL_LOAD);
     }
 
+    /* Invariants are used beyond the region where they stand, so its assumptions must not reach them. */
+    for (value v = 1; v < count; v++)
+        if (s.old[v].is_invariant)
+            s.copy[v] = copy_inst(&s, v);
     for (value v = 1; v < count; v++) {
         switch (s.old[v].op) {
         case IR_GUARD: open_guard(&s, v); break;
