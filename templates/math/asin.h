@@ -3,6 +3,7 @@
 #define AETH_MATH_ASIN_H
 
 #include "math/octant.h"
+#include "math/outline.h"
 #include "math/coefficients/asin.h"
 
 #define AETH_ASIN(T, V, U, constant, splat, add, sub, mul, fma, fms, fnma) \
@@ -17,7 +18,7 @@
         return add_octants_##V(octants, head, \
                                fma(mul(head, square), asin_polynomial_##V(square), head_low)); \
     } \
-    AETH_OUTLINE V asin_##V(V x) \
+    AETH_OUTLINE_1(V, asin, T, x) \
     { \
         const V a = abs_##V(x); \
         const boolv near = le_##V(a, splat(0.5F)); \
@@ -25,7 +26,7 @@
                 factor = select_##V(near, splat(1), splat(-2)); \
         return times_sign_##V(asin_assemble_##V(a, near, octants, factor), x); \
     } \
-    AETH_OUTLINE V acos_##V(V x) \
+    AETH_OUTLINE_1(V, acos, T, x) \
     { \
         const V a = abs_##V(x), two = times_sign_##V(splat(2), x); \
         const boolv near = le_##V(a, splat(0.5F)); \

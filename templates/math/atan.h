@@ -3,6 +3,7 @@
 #define AETH_MATH_ATAN_H
 
 #include "math/octant.h"
+#include "math/outline.h"
 #include "math/sign.h"
 #include "math/coefficients/atan.h"
 
@@ -27,13 +28,13 @@
         const V tail = fma(square, fms(t, atan_polynomial_##V(square), slope.low), slope.low); \
         return add_octants_##V(sub(splat(2), bit_xor_##V(from_vertical, x_sign)), t, tail); \
     } \
-    AETH_OUTLINE V atan_##V(V x) \
+    AETH_OUTLINE_1(V, atan, T, x) \
     { \
         const V a = lesser_##V(constant(ATAN_LIMIT), abs_##V(x)), one = splat(1); \
         return times_sign_##V( \
             point_angle_##V(lesser_##V(one, a), greater_##V(one, a), lt_##V(one, a), splat(0)), x); \
     } \
-    AETH_OUTLINE V atan2_##V(V y, V x) \
+    AETH_OUTLINE_2(V, atan2, T, y, x) \
     { \
         const V a = abs_##V(x), b = abs_##V(y); \
         V large = greater_##V(a, b), small = lesser_##V(b, a); /* a NaN reaches one of them */ \

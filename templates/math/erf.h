@@ -3,12 +3,13 @@
 #define AETH_MATH_ERF_H
 
 #include "math/expm1.h"
+#include "math/outline.h"
 #include "math/coefficients/erf.h"
 
 #define AETH_ERF(T, V, U, constant, splat, add, sub, mul, fma, fms, fnma) \
     /* The leading bits of a + 2 cut [0, 6) at 1/2, 1, 3/2, 2, 3, 4 and 5. Each interval is expanded \
      * about a point where erf is almost a float. The first starts from a itself. */ \
-    AETH_OUTLINE V erf_##V(V x) \
+    AETH_OUTLINE_1(V, erf, T, x) \
     { \
         const V a = lesser_##V(constant(ERF_LIMIT), abs_##V(x)), shifted = add(a, splat(2)); \
         const U interval = shr_##U(bits_##V(shifted), splat_##U(AETH_FRACTION_BITS_##T - 2)); \
@@ -29,7 +30,7 @@
         const V low = fma(a, constant(SQRT_PI_LOW), add(line.low, sum_error_##V(line.high, gap, high))); \
         return pair_sum_##V(high, add(erfc_gap_change_##V(t, bits_##V(eighths)), low)); \
     } \
-    AETH_OUTLINE V erfc_##V(V x) \
+    AETH_OUTLINE_1(V, erfc, T, x) \
     { \
         const V a = lesser_##V(constant(ERFC_LIMIT), abs_##V(x)); \
         const V##_pair exponent = pair_product_##V(a, neg_##V(a)); \

@@ -2,6 +2,7 @@
 #ifndef AETH_MATH_FMOD_H
 #define AETH_MATH_FMOD_H
 
+#include "math/outline.h"
 #include "math/round.h"
 #include "math/sign.h"
 
@@ -13,7 +14,7 @@
         return select_##V(lt_##V(a, b), a, select_##V(lt_##V(rest, splat(0)), add(rest, b), rest)); \
     } \
     /* Long division: b is raised by powers of two until one step can divide by it. */ \
-    AETH_OUTLINE V fmod_long_##V(V a, V b) \
+    AETH_OUTLINE_2(V, fmod_long, T, a, b) \
     { \
         const boolv defined = and_boolv(isfinite_##V(a), lt_##V(splat(0), b)); \
         a = select_##V(defined, a, constant(UNDEFINED)); \

@@ -3,6 +3,7 @@
 #define AETH_MATH_HYPERBOLIC_H
 
 #include "math/expm1.h"
+#include "math/outline.h"
 
 /* Below this, sinh and tanh round to their argument, which the pairs no longer resolve. */
 #define AETH_LINEAR_BELOW_f64 0x1p-27
@@ -23,16 +24,16 @@
     { \
         return select_##V(lt_##V(abs_##V(x), constant(LINEAR_BELOW)), x, times_sign_##V(magnitude, x)); \
     } \
-    AETH_OUTLINE V sinh_##V(V x) \
+    AETH_OUTLINE_1(V, sinh, T, x) \
     { \
         return odd_or_linear_##V(exp_mean_##V(x, splat(-0.0F)), x); \
     } \
-    AETH_OUTLINE V cosh_##V(V x) \
+    AETH_OUTLINE_1(V, cosh, T, x) \
     { \
         return exp_mean_##V(x, splat(0)); \
     } \
     /* (e^2x - 1) / (e^2x + 1) */ \
-    AETH_OUTLINE V tanh_##V(V x) \
+    AETH_OUTLINE_1(V, tanh, T, x) \
     { \
         const V twice = lesser_##V(splat(40), abs_##V(add(x, x))), eighths = exp_eighths_##V(twice); \
         const V##_pair power = pair_tidy_##V(exp_pair_of_float_##V(twice, eighths)); \

@@ -3,6 +3,7 @@
 #define AETH_MATH_INVERSE_HYPERBOLIC_H
 
 #include "math/log.h"
+#include "math/outline.h"
 
 #define AETH_INVERSE_HYPERBOLIC(T, V, U, constant, splat, add, sub, mul, fma, fms, fnma) \
     AETH_INLINE V##_pair pair_sqrt_##V(V high, V low) \
@@ -18,7 +19,7 @@
                                   select_##V(huge, splat(0), add(sum.low, extra))); \
     } \
     /* log(a + sqrt(a^2 + 1)) */ \
-    AETH_OUTLINE V asinh_##V(V x) \
+    AETH_OUTLINE_1(V, asinh, T, x) \
     { \
         const V a = abs_##V(x); \
         const V##_pair radicand = pair_fma_##V(a, a, splat(1)); /* subtracting 1 is exact or immaterial */ \
@@ -27,14 +28,14 @@
                               x); \
     } \
     /* log(x + sqrt(x^2 - 1)) */ \
-    AETH_OUTLINE V acosh_##V(V x) \
+    AETH_OUTLINE_1(V, acosh, T, x) \
     { \
         const V##_pair square = pair_product_##V(x, greater_##V(splat(0), x)); /* a negative x gets NaN */ \
         const V##_pair root = pair_sqrt_##V(sub(square.high, splat(1)), square.low); \
         return log_of_root_sum_##V(x, pair_sum_##V(root.high, sub(x, splat(1))), root.low); \
     } \
     /* log1p(2a / (1 - a)) / 2 */ \
-    AETH_OUTLINE V atanh_##V(V x) \
+    AETH_OUTLINE_1(V, atanh, T, x) \
     { \
         const V a = abs_##V(x); \
         const V##_pair ratio = \

@@ -4,6 +4,7 @@
 
 #include "math/exp.h"
 #include "math/log.h"
+#include "math/outline.h"
 #include "math/round.h"
 #include "math/sign.h"
 #include "math/coefficients/pow.h"
@@ -53,7 +54,7 @@
         const boolv needs_whole = and_boolv(lt_##V(x, splat(0)), isfinite_##V(x)); \
         return select_##V(and_boolv(needs_whole, not_boolv(whole)), constant(UNDEFINED), power); \
     } \
-    AETH_OUTLINE V pow_##V(V x, V y) \
+    AETH_OUTLINE_2(V, pow, T, x, y) \
     { \
         const boolv odd_base = outside_##V(x, constant(SMALLEST_NORMAL), constant(INFINITE)); \
         const bool unusual = any_boolv(or_boolv(odd_base, not_boolv(isfinite_##V(y)))); \

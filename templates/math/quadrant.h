@@ -2,6 +2,7 @@
 #ifndef AETH_MATH_QUADRANT_H
 #define AETH_MATH_QUADRANT_H
 
+#include "math/outline.h"
 #include "math/pair.h"
 #include "math/coefficients/quadrant.h"
 
@@ -40,11 +41,12 @@ AETH_INLINE f64v fixed_point_f64v(i64v whole, f64 unit)
     return mul_f64v(f64v_from_i64v(whole), splat_f64v(unit));
 }
 
-/* Payne and Hanek's method, for the `wanted` lanes of a >= 1. Bits of 2/pi that would give whole
+/* Payne and Hanek's method, for a >= 1. Bits of 2/pi that would give whole
  * circles are skipped, and the next 192 multiply a's mantissa. No double is within 2^-62 of a
  * multiple of pi/2, so the product's top 128 bits leave 64 significant ones. */
-AETH_OUTLINE f64v_reduced reduce_huge_f64v(f64v a, boolv wanted)
+AETH_OUTLINE_1(f64v_reduced, reduce_huge, f64, a)
 {
+    const boolv wanted = le_f64v(splat_f64v(1), a); /* the rest would index outside the table */
     const u64v implicit = splat_u64v((u64)1 << 52);
     const u64v mantissa =
         bit_or_u64v(bit_and_u64v(bits_f64v(a), sub_u64v(implicit, splat_u64v(1))), implicit);
@@ -75,9 +77,9 @@ AETH_OUTLINE f64v_reduced reduce_huge_f64v(f64v a, boolv wanted)
     return reduced;
 }
 
-AETH_OUTLINE f32v_reduced reduce_huge_f32v(f32v a, boolv wanted)
+AETH_OUTLINE_1(f32v_reduced, reduce_huge, f32, a)
 {
-    const f64v_reduced wide = reduce_huge_f64v(f64v_from_f32v(a), wanted);
+    const f64v_reduced wide = reduce_huge_f64v(f64v_from_f32v(a));
     const f32v high = f32v_from_f64v(wide.rest.high);
     const f32v low = f32v_from_f64v(sub_f64v(wide.rest.high, f64v_from_f32v(high)));
     const f32v_reduced reduced = {pair_f32v(high, low), u32v_from_u64v(wide.turns)};
@@ -96,7 +98,7 @@ AETH_OUTLINE f32v_reduced reduce_huge_f32v(f32v a, boolv wanted)
         reduced.rest.low = add(reduced.rest.low, fnma(k, constant(RIGHT_ANGLE_LOWEST), second.low)); \
         const boolv huge = le_##V(constant(HUGE_ANGLE), a); \
         if (AETH_RARELY(any_boolv(huge))) { \
-            const V##_reduced slow = reduce_huge_##V(a, huge); \
+            const V##_reduced slow = reduce_huge_##V(a); \
             reduced.rest.high = select_##V(huge, slow.rest.high, reduced.rest.high); \
             reduced.rest.low = select_##V(huge, slow.rest.low, reduced.rest.low); \
             reduced.turns = select_##U(huge, slow.turns, reduced.turns); \

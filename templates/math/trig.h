@@ -2,6 +2,7 @@
 #ifndef AETH_MATH_TRIG_H
 #define AETH_MATH_TRIG_H
 
+#include "math/outline.h"
 #include "math/quadrant.h"
 #include "math/coefficients/trig.h"
 
@@ -36,7 +37,7 @@
     AETH_DEFINE_1(V, sin_##V, V, sincos_##V(a).sin) \
     AETH_DEFINE_1(V, cos_##V, V, sincos_##V(a).cos) \
     /* r + r^3 / 3 + ..., with the cube in extra precision; after an odd turn, -1 over that. */ \
-    AETH_OUTLINE V tan_##V(V x) \
+    AETH_OUTLINE_1(V, tan, T, x) \
     { \
         const V##_reduced angle = reduce_##V(abs_##V(x)); \
         const V r = angle.rest.high; \
