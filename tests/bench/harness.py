@@ -59,7 +59,7 @@ class Comparison:
     rounds: int = 11
 
 
-Case = Callable[[Settings], Comparison]
+Case = Callable[[Settings], Comparison | None]  # None: it has printed a table of its own
 
 
 def cpu_info(key: str) -> str:

@@ -42,8 +42,9 @@ def main() -> None:
     settings = Settings(arguments.dir.resolve(), arguments.isa, arguments.cc, arguments.quick, arguments.check)
     print(f"{describe_machine()}; {arguments.isa}; {arguments.threads} threads; kernels by {arguments.cc}")
     for name, case in cases.items():
-        if name.startswith(tuple(arguments.cases or [""])):
-            measure(name, case(settings), settings)
+        if name.startswith(tuple(arguments.cases or [""])) and (comparison := case(settings)):
+            measure(name, comparison, settings)
+            del comparison  # its arrays, before the next case makes its own
 
 
 if __name__ == "__main__":
