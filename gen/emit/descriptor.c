@@ -72,7 +72,7 @@ static void print_kernel_info(text *out, const module *m, const kernel_summary *
                    site->is_unsigned ? "true" : "false");
     }
     print_list(out, "aeth_fault_site", rows, count, indent);
-    text_print(out, "%s%" PRId64 ", %" PRId64 ",\n        },\n", indent,
+    text_print(out, "%s%" PRId64 ", %" PRId64 ", NULL, 0,\n        },\n", indent,
                kernel->bytes_read + kernel->bytes_written, kernel->cost);
 }
 
@@ -116,5 +116,5 @@ void print_descriptor(text *out, const module *m)
     for (int k = 0; k < m->kernels.count; k++)
         print_kernel_info(&rows, m, &m->kernels.items[k]);
     print_list(out, "aeth_kernel_info", rows, m->kernels.count, "    ");
-    text_print(out, "    AETH_ALL_ENTRIES(%s),\n};\n#endif\n", m->name);
+    text_print(out, "    AETH_ALL_ENTRIES(%s), false,\n};\n#endif\n", m->name);
 }

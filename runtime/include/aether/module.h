@@ -23,9 +23,27 @@ typedef struct {
     int extent[2];
 } aeth_type;
 
-/* A compensated plane of width W stores 2W components: W values, then W
- * residuals. Every other member stores W. All are cleared to zero bytes. */
-typedef enum { AETH_FIELD, AETH_COMPENSATED, AETH_SERIALIZED, AETH_ATOMIC } aeth_policy;
+/* Each component of a member is a cell of one or more words. In a member of
+ * width W, word k of component c is stored as component k * W + c. */
+typedef enum {
+    AETH_FIELD,
+    AETH_COMPENSATED, /* a value, then a residual */
+    AETH_SERIALIZED,
+    AETH_ATOMIC,
+    AETH_BINNED, /* `reproducible` floats of a domain, as u64 words */
+    AETH_EXACT,  /* `reproducible` global floats, as u64 words */
+    AETH_MIN,
+    AETH_MAX,
+    AETH_MIN_ABS,
+    AETH_ANY,
+} aeth_policy;
+
+enum { AETH_BINNED_WORDS = 5, AETH_EXACT_WORDS = 69 };
+
+#define AETH_POLICY_WORDS(policy) \
+    ((policy) == AETH_EXACT    ? AETH_EXACT_WORDS \
+     : (policy) == AETH_BINNED ? AETH_BINNED_WORDS \
+                               : 1 + ((policy) == AETH_COMPENSATED))
 
 typedef struct {
     const char *name;
@@ -56,6 +74,7 @@ typedef enum {
     AETH_FAULT_ARRAY_INDEX,  /* subject: the extent */
     AETH_FAULT_DIVISION,
     AETH_FAULT_ASSERT,
+    AETH_FAULT_HEADROOM,       /* subject: the member that was read; the value is the slot */
     AETH_FAULT_NEGATIVE_POWER, /* of an integer; the value is the exponent */
 } aeth_fault_kind;
 
@@ -68,6 +87,22 @@ typedef struct {
     bool is_unsigned; /* how to print aeth_fault.value */
 } aeth_fault_site;
 
+/* What a kernel produces besides its own samples' members. The members that a
+ * sink reaches are among the kernel's uses too, as READ and WRITE. */
+typedef enum {
+    AETH_SINK_PLANE,          /* additions to any slot of a member */
+    AETH_SINK_ROWS,           /* rows for a domain, at most one from each sample */
+    AETH_SINK_TAGGED_ROWS,    /* any number from each sample */
+    AETH_SINK_UNORDERED_ROWS, /* likewise, in any order */
+    AETH_SINK_CLEAR,          /* a global plane to clear when the launch ends */
+    AETH_SINK_CLEAR_IF_ASKED, /* likewise, if some sample asks */
+} aeth_sink_kind;
+
+typedef struct {
+    aeth_sink_kind kind;
+    int target; /* the member, or the domain */
+} aeth_sink_info;
+
 typedef struct {
     const char *name;
     int domain;
@@ -79,6 +114,8 @@ typedef struct {
     int site_count;
     int64_t bytes; /* read and written per sample */
     int64_t cost;  /* estimated simple operations per sample, loops included */
+    const aeth_sink_info *sinks;
+    int sink_count;
 } aeth_kernel_info;
 
 /* The lowest faulting sample of the earliest faulting launch. All zero means
@@ -99,6 +136,46 @@ typedef struct {
     int64_t pitch;
 } aeth_array;
 
+/* One CPU thread's end of a sink. It starts with no room.
+ *
+ * A plane's additions go into `cells` once that is set: a private, cleared copy
+ * with word k of component c of slot s at (s * words + k) * padded + c, where
+ * padded is AETH_PADDED_WIDTH. Until then `log` takes aeth_addition records.
+ *
+ * Rows go into `log` as columns, one for each component of the domain's fields
+ * in order, and for tagged rows a last one with the sample as an i64. Column j
+ * starts at byte 8 * j * capacity, and holds adjacent elements of its own type.
+ * Tagged rows of a block of 64 samples are adjacent, and each sample's in order.
+ *
+ * A clear is asked for by setting `count`.
+ */
+typedef struct aeth_sink {
+    void *cells;
+    void *log;
+    int64_t count, capacity; /* of the log, in records or rows */
+    /* Sets `cells`, or leaves room for AETH_SINK_ROOM more. May change all four. */
+    void (*make_room)(struct aeth_sink *sink);
+} aeth_sink;
+
+enum { AETH_SINK_ROOM = 64 };
+#define AETH_PADDED_WIDTH(width) ((width) == 3 ? 4 : (width))
+
+typedef struct {
+    int64_t cell;  /* slot * width + component */
+    uint64_t bits; /* the addend, in its first bytes */
+} aeth_addition;
+
+/* Some of a launch's samples, for one CPU thread. */
+typedef struct {
+    int64_t begin, end; /* begin is a multiple of 64 */
+    aeth_sink *const *sinks;
+} aeth_work;
+
+/* A GPU launch's tallies start at zero. First comes one for each sink: the rows
+ * claimed, or whether a clear was asked for. The rest are the kernel's own. */
+enum { AETH_TALLY_SAMPLES = 256 };
+#define AETH_TALLY_COUNT(samples, sinks) (1 + (int64_t)(sinks) * ((samples) / AETH_TALLY_SAMPLES + 2))
+
 typedef struct aeth_launch_info aeth_launch_info;
 
 /* Enqueues the kernel on launch->stream. Returns a cudaError_t. */
@@ -118,6 +195,14 @@ struct aeth_launch_info {
     bool streaming;            /* CPU: the data exceeds the caches, so write past them */
     aeth_cuda_entry *cuda;     /* NULL on the CPU */
     void *stream;
+
+    /* Only for kernels with sinks. */
+    const int64_t *capacities; /* by domain */
+    uint64_t *tallies;         /* GPU; only with rows or AETH_SINK_CLEAR_IF_ASKED */
+    /* CPU: each of `threads` workers calls this until it returns false, with *work
+     * zeroed at first. It takes in what the finished work produced, and gives more. */
+    bool (*next_work)(const aeth_launch_info *launch, int worker, aeth_work *work);
+    void *dispatcher; /* next_work's own */
 };
 
 /* Within one architecture, later is faster. */
@@ -136,6 +221,7 @@ typedef struct {
     int kernel_count;
     aeth_entry *const *entries[AETH_ISA_COUNT]; /* by kernel; NULL where not built */
     aeth_cuda_entry *const *cuda_entries;       /* likewise */
+    bool has_globals; /* as members of the last domain, which is named "" and has one sample */
 } aeth_module;
 
 /* The first sample of thread `share` out of `shares`; share == shares gives
