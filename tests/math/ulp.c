@@ -32,23 +32,22 @@ static void judge(survey *run, int i)
     }
 }
 
-/* Whether `got` is no further than `limit` ULP from a reference that is `rounded` plus `rest`. */
-static inline bool cleared(double got, double rounded, double rest, bool single, double limit)
+/* Whether `got` is within `limit` ULP of a reference. `gap` is their distance over the type's epsilon. */
+static inline bool cleared(double got, double reference, double gap, bool single, double limit)
 {
-    if (isnan(rounded))
+    if (isnan(reference))
         return isnan(got);
-    if (!signbit(got) != !signbit(rounded))
+    if (!signbit(got) != !signbit(reference))
         return false;
-    if (isinf(got))
-        return got == (single ? (float)rounded : rounded);
+    if (isinf(got) || isinf(reference))
+        return got == (single ? (float)reference : reference);
     uint64_t bits;
-    memcpy(&bits, &rounded, sizeof bits);
-    bits = (bits - (rest != 0)) & (uint64_t)0x7ff << 52; /* the reference may lie just below a power of two */
+    memcpy(&bits, &reference, sizeof bits);
+    bits &= (uint64_t)0x7ff << 52;
     double binade;
     memcpy(&binade, &bits, sizeof binade);
-    const double smallest = single ? FLT_MIN : DBL_MIN, epsilon = single ? FLT_EPSILON : DBL_EPSILON;
-    const double gap = fabs(got - rounded - rest);
-    return gap == 0 || (rounded != 0 && gap / (binade > smallest ? binade : smallest) <= limit * epsilon);
+    const double smallest = single ? FLT_MIN : DBL_MIN;
+    return fabs(gap) <= limit * (binade > smallest ? binade : smallest);
 }
 
 static bool quickly_cleared(const survey *run, int i)
@@ -59,10 +58,9 @@ static bool quickly_cleared(const survey *run, int i)
         return false;
     const long double wanted = truth->quick_1 ? truth->quick_1(points->in[0][i])
                                               : truth->quick_2(points->in[0][i], points->in[1][i]);
-    if (fabsl(wanted) < 0x1p-960L && fabsl(wanted) > 0x1p-1080L) /* its rest would underflow */
-        return false;
-    return cleared(points->out[i], (double)wanted, (double)(wanted - (double)wanted), points->single,
-                   run->worst);
+    const long double gap = (points->out[i] - wanted) / (points->single ? FLT_EPSILON : DBL_EPSILON);
+    const long double not_rounded_up = wanted * (1 - 0x1p-54L);
+    return cleared(points->out[i], (double)not_rounded_up, (double)gap, points->single, run->worst);
 }
 
 static void sample(survey *run, int64_t random_batches)
@@ -90,9 +88,11 @@ static void exhaust(survey *run)
         }
         evaluate_batch(&run->points, run->function);
         evaluate_batch(&wide, run->function);
-        for (int i = 0; i < BATCH; i++)
-            if (!cleared(run->points.out[i], wide.out[i], 0, true, run->worst))
+        for (int i = 0; i < BATCH; i++) {
+            const double got = run->points.out[i];
+            if (!cleared(got, wide.out[i], (got - wide.out[i]) / FLT_EPSILON, true, run->worst))
                 judge(run, i);
+        }
     }
 }
 

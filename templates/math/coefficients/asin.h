@@ -8,17 +8,19 @@
 /* Times x^1, within 2^-55 of asin(s) / s - 1, where x = s^2. */
 AETH_INLINE f64v asin_polynomial_f64v(f64v x)
 {
-    f64v p = splat_f64v(0x1.05cdf04fb6092p-5);
-    p = fma_f64v(p, x, splat_f64v(-0x1.0af3a02f9225dp-6));
-    p = fma_f64v(p, x, splat_f64v(0x1.40b11cbfed6cp-6));
-    p = fma_f64v(p, x, splat_f64v(0x1.aab4c9efb1596p-8));
-    p = fma_f64v(p, x, splat_f64v(0x1.8ee485e5f3277p-7));
-    p = fma_f64v(p, x, splat_f64v(0x1.c6f8829f6097bp-7));
-    p = fma_f64v(p, x, splat_f64v(0x1.1c6c278083131p-6));
-    p = fma_f64v(p, x, splat_f64v(0x1.6e89ef7dd8c59p-6));
-    p = fma_f64v(p, x, splat_f64v(0x1.f1c72c6d2536p-6));
-    p = fma_f64v(p, x, splat_f64v(0x1.6db6db41d459ap-5));
-    p = fma_f64v(p, x, splat_f64v(0x1.333333336f87cp-4));
+    const f64v square = mul_f64v(x, x);
+    f64v odd = splat_f64v(0x1.05cdf04fb6092p-5);
+    f64v even = splat_f64v(-0x1.0af3a02f9225dp-6);
+    odd = fma_f64v(odd, square, splat_f64v(0x1.40b11cbfed6cp-6));
+    even = fma_f64v(even, square, splat_f64v(0x1.aab4c9efb1596p-8));
+    odd = fma_f64v(odd, square, splat_f64v(0x1.8ee485e5f3277p-7));
+    even = fma_f64v(even, square, splat_f64v(0x1.c6f8829f6097bp-7));
+    odd = fma_f64v(odd, square, splat_f64v(0x1.1c6c278083131p-6));
+    even = fma_f64v(even, square, splat_f64v(0x1.6e89ef7dd8c59p-6));
+    odd = fma_f64v(odd, square, splat_f64v(0x1.f1c72c6d2536p-6));
+    even = fma_f64v(even, square, splat_f64v(0x1.6db6db41d459ap-5));
+    odd = fma_f64v(odd, square, splat_f64v(0x1.333333336f87cp-4));
+    const f64v p = fma_f64v(even, x, odd);
     return fma_f64v(p, x, splat_f64v(0x1.5555555555387p-3));
 }
 

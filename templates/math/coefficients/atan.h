@@ -7,17 +7,19 @@
 /* Times x^1, within 2^-57 of atan(t) / t - 1, where x = t^2. */
 AETH_INLINE f64v atan_polynomial_f64v(f64v x)
 {
-    f64v p = splat_f64v(0x1.4c2a164f56697p-7);
-    p = fma_f64v(p, x, splat_f64v(-0x1.c1fbdcda57a38p-6));
-    p = fma_f64v(p, x, splat_f64v(0x1.571e493183435p-5));
-    p = fma_f64v(p, x, splat_f64v(-0x1.a3a7959c4dc2dp-5));
-    p = fma_f64v(p, x, splat_f64v(0x1.dfed12a00d925p-5));
-    p = fma_f64v(p, x, splat_f64v(-0x1.10f3674ceeb97p-4));
-    p = fma_f64v(p, x, splat_f64v(0x1.3b1145443ae11p-4));
-    p = fma_f64v(p, x, splat_f64v(-0x1.745cf54e5af31p-4));
-    p = fma_f64v(p, x, splat_f64v(0x1.c71c7096893c3p-4));
-    p = fma_f64v(p, x, splat_f64v(-0x1.249249216fdc5p-3));
-    p = fma_f64v(p, x, splat_f64v(0x1.99999999914d8p-3));
+    const f64v square = mul_f64v(x, x);
+    f64v odd = splat_f64v(0x1.4c2a164f56697p-7);
+    f64v even = splat_f64v(-0x1.c1fbdcda57a38p-6);
+    odd = fma_f64v(odd, square, splat_f64v(0x1.571e493183435p-5));
+    even = fma_f64v(even, square, splat_f64v(-0x1.a3a7959c4dc2dp-5));
+    odd = fma_f64v(odd, square, splat_f64v(0x1.dfed12a00d925p-5));
+    even = fma_f64v(even, square, splat_f64v(-0x1.10f3674ceeb97p-4));
+    odd = fma_f64v(odd, square, splat_f64v(0x1.3b1145443ae11p-4));
+    even = fma_f64v(even, square, splat_f64v(-0x1.745cf54e5af31p-4));
+    odd = fma_f64v(odd, square, splat_f64v(0x1.c71c7096893c3p-4));
+    even = fma_f64v(even, square, splat_f64v(-0x1.249249216fdc5p-3));
+    odd = fma_f64v(odd, square, splat_f64v(0x1.99999999914d8p-3));
+    const f64v p = fma_f64v(even, x, odd);
     return fma_f64v(p, x, splat_f64v(-0x1.5555555555518p-2));
 }
 

@@ -54,22 +54,24 @@ AETH_TABLE f64 erf_slope_terms_f64[][8] = {
 };
 AETH_INLINE f64v erf_slope_f64v(f64v x, u64v interval)
 {
-    f64v p = lookup_f64v(erf_slope_terms_f64[16], interval);
-    p = fma_f64v(p, x, lookup_f64v(erf_slope_terms_f64[15], interval));
-    p = fma_f64v(p, x, lookup_f64v(erf_slope_terms_f64[14], interval));
-    p = fma_f64v(p, x, lookup_f64v(erf_slope_terms_f64[13], interval));
-    p = fma_f64v(p, x, lookup_f64v(erf_slope_terms_f64[12], interval));
-    p = fma_f64v(p, x, lookup_f64v(erf_slope_terms_f64[11], interval));
-    p = fma_f64v(p, x, lookup_f64v(erf_slope_terms_f64[10], interval));
-    p = fma_f64v(p, x, lookup_f64v(erf_slope_terms_f64[9], interval));
-    p = fma_f64v(p, x, lookup_f64v(erf_slope_terms_f64[8], interval));
-    p = fma_f64v(p, x, lookup_f64v(erf_slope_terms_f64[7], interval));
-    p = fma_f64v(p, x, lookup_f64v(erf_slope_terms_f64[6], interval));
-    p = fma_f64v(p, x, lookup_f64v(erf_slope_terms_f64[5], interval));
-    p = fma_f64v(p, x, lookup_f64v(erf_slope_terms_f64[4], interval));
-    p = fma_f64v(p, x, lookup_f64v(erf_slope_terms_f64[3], interval));
-    p = fma_f64v(p, x, lookup_f64v(erf_slope_terms_f64[2], interval));
-    p = fma_f64v(p, x, lookup_f64v(erf_slope_terms_f64[1], interval));
+    const f64v square = mul_f64v(x, x);
+    f64v even = lookup_f64v(erf_slope_terms_f64[16], interval);
+    f64v odd = lookup_f64v(erf_slope_terms_f64[15], interval);
+    even = fma_f64v(even, square, lookup_f64v(erf_slope_terms_f64[14], interval));
+    odd = fma_f64v(odd, square, lookup_f64v(erf_slope_terms_f64[13], interval));
+    even = fma_f64v(even, square, lookup_f64v(erf_slope_terms_f64[12], interval));
+    odd = fma_f64v(odd, square, lookup_f64v(erf_slope_terms_f64[11], interval));
+    even = fma_f64v(even, square, lookup_f64v(erf_slope_terms_f64[10], interval));
+    odd = fma_f64v(odd, square, lookup_f64v(erf_slope_terms_f64[9], interval));
+    even = fma_f64v(even, square, lookup_f64v(erf_slope_terms_f64[8], interval));
+    odd = fma_f64v(odd, square, lookup_f64v(erf_slope_terms_f64[7], interval));
+    even = fma_f64v(even, square, lookup_f64v(erf_slope_terms_f64[6], interval));
+    odd = fma_f64v(odd, square, lookup_f64v(erf_slope_terms_f64[5], interval));
+    even = fma_f64v(even, square, lookup_f64v(erf_slope_terms_f64[4], interval));
+    odd = fma_f64v(odd, square, lookup_f64v(erf_slope_terms_f64[3], interval));
+    even = fma_f64v(even, square, lookup_f64v(erf_slope_terms_f64[2], interval));
+    odd = fma_f64v(odd, square, lookup_f64v(erf_slope_terms_f64[1], interval));
+    const f64v p = fma_f64v(even, x, odd);
     return fma_f64v(p, x, lookup_f64v(erf_slope_terms_f64[0], interval));
 }
 #define AETH_ERFC_LIMIT_f64 0x1.cp4
@@ -112,17 +114,19 @@ AETH_TABLE f64 erfc_gap_change_terms_f64[][8] = {
 };
 AETH_INLINE f64v erfc_gap_change_f64v(f64v x, u64v interval)
 {
-    f64v p = lookup_f64v(erfc_gap_change_terms_f64[11], interval);
-    p = fma_f64v(p, x, lookup_f64v(erfc_gap_change_terms_f64[10], interval));
-    p = fma_f64v(p, x, lookup_f64v(erfc_gap_change_terms_f64[9], interval));
-    p = fma_f64v(p, x, lookup_f64v(erfc_gap_change_terms_f64[8], interval));
-    p = fma_f64v(p, x, lookup_f64v(erfc_gap_change_terms_f64[7], interval));
-    p = fma_f64v(p, x, lookup_f64v(erfc_gap_change_terms_f64[6], interval));
-    p = fma_f64v(p, x, lookup_f64v(erfc_gap_change_terms_f64[5], interval));
-    p = fma_f64v(p, x, lookup_f64v(erfc_gap_change_terms_f64[4], interval));
-    p = fma_f64v(p, x, lookup_f64v(erfc_gap_change_terms_f64[3], interval));
-    p = fma_f64v(p, x, lookup_f64v(erfc_gap_change_terms_f64[2], interval));
-    p = fma_f64v(p, x, lookup_f64v(erfc_gap_change_terms_f64[1], interval));
+    const f64v square = mul_f64v(x, x);
+    f64v odd = lookup_f64v(erfc_gap_change_terms_f64[11], interval);
+    f64v even = lookup_f64v(erfc_gap_change_terms_f64[10], interval);
+    odd = fma_f64v(odd, square, lookup_f64v(erfc_gap_change_terms_f64[9], interval));
+    even = fma_f64v(even, square, lookup_f64v(erfc_gap_change_terms_f64[8], interval));
+    odd = fma_f64v(odd, square, lookup_f64v(erfc_gap_change_terms_f64[7], interval));
+    even = fma_f64v(even, square, lookup_f64v(erfc_gap_change_terms_f64[6], interval));
+    odd = fma_f64v(odd, square, lookup_f64v(erfc_gap_change_terms_f64[5], interval));
+    even = fma_f64v(even, square, lookup_f64v(erfc_gap_change_terms_f64[4], interval));
+    odd = fma_f64v(odd, square, lookup_f64v(erfc_gap_change_terms_f64[3], interval));
+    even = fma_f64v(even, square, lookup_f64v(erfc_gap_change_terms_f64[2], interval));
+    odd = fma_f64v(odd, square, lookup_f64v(erfc_gap_change_terms_f64[1], interval));
+    const f64v p = fma_f64v(even, x, odd);
     return fma_f64v(p, x, lookup_f64v(erfc_gap_change_terms_f64[0], interval));
 }
 

@@ -25,24 +25,25 @@ AETH_INLINE f64v cos_polynomial_f64v(f64v x)
     return fma_f64v(p, x, splat_f64v(0x1.555555555554cp-5));
 }
 #define AETH_THIRD_f64 0x1.5555555555555p-2
-/* Times x^1, within 2^-59 of tan(r) / r - 1 - THIRD * x. */
+/* Times x^1, within 2^-56 of tan(r) / r - 1 - THIRD * x. */
 AETH_INLINE f64v tan_polynomial_f64v(f64v x)
 {
-    f64v p = splat_f64v(0x1.48e29c7a4b8ep-17);
-    p = fma_f64v(p, x, splat_f64v(-0x1.979f6d83d7284p-16));
-    p = fma_f64v(p, x, splat_f64v(0x1.9890956bdad5bp-15));
-    p = fma_f64v(p, x, splat_f64v(-0x1.aff5203c7da11p-16));
-    p = fma_f64v(p, x, splat_f64v(0x1.1a6e98a7ede22p-14));
-    p = fma_f64v(p, x, splat_f64v(0x1.5e245707b0de9p-14));
-    p = fma_f64v(p, x, splat_f64v(0x1.ff42dc919c43fp-13));
-    p = fma_f64v(p, x, splat_f64v(0x1.34ba640ff95dp-11));
-    p = fma_f64v(p, x, splat_f64v(0x1.7db1c2ea34576p-10));
-    p = fma_f64v(p, x, splat_f64v(0x1.d6d2e369e26b1p-9));
-    p = fma_f64v(p, x, splat_f64v(0x1.226e3a9fa7d17p-7));
-    p = fma_f64v(p, x, splat_f64v(0x1.664f485c12a39p-6));
-    p = fma_f64v(p, x, splat_f64v(0x1.ba1ba1bac4ee5p-5));
-    p = fma_f64v(p, x, splat_f64v(0x1.1111111110557p-3));
-    return fma_f64v(p, x, splat_f64v(0x1.2e64657128ed1p-51));
+    const f64v square = mul_f64v(x, x);
+    f64v odd = splat_f64v(0x1.6110fe2b2c422p-16);
+    f64v even = splat_f64v(-0x1.7efc765f88965p-15);
+    odd = fma_f64v(odd, square, splat_f64v(0x1.7d757145d394dp-14));
+    even = fma_f64v(even, square, splat_f64v(-0x1.d6fd8d5bcb58p-16));
+    odd = fma_f64v(odd, square, splat_f64v(0x1.20ec760671fafp-13));
+    even = fma_f64v(even, square, splat_f64v(0x1.d10b8bde3fa48p-13));
+    odd = fma_f64v(odd, square, splat_f64v(0x1.381a22bdfb83ep-11));
+    even = fma_f64v(even, square, splat_f64v(0x1.7d576f461552bp-10));
+    odd = fma_f64v(odd, square, splat_f64v(0x1.d6d98a833b9cep-9));
+    even = fma_f64v(even, square, splat_f64v(0x1.226e0fd29eafp-7));
+    odd = fma_f64v(odd, square, splat_f64v(0x1.664f49c0b3d35p-6));
+    even = fma_f64v(even, square, splat_f64v(0x1.ba1ba1b3e1fedp-5));
+    odd = fma_f64v(odd, square, splat_f64v(0x1.1111111118f18p-3));
+    const f64v p = fma_f64v(even, x, odd);
+    return fma_f64v(p, x, splat_f64v(-0x1.bd4aa0e1561dep-48));
 }
 
 /* Times x^1, within 2^-27 of sin(r) / r - 1, where x = r^2. */
