@@ -1,0 +1,16 @@
+include(Replay.cmake)
+
+add_executable(conformance_replay replay.c)
+target_compile_definitions(conformance_replay PRIVATE _POSIX_C_SOURCE=200809L)
+set_target_properties(conformance_replay PROPERTIES ENABLE_EXPORTS ON)
+if(AETHER_CUDA)
+  target_link_libraries(conformance_replay PRIVATE cuda_standin)
+endif()
+target_link_libraries(conformance_replay PRIVATE Aether::runtime ${CMAKE_DL_LIBS})
+
+file(GLOB cases CONFIGURE_DEPENDS cases/*.aeth)
+foreach(case IN LISTS cases)
+  cmake_path(GET case STEM name)
+  add_replay_test(conformance_${name} record.py "${CMAKE_CURRENT_BINARY_DIR}/recorded" ${name} --replay)
+endforeach()
+add_replay_test(conformance_can_fail test_replay.py)

@@ -1,0 +1,18 @@
+# add_replay_test(NAME SCRIPT ARGUMENT...): a Python test that ends in replay.sh.
+# A sanitized build checks aethc and the portable code, and leaves the other targets to the plain one.
+include(${CMAKE_CURRENT_LIST_DIR}/../cuda/Standin.cmake)
+
+function(add_replay_test name script)
+  set(targets portable)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT AETHER_SANITIZE)
+    string(APPEND targets " avx2 avx512")
+  endif()
+  if(AETHER_CUDA AND NOT AETHER_SANITIZE)
+    string(APPEND targets " cuda")
+  endif()
+  list(JOIN sanitizers " " flags)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
+  set_property(TEST ${name} PROPERTY ENVIRONMENT
+    "AETHC=$<TARGET_FILE:aethc>" "REPLAY=$<TARGET_FILE:conformance_replay>" "TARGETS=${targets}"
+    "CC=${CMAKE_C_COMPILER} -O1 ${flags}" "NVCC=${AETHER_SHIM_NVCC}" "PYTHONPATH=${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+endfunction()

@@ -1,0 +1,44 @@
+from scalars import RANGES, edge_pairs, shl, shr, some_edges, wrap
+
+
+def results(of, x, y):
+    exact = [x + y, x - y, x * y, -x, abs(x), min(x, y), max(x, y), y and x // y, y and x % y, x & y, x | y, x ^ y]
+    exact += [~x, shl(of, x, y), shr(of, x, y), x**3, x ** (y & 127), x // 8, x % 7, x >> 5]
+    return [wrap(of, value) for value in exact]
+
+
+def test_operations(m):
+    for of in RANGES:
+        a, b = edge_pairs(of)
+        pairs = list(zip(a, b, strict=True))
+        m.size(**{f"{of}s": len(a)})
+        m.fill(**{f"{of}s.a": a, f"{of}s.b": b})
+        m.launch(f"on_{of}")
+        m.expect(**{f"{of}s.results": [results(of, x, y) for x, y in pairs]})
+        m.expect(**{f"{of}s.order": [[x == y, x != y, x < y, x <= y, x > y, x >= y] for x, y in pairs]})
+
+
+def test_params(m):
+    def expected(of, x, y):
+        exact = [x * y - x, y and x // y, y and x % y, shl(of, x, y), shr(of, x, y), abs(min(x, y))]
+        return [wrap(of, value) for value in exact]
+
+    m.size(once=1)
+    values = [-(2**63), -7, -1, 0, 2, 32, 64, 2**63 - 1]
+    for p in values:
+        for q in values:
+            m.set(p=p, q=q)
+            m.launch("on_params")
+            m.expect(wide=expected("i64", p, q), narrow=expected("u32", p % 2**32, q % 2**32))
+
+
+def test_widening(m, n):
+    small, natural, large, huge = (some_edges(m.random, of, n) for of in ("i32", "u32", "i64", "u64"))
+    m.size(mixed=n)
+    m.fill(small=small, natural=natural, large=large, huge=huge)
+    m.launch("widening")
+    rows = [
+        [wrap("i64", s + k), wrap("i64", u * k), s - u, wrap("i32", s * s), shl("i32", s, k), (s < u) + i]
+        for i, (s, u, k) in enumerate(zip(small, natural, large, strict=True))
+    ]
+    m.expect(widened=rows, huge=[wrap("u64", h + u) for h, u in zip(huge, natural, strict=True)])

@@ -1,0 +1,42 @@
+#!/bin/sh
+# Builds and replays recorded folders; needs no Python.
+#
+#   AETHC=... REPLAY=... [CC=...] [NVCC=...] [TARGETS="portable avx2 avx512 cuda"] replay.sh FOLDER...
+#
+# Portable C is always built. Warnings in generated code are errors.
+# shellcheck disable=SC2086  # CC, NVCC and the flag lists hold several words
+set -eu
+include=$(cd "$(dirname "$0")/../../runtime/include" && pwd)
+: "${AETHC:?}" "${REPLAY:?}" "${CC:=cc -O1}" "${NVCC:=nvcc}" "${TARGETS:=portable}"
+export OMP_WAIT_POLICY=passive
+
+build_and_replay() (
+    cd "$1"
+    rm -rf built
+    xargs -0 "$AETHC" -o built <arguments
+    cd built
+    c="$CC -std=c11 -Wall -Wextra -Werror -fopenmp -fPIC -c"
+    with=
+    for target in $TARGETS; do
+        case $target in
+        avx2) $c -I"$include" -DAETH_VARIANT -mavx2 -mfma ./*.c -o avx2.o ;;
+        avx512) $c -I"$include" -DAETH_VARIANT -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma ./*.c -o avx512.o ;;
+        cuda) $NVCC -I"$include" -Xcompiler -fPIC,-Wall,-Wextra,-Werror -c ./*.cu -o cuda.o ;;
+        esac
+        with="$with -DAETH_WITH_$(echo "$target" | tr '[:lower:]' '[:upper:]')"
+    done
+    $c -I"$include" -DAETH_PORTABLE $with ./*.c -o portable.o
+    case $TARGETS in
+    *cuda*) $NVCC -Xcompiler -fopenmp -shared ./*.o -o module.so -lm ;;
+    *) $CC -fopenmp -shared ./*.o -o module.so -lm ;;
+    esac
+    "$REPLAY" ./module.so "$(sed -n 's/^extern const aeth_module \(.*\);$/\1/p' ./*.h)" ../steps
+)
+
+# A function called as a condition would ignore errors, so each folder is a job.
+status=0
+for folder; do
+    build_and_replay "$folder" &
+    wait $! || { echo "failed: $folder" && status=1; }
+done
+exit $status

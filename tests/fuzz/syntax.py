@@ -1,0 +1,139 @@
+"""Random programs as trees, and their source text."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from scalars import RANGES
+
+
+class Type(NamedTuple):
+    scalar: str
+    length: int = 0  # 0 for a scalar
+
+    def __str__(self):
+        return f"{self.scalar}[{self.length}]" if self.length else self.scalar
+
+
+class Expr(NamedTuple):
+    """`op` is an operator, a built-in, or one of: number, name, member, part, slice, array, cast, call, count."""
+
+    op: str
+    type: Type
+    args: tuple = ()
+    detail: Any = None  # the number, the name, or where a slice starts
+
+
+@dataclass
+class Stmt:
+    kind: str  # a keyword, an assignment operator, or a statement's built-in
+    args: tuple = ()
+    name: str = ""
+    body: list = field(default_factory=list)
+    otherwise: list = field(default_factory=list)
+    ends_a_loop: bool = False
+    line: int = 0
+
+
+@dataclass
+class Function:
+    kind: str
+    name: str
+    parameters: dict
+    result: Type | None
+    body: list = field(default_factory=list)
+
+
+class Member(NamedTuple):
+    domain: str
+    type: Type
+    policy: str = ""  # none for a field
+
+
+@dataclass
+class Program:
+    members: dict = field(default_factory=dict)
+    params: dict = field(default_factory=dict)
+    tables: dict = field(default_factory=dict)
+    functions: dict = field(default_factory=dict)
+
+
+def spell(e):
+    args = [spell(arg) for arg in e.args]
+    match e.op:
+        case "number" if e.type.scalar == "bool":
+            return str(e.detail).lower()
+        case "number":
+            text = str(e.detail) if e.type.scalar in RANGES else repr(e.detail).replace("inf", "INF")
+            return f"{e.type.scalar}({text.replace('nan', 'NAN')})"
+        case "name":
+            return e.detail
+        case "member":
+            return f"{e.detail}[{args[0]}]"
+        case "part":
+            return f"{args[0]}[{args[1]}]"
+        case "slice":
+            return f"{args[0]}[{e.detail}..{e.detail + e.type.length}]"
+        case "array":
+            return f"[{', '.join(args)}]"
+        case "cast":
+            return f"{e.type.scalar}({args[0]})"
+        case "call":
+            return f"{e.detail}({', '.join(args)})"
+        case "count":
+            return f"count({e.detail})"
+        case "?":
+            return f"({args[0]} ? {args[1]} : {args[2]})"
+    if e.op[0].isalpha():
+        return f"{e.op}({', '.join(args)})"
+    return f"({e.op}{args[0]})" if len(args) == 1 else f"({args[0]} {e.op} {args[1]})"
+
+
+def heading(s):
+    args = [spell(arg) for arg in s.args]
+    match s.kind:
+        case "let" | "var":
+            return f"{s.kind} {s.name}: {s.args[0].type} = {args[0]};"
+        case "if" | "while":
+            return f"{s.kind} {args[0]} {{"
+        case "for":
+            return f"for {s.name} in {args[0]}..{args[1]} {{"
+        case "break" | "continue" | "return":
+            return " ".join([s.kind, *args]) + ";"
+        case "call":
+            return f"{args[0]};"
+        case "assert" | "clear":
+            return f"{s.kind}({args[0]});"
+    return f"{args[0]} {s.kind} {args[1]};"
+
+
+def write_block(lines, block, indent):
+    for s in block:
+        lines.append(indent + heading(s))
+        s.line = len(lines)
+        if lines[-1].endswith("{"):
+            write_block(lines, s.body, indent + "    ")
+            if s.otherwise:
+                lines.append(indent + "} else {")
+                write_block(lines, s.otherwise, indent + "    ")
+            lines.append(indent + "}")
+
+
+def source_of(program):
+    """Also gives each statement its line."""
+    lines = [f"param {name}: {of};" for name, of in program.params.items()]
+    lines += [f"const {name} = {spell(values)};" for name, values in program.tables.items()]
+    for domain in sorted({member.domain for member in program.members.values()}):
+        lines.append(f"domain {domain} {{")
+        for name, member in program.members.items():
+            if member.domain == domain:
+                declared = (
+                    f"plane {name}: {member.type} {member.policy}" if member.policy else f"field {name}: {member.type}"
+                )
+                lines.append(f"    {declared};")
+        lines.append("}")
+    for f in program.functions.values():
+        parameters = [f"{name}: {'own' if name == 'i' else of}" for name, of in f.parameters.items()]
+        lines.append(f"{f.kind} {f.name}({', '.join(parameters)}) {f'-> {f.result} ' if f.result else ''}{{")
+        write_block(lines, f.body, "    ")
+        lines.append("}")
+    return "\n".join(lines) + "\n"
