@@ -30,8 +30,14 @@ static_assert(sizeof 1.0 == 8, "Aether kernels cannot be built with -fsingle-pre
 #define AETH_OUTLINE [[maybe_unused]] static __device__ __noinline__
 #define AETH_TABLE [[maybe_unused]] static __device__ const
 #else
+#if defined(__has_feature)
+#if __has_feature(undefined_behavior_sanitizer)
+#define AETH_INLINE static __attribute__((noinline, unused)) /* or clang takes minutes */
+#endif
+#endif
 /* Inlining without optimisation would give every temporary its own stack slot. */
-#if defined(__NO_INLINE__)
+#if defined(AETH_INLINE)
+#elif defined(__NO_INLINE__)
 #define AETH_INLINE static inline __attribute__((unused))
 #else
 #define AETH_INLINE static inline __attribute__((always_inline, unused))

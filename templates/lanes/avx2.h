@@ -17,10 +17,22 @@ AETH_DEFINE_2(mask32r, join_masks, mask64r,
               (mask32r)_mm256_permute4x64_epi64(_mm256_packs_epi32((__m256i)a, (__m256i)b), 0xd8))
 
 /* Masked moves are slow, so only the tail uses them. */
-#define AETH_AVX2_WIDTH(B, Element) \
+#define AETH_AVX2_WIDTH(B, Element, Floats, suffix) \
     AETH_DEFINE_1(mask##B##r, splat_mask##B##r, bool, (mask##B##r){0} - (i##B)a) \
     AETH_DEFINE_1(bool, any_mask##B##r, mask##B##r, !_mm256_testz_si256((__m256i)a, (__m256i)a)) \
     AETH_DEFINE_1(mask##B##r, not_mask##B##r, mask##B##r, ~a) \
+    AETH_DEFINE_1(u64, bits_of_mask##B##r, mask##B##r, (u64)_mm256_movemask_##suffix((Floats)a)) \
+    AETH_INLINE void write_packed_##B##r(void *to, u##B##r value, mask##B##r mask) \
+    { \
+        const u64 bits = bits_of_mask##B##r(mask); \
+        char *next = (char *)to; \
+        _Pragma("GCC unroll 8") for (int k = 0; k < 256 / (B); k++) \
+        { \
+            const u##B element = value[k]; \
+            memcpy(next, &element, sizeof element); \
+            next += (bits >> k & 1) * sizeof element; \
+        } \
+    } \
     AETH_INLINE u##B##r read_##B##r(const void *from, mask##B##r mask, bool full) \
     { \
         if (AETH_RARELY(!full)) \
@@ -34,13 +46,13 @@ AETH_DEFINE_2(mask32r, join_masks, mask64r,
         else \
             _mm256_storeu_si256((__m256i_u *)to, (__m256i)value); \
     }
-AETH_AVX2_WIDTH(64, long long)
-AETH_AVX2_WIDTH(32, int)
+AETH_AVX2_WIDTH(64, long long, __m256d, pd)
+AETH_AVX2_WIDTH(32, int, __m256, ps)
 
 #define AETH_AVX2_NUMBER(T, B) \
-    AETH_DEFINE_2(mask##B##r, eq_##T##r, T##r, (mask##B##r)(a == b)) \
-    AETH_DEFINE_2(mask##B##r, lt_##T##r, T##r, (mask##B##r)(a < b)) \
-    AETH_DEFINE_2(mask##B##r, le_##T##r, T##r, (mask##B##r)(a <= b)) \
+    AETH_DEFINE_2(mask##B##r, eq_##T##r, T##r, (mask##B##r)(hidden_##T##r(a) == hidden_##T##r(b))) \
+    AETH_DEFINE_2(mask##B##r, lt_##T##r, T##r, (mask##B##r)(hidden_##T##r(a) < hidden_##T##r(b))) \
+    AETH_DEFINE_2(mask##B##r, le_##T##r, T##r, (mask##B##r)(hidden_##T##r(a) <= hidden_##T##r(b))) \
     AETH_INLINE T##r select_##T##r(mask##B##r mask, T##r yes, T##r no) \
     { \
         return (T##r)_mm256_blendv_epi8((__m256i)no, (__m256i)yes, (__m256i)mask); \
@@ -53,19 +65,6 @@ AETH_DEFINE_2(i64r, shr_i64r, i64r, (i64r)shr_u64r((u64r)(a ^ (i64r)(a < 0)), (u
 AETH_INLINE void write_around_register(void *to, u64r value)
 {
     _mm256_stream_si256((__m256i *)to, (__m256i)value);
-}
-
-AETH_INLINE u64r read_indexed_64r(const void *base, i64r index, mask64r mask)
-{
-    return (u64r)_mm256_mask_i64gather_epi64(_mm256_setzero_si256(), (const long long *)base, (__m256i)index,
-                                             (__m256i)mask, 8);
-}
-
-AETH_INLINE u32h read_indexed_32h(const void *base, i64r index, mask64r mask)
-{
-    const __m128i narrow = (__m128i)low_half((u32r)join_masks(mask, mask));
-    return (u32h)_mm256_mask_i64gather_epi32(_mm_setzero_si128(), (const int *)base, (__m256i)index, narrow,
-                                             4);
 }
 
 #endif

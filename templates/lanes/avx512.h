@@ -20,6 +20,11 @@ AETH_DEFINE_1(u32h, high_half, u32r, (u32h)_mm512_extracti64x4_epi64((__m512i)a,
     AETH_DEFINE_1(mask##B##r, splat_mask##B##r, bool, (mask##B##r)(0 - (int)a)) \
     AETH_DEFINE_1(bool, any_mask##B##r, mask##B##r, a != 0) \
     AETH_DEFINE_1(mask##B##r, not_mask##B##r, mask##B##r, (mask##B##r) ~a) \
+    AETH_DEFINE_1(u64, bits_of_mask##B##r, mask##B##r, a) \
+    AETH_INLINE void write_packed_##B##r(void *to, u##B##r value, mask##B##r mask) \
+    { \
+        _mm512_storeu_si512(to, _mm512_mask_compress_epi##B((__m512i)value, mask, (__m512i)value)); \
+    } \
     AETH_INLINE u##B##r read_##B##r(const void *from, mask##B##r mask, bool full) \
     { \
         (void)full; \
@@ -33,36 +38,33 @@ AETH_DEFINE_1(u32h, high_half, u32r, (u32h)_mm512_extracti64x4_epi64((__m512i)a,
 AETH_AVX512_WIDTH(64)
 AETH_AVX512_WIDTH(32)
 
-#define AETH_AVX512_NUMBER(T, B, Native, blend, suffix, EQ, LT, LE) \
-    AETH_DEFINE_2(mask##B##r, eq_##T##r, T##r, _mm512_cmp_##suffix##_mask((Native)a, (Native)b, EQ)) \
-    AETH_DEFINE_2(mask##B##r, lt_##T##r, T##r, _mm512_cmp_##suffix##_mask((Native)a, (Native)b, LT)) \
-    AETH_DEFINE_2(mask##B##r, le_##T##r, T##r, _mm512_cmp_##suffix##_mask((Native)a, (Native)b, LE)) \
+/* Clang would mark the comparing intrinsics as fast-math; gcc makes poor code of the operators. */
+#if defined(__clang__)
+#define AETH_COMPARE(T, B, op, ...) _mm512_movepi##B##_mask((__m512i)(hidden_##T##r(a) op hidden_##T##r(b)))
+#else
+#define AETH_COMPARE(T, B, op, Native, suffix, test) _mm512_cmp_##suffix##_mask((Native)a, (Native)b, test)
+#endif
+
+#define AETH_AVX512_NUMBER(T, B, Native, suffix, EQ, LT, LE) \
+    AETH_DEFINE_2(mask##B##r, eq_##T##r, T##r, AETH_COMPARE(T, B, ==, Native, suffix, EQ)) \
+    AETH_DEFINE_2(mask##B##r, lt_##T##r, T##r, AETH_COMPARE(T, B, <, Native, suffix, LT)) \
+    AETH_DEFINE_2(mask##B##r, le_##T##r, T##r, AETH_COMPARE(T, B, <=, Native, suffix, LE)) \
     AETH_INLINE T##r select_##T##r(mask##B##r mask, T##r yes, T##r no) \
     { \
-        return (T##r)_mm512_mask_mov_##blend((Native)no, mask, (Native)yes); \
+        return (T##r)_mm512_mask_mov_epi##B((__m512i)no, mask, (__m512i)yes); \
     }
-AETH_AVX512_NUMBER(f64, 64, __m512d, pd, pd, _CMP_EQ_OQ, _CMP_LT_OQ, _CMP_LE_OQ)
-AETH_AVX512_NUMBER(f32, 32, __m512, ps, ps, _CMP_EQ_OQ, _CMP_LT_OQ, _CMP_LE_OQ)
-AETH_AVX512_NUMBER(i64, 64, __m512i, epi64, epi64, _MM_CMPINT_EQ, _MM_CMPINT_LT, _MM_CMPINT_LE)
-AETH_AVX512_NUMBER(u64, 64, __m512i, epi64, epu64, _MM_CMPINT_EQ, _MM_CMPINT_LT, _MM_CMPINT_LE)
-AETH_AVX512_NUMBER(i32, 32, __m512i, epi32, epi32, _MM_CMPINT_EQ, _MM_CMPINT_LT, _MM_CMPINT_LE)
-AETH_AVX512_NUMBER(u32, 32, __m512i, epi32, epu32, _MM_CMPINT_EQ, _MM_CMPINT_LT, _MM_CMPINT_LE)
+AETH_AVX512_NUMBER(f64, 64, __m512d, pd, _CMP_EQ_OQ, _CMP_LT_OQ, _CMP_LE_OQ)
+AETH_AVX512_NUMBER(f32, 32, __m512, ps, _CMP_EQ_OQ, _CMP_LT_OQ, _CMP_LE_OQ)
+AETH_AVX512_NUMBER(i64, 64, __m512i, epi64, _MM_CMPINT_EQ, _MM_CMPINT_LT, _MM_CMPINT_LE)
+AETH_AVX512_NUMBER(u64, 64, __m512i, epu64, _MM_CMPINT_EQ, _MM_CMPINT_LT, _MM_CMPINT_LE)
+AETH_AVX512_NUMBER(i32, 32, __m512i, epi32, _MM_CMPINT_EQ, _MM_CMPINT_LT, _MM_CMPINT_LE)
+AETH_AVX512_NUMBER(u32, 32, __m512i, epu32, _MM_CMPINT_EQ, _MM_CMPINT_LT, _MM_CMPINT_LE)
 
 AETH_DEFINE_2(i64r, shr_i64r, i64r, (i64r)_mm512_srav_epi64((__m512i)a, (__m512i)b))
 
 AETH_INLINE void write_around_register(void *to, u64r value)
 {
     _mm512_stream_si512((__m512i *)to, (__m512i)value);
-}
-
-AETH_INLINE u64r read_indexed_64r(const void *base, i64r index, mask64r mask)
-{
-    return (u64r)_mm512_mask_i64gather_epi64(_mm512_setzero_si512(), mask, (__m512i)index, base, 8);
-}
-
-AETH_INLINE u32h read_indexed_32h(const void *base, i64r index, mask64r mask)
-{
-    return (u32h)_mm512_mask_i64gather_epi32(_mm256_setzero_si256(), mask, (__m512i)index, base, 4);
 }
 
 #endif

@@ -15,4 +15,14 @@
     typedef T T##h __attribute__((vector_size(AETH_REGISTER_BYTES / 2)));
 AETH_EACH_NUMBER(AETH_REGISTER)
 
+#define AETH_HIDDEN_FLOATS(T, B) \
+    AETH_INLINE T##r hidden_##T##r(T##r a) \
+    { \
+        AETH_HIDE(u##B##r, "+v", a); \
+        return a; \
+    }
+#define AETH_HIDDEN_INTEGERS(T, B) AETH_DEFINE_1(T##r, hidden_##T##r, T##r, a)
+AETH_EACH_FLOAT(AETH_HIDDEN_FLOATS)
+AETH_EACH_INTEGER(AETH_HIDDEN_INTEGERS)
+
 #endif

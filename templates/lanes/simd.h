@@ -21,16 +21,36 @@ AETH_INLINE bool any_boolv(boolv a)
     return AETH_OWN_MASK(any)(merged);
 }
 
+#define AETH_COLLECT(w, into) \
+    ((into) |= AETH_OWN_MASK(bits_of)(a.r[w]) << (w) * (AETH_REGISTER_BYTES * 8 / AETH_MASK_BITS))
+AETH_INLINE u64 lane_bits(boolv a)
+{
+    u64 bits = 0;
+    (void)(AETH_MASK_WAYS(AETH_COLLECT, bits));
+    return bits;
+}
+
 #define AETH_STEP(B) (AETH_REGISTER_BYTES * 8 / (B))
 #define AETH_SELECT(w, T, B) select_##T##r(AETH_MASK_##B(condition, w), yes.r[w], no.r[w])
 #define AETH_READ(w, T, B) (T##r) read_##B##r(from + (i64)(w)*AETH_STEP(B), AETH_MASK_##B(mask, w), full)
 #define AETH_WRITE(w, B) \
     write_##B##r(to + (i64)(w)*AETH_STEP(B), (u##B##r)value.r[w], AETH_MASK_##B(mask, w), full)
 #define AETH_WRITE_AROUND(w, B) write_around_register(to + (i64)(w)*AETH_STEP(B), (u64r)value.r[w])
-#define AETH_READ_INDEXED_HALF(w) read_indexed_32h(base, index.r[w], AETH_MASK_64(mask, w))
-#define AETH_READ_INDEXED_64(w, T) (T##r) read_indexed_64r(base, index.r[w], AETH_MASK_64(mask, w))
-#define AETH_READ_INDEXED_32(w, T) \
-    (T##r) join_halves(AETH_READ_INDEXED_HALF(2 * (w)), AETH_READ_INDEXED_HALF(2 * (w) + 1))
+#define AETH_WRITE_PACKED(w, B) \
+    write_packed_##B##r(to, (u##B##r)value.r[w], AETH_MASK_##B(mask, w)), \
+        to += __builtin_popcountll(bits_of_mask##B##r(AETH_MASK_##B(mask, w)))
+
+/* Separate loads beat the gather instructions. */
+#define AETH_PICK_4(k) base[at[k]], base[at[(k) + 1]], base[at[(k) + 2]], base[at[(k) + 3]]
+#define AETH_PICK_8(k) AETH_PICK_4(k), AETH_PICK_4((k) + 4)
+#define AETH_PICK_16(k) AETH_PICK_8(k), AETH_PICK_8((k) + 8)
+#if AETH_REGISTER_BYTES == 64
+#define AETH_PICK_64(w, T) ((T##r){AETH_PICK_8(8 * (w))})
+#define AETH_PICK_32(w, T) ((T##r){AETH_PICK_16(16 * (w))})
+#else
+#define AETH_PICK_64(w, T) ((T##r){AETH_PICK_4(4 * (w))})
+#define AETH_PICK_32(w, T) ((T##r){AETH_PICK_8(8 * (w))})
+#endif
 
 #define AETH_SIMD_NUMBER(T, B) \
     AETH_INLINE T##v splat_##T##v(T a) \
@@ -62,14 +82,31 @@ AETH_INLINE bool any_boolv(boolv a)
         else \
             AETH_WAYS_##B(AETH_WRITE_AROUND, B); \
     } \
-    AETH_INLINE T##v read_indexed_##T##v(const T *base, i64v index, boolv mask) \
+    AETH_INLINE void write_packed_##T##v(T to[], T##v value, boolv mask) \
     { \
-        return AETH_BUILD(T, B, AETH_READ_INDEXED_##B, T); \
+        (void)(AETH_WAYS_##B(AETH_WRITE_PACKED, B)); \
+    } \
+    AETH_INLINE void unpack_##T##v(T to[], T##v value) \
+    { \
+        write_##T##v(to, value, splat_boolv(true), true); \
+        /* Reading lanes back from memory is cheaper than the extracts that a compiler would make of it. */ \
+        __asm__("" : "+m"(*(T(*)[AETH_LANES])to)); \
     }
 AETH_EACH_NUMBER(AETH_SIMD_NUMBER)
 
+#define AETH_SIMD_INDEXED(T, B) \
+    AETH_INLINE T##v read_indexed_##T##v(const T *base, i64v index, boolv mask) \
+    { \
+        static const T nothing = 0; \
+        i64 at[AETH_LANES]; \
+        unpack_i64v(at, select_i64v(mask, index, splat_i64v(0))); \
+        base = any_boolv(mask) ? base : &nothing; \
+        return AETH_BUILD(T, B, AETH_PICK_##B, T); \
+    }
+AETH_EACH_NUMBER(AETH_SIMD_INDEXED)
+
 #define AETH_RETYPE(w, T) ((T##r)a.r[w])
-#define AETH_NEGATE(w, T) (-a.r[w])
+#define AETH_NEGATE(w, T, B) ((T##r)((u##B##r)a.r[w] ^ ~(~(u##B)0 >> 1)))
 #define AETH_MAGNITUDE(w, T, B) ((T##r)((u##B##r)a.r[w] & (~(u##B)0 >> 1)))
 #define AETH_SIMD_FLOAT(T, B) \
     AETH_INLINE T##r mul_##T##r(T##r a, T##r b) \
@@ -86,7 +123,7 @@ AETH_EACH_NUMBER(AETH_SIMD_NUMBER)
     } \
     AETH_DEFINE_2(T##v, add_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, +)) \
     AETH_DEFINE_2(T##v, sub_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, -)) \
-    AETH_DEFINE_1(T##v, neg_##T##v, T##v, AETH_BUILD(T, B, AETH_NEGATE, T)) \
+    AETH_DEFINE_1(T##v, neg_##T##v, T##v, AETH_BUILD(T, B, AETH_NEGATE, T, B)) \
     AETH_DEFINE_1(T##v, abs_##T##v, T##v, AETH_BUILD(T, B, AETH_MAGNITUDE, T, B)) \
     AETH_DEFINE_1(u##B##v, bits_##T##v, T##v, AETH_BUILD(u##B, B, AETH_RETYPE, u##B)) \
     AETH_DEFINE_1(T##v, from_bits_##T##v, u##B##v, AETH_BUILD(T, B, AETH_RETYPE, T)) \

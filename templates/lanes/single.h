@@ -9,6 +9,7 @@
 typedef bool boolv;
 AETH_DEFINE_1(boolv, splat_boolv, bool, a)
 AETH_DEFINE_1(bool, any_boolv, boolv, a)
+AETH_DEFINE_1(u64, lane_bits, boolv, a)
 AETH_DEFINE_1(boolv, not_boolv, boolv, !a)
 AETH_DEFINE_2(boolv, and_boolv, boolv, and_bool(a, b))
 AETH_DEFINE_2(boolv, or_boolv, boolv, or_bool(a, b))
@@ -18,8 +19,10 @@ AETH_DEFINE_2(boolv, xor_boolv, boolv, xor_bool(a, b))
 #define AETH_SINGLE_2(R, op, T) AETH_DEFINE_2(R, op##_##T##v, T, op##_##T(a, b))
 #define AETH_SINGLE_3(R, op, T) AETH_DEFINE_3(R, op##_##T##v, T, op##_##T(a, b, c))
 
-/* Memory is touched only in lanes whose mask is set; other lanes read as zero.
- * `full` promises that all are set. write_around bypasses the caches if it can. */
+/* read and write touch memory only in lanes whose mask is set; `full` promises
+ * that all are. read_indexed may also read element 0 if any is set. What the
+ * other lanes get is unspecified. write_around bypasses the caches if it can.
+ * write_packed stores the set lanes side by side, and may spoil AETH_LANES elements. */
 #define AETH_SINGLE_NUMBER(T, B) \
     typedef T T##v; \
     AETH_DEFINE_1(T, splat_##T##v, T, a) \
@@ -45,6 +48,14 @@ AETH_DEFINE_2(boolv, xor_boolv, boolv, xor_bool(a, b))
             *to = value; \
     } \
     AETH_INLINE void write_around_##T##v(T to[], T value) \
+    { \
+        *to = value; \
+    } \
+    AETH_INLINE void write_packed_##T##v(T to[], T value, bool mask) \
+    { \
+        write_##T##v(to, value, mask, false); \
+    } \
+    AETH_INLINE void unpack_##T##v(T to[], T value) \
     { \
         *to = value; \
     } \

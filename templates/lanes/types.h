@@ -44,6 +44,21 @@ typedef uint64_t u64;
 #define AETH_KEEP_ROUNDED(value) __asm__("" : "+m"(value))
 #endif
 
+/* Clang marks calls, selects and negations as fast-math in spite of the pragmas,
+ * and then takes their results never to be NaN. Passing a float through here, as
+ * integer bits, leaves it nothing to assume. */
+#if defined(__clang__) && !defined(__CUDACC__)
+#define AETH_HIDE(Bits, constraint, value) \
+    do { \
+        Bits bits; \
+        memcpy(&bits, &(value), sizeof bits); \
+        __asm__("" : constraint(bits)); \
+        memcpy(&(value), &bits, sizeof bits); \
+    } while (0)
+#else
+#define AETH_HIDE(Bits, constraint, value) (void)0
+#endif
+
 /* clang-format off */
 #define AETH_DEFINE_1(R, name, A, result) AETH_INLINE R name(A a) { return result; }
 #define AETH_DEFINE_2(R, name, A, result) AETH_INLINE R name(A a, A b) { return result; }

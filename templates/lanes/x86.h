@@ -14,13 +14,33 @@ typedef __m512i x86_integers;
 typedef __m256i x86_integers;
 #endif
 
+/* Clang would apply its fast-math flags to these intrinsics, in spite of the pragmas. */
+#if defined(__clang__)
+#define AETH_X86_SQRT(T, suffix) \
+    AETH_INLINE T##r sqrt_##T##r(T##r a) \
+    { \
+        __asm__("vsqrt" #suffix " {%1, %0|%0, %1}" : "=v"(a) : "v"(a)); \
+        return a; \
+    }
+#define AETH_X86_FUSED(op, T, instruction, suffix) \
+    AETH_INLINE T##r op##_##T##r(T##r a, T##r b, T##r c) \
+    { \
+        __asm__("v" #instruction "213" #suffix " {%2, %1, %0|%0, %1, %2}" : "+v"(a) : "v"(b), "v"(c)); \
+        return a; \
+    }
+#else
+#define AETH_X86_SQRT(T, suffix) AETH_DEFINE_1(T##r, sqrt_##T##r, T##r, AETH_X86(sqrt_##suffix)(a))
+#define AETH_X86_FUSED(op, T, instruction, suffix) \
+    AETH_DEFINE_3(T##r, op##_##T##r, T##r, AETH_X86(instruction##_##suffix)(a, b, c))
+#endif
+
 #define AETH_X86_FLOAT(T, suffix) \
-    AETH_DEFINE_1(T##r, sqrt_##T##r, T##r, AETH_X86(sqrt_##suffix)(a)) \
     AETH_DEFINE_2(T##r, lesser_##T##r, T##r, AETH_X86(min_##suffix)(a, b)) \
     AETH_DEFINE_2(T##r, greater_##T##r, T##r, AETH_X86(max_##suffix)(a, b)) \
-    AETH_DEFINE_3(T##r, fma_##T##r, T##r, AETH_X86(fmadd_##suffix)(a, b, c)) \
-    AETH_DEFINE_3(T##r, fms_##T##r, T##r, AETH_X86(fmsub_##suffix)(a, b, c)) \
-    AETH_DEFINE_3(T##r, fnma_##T##r, T##r, AETH_X86(fnmadd_##suffix)(a, b, c))
+    AETH_X86_SQRT(T, suffix) \
+    AETH_X86_FUSED(fma, T, fmadd, suffix) \
+    AETH_X86_FUSED(fms, T, fmsub, suffix) \
+    AETH_X86_FUSED(fnma, T, fnmadd, suffix)
 AETH_X86_FLOAT(f64, pd)
 AETH_X86_FLOAT(f32, ps)
 
