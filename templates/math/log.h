@@ -29,7 +29,7 @@
         return bit_add_##V(x, bit_sub_##V(splat(1), splat(lowest))); \
     } \
     /* Lifts subnormals, and raises the bias to match. */ \
-    AETH_INLINE V log_lift_##V(V x, V *bias) \
+    AETH_INLINE V log_lift_##V(V x, V bias[1]) \
     { \
         const boolv tiny = lt_##V(x, constant(SMALLEST_NORMAL)); \
         *bias = select_##V(tiny, splat(AETH_BIAS_##T + 64), splat(AETH_BIAS_##T)); \
