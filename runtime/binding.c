@@ -149,8 +149,8 @@ static aeth_status check_placement(const aeth_context *context, const char *name
     if (memory->space != AETH_HOST && memory->space != context->space)
         return FAIL(AETH_ERROR_ARGUMENT, "cannot bind '%s': the context has no such memory space", name);
     const size_t size = aeth_scalar_size(memory->scalar);
-    *in_place = memory->count > 0 && memory->sample_stride == size && (uintptr_t)memory->data % size == 0 &&
-                memory->component_stride % size == 0;
+    *in_place = memory->count > 0 && memory->sample_stride == size &&
+                (((uintptr_t)memory->data | memory->component_stride) & (size - 1)) == 0;
     if (!context->gpu || memory->count == 0)
         return AETH_OK;
 

@@ -1,7 +1,6 @@
 /* Each thread's latest failure. */
 #include "error.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -60,6 +59,10 @@ void aeth_set_fault(const aeth_module *module, const int64_t *counts, const aeth
         break;
     case AETH_FAULT_NEGATIVE_POWER:
         (void)snprintf(detail, sizeof detail, "integer raised to the negative power %" PRId64, fault->value);
+        break;
+    case AETH_FAULT_HEADROOM:
+        (void)snprintf(detail, sizeof detail, AETH_HEADROOM_FORMAT, fault->value,
+                       module->members[site->subject].name);
         break;
     case AETH_FAULT_DIVISION: cause = "integer division by zero"; break;
     case AETH_FAULT_ASSERT: cause = "assertion failed"; break;

@@ -7,7 +7,8 @@ find_package(Threads REQUIRED)
 include(Standin.cmake)
 
 # As objects it comes before CUDA's own library, from which the linker then needs nothing.
-add_library(cuda_standin OBJECT standin/device.c standin/fibres.c standin/memory.c standin/streams.c)
+add_library(cuda_standin OBJECT
+  standin/device.c standin/fibres.c standin/kernels.c standin/memory.c standin/streams.c)
 target_sources(cuda_standin INTERFACE $<TARGET_OBJECTS:cuda_standin>)
 target_compile_definitions(cuda_standin PRIVATE _DEFAULT_SOURCE)
 target_include_directories(cuda_standin INTERFACE standin)
@@ -15,13 +16,29 @@ target_include_directories(cuda_standin SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS
 target_link_libraries(cuda_standin PUBLIC Threads::Threads m)
 
 list(JOIN sanitizers " " shim_flags)
-file(SHA1 "${CMAKE_CURRENT_SOURCE_DIR}/standin/shim.h" shim_hash)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS standin/shim.h)
+if(sanitizers AND CMAKE_C_COMPILER_ID MATCHES "Clang")
+  string(APPEND shim_flags " -fno-sanitize=function") # which would need the C++ library
+endif()
+set(shim_hashes "")
+foreach(header IN ITEMS standin/shim.h standin/standin.h)
+  file(SHA1 "${CMAKE_CURRENT_SOURCE_DIR}/${header}" hash)
+  string(APPEND shim_hashes " ${hash}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+endforeach()
 configure_file(standin/shim-nvcc.in "${AETHER_SHIM_NVCC}" @ONLY)
 
 add_executable(aethc_standin)
 set_target_properties(aethc_standin PROPERTIES ENABLE_EXPORTS ON)
 target_link_libraries(aethc_standin PRIVATE aether_cli cuda_standin Aether::runtime)
+
+add_custom_command(OUTPUT test_shim.o
+  COMMAND "${AETHER_SHIM_NVCC}" -Wall -Wextra -Werror -c "${CMAKE_CURRENT_SOURCE_DIR}/test_shim.cu" -o test_shim.o
+  DEPENDS test_shim.cu "${AETHER_SHIM_NVCC}" VERBATIM)
+add_executable(test_shim test_shim.o)
+target_link_libraries(test_shim PRIVATE cuda_standin)
+add_test(NAME cuda_shim COMMAND test_shim)
+add_test(NAME cuda_shim_finds_a_missing_barrier COMMAND test_shim without-barrier)
+set_tests_properties(cuda_shim_finds_a_missing_barrier PROPERTIES PASS_REGULAR_EXPRESSION "failed: turn < BLOCKS")
 
 include(../runtime/Cases.cmake)
 add_standin_kernels(lab_standin_kernels SOURCES ../runtime/lab.aeth)

@@ -15,7 +15,7 @@ function(add_bench_program target)
   add_custom_command(OUTPUT by_hand.o
     COMMAND ${ARGN} -std=c++17 "-I${Aether_SOURCE_DIR}/runtime/include"
             -Xcompiler -O2,-fPIC,-fno-exceptions,-fno-threadsafe-statics -c "${here}/by_hand.cu" -o by_hand.o
-    DEPENDS "${here}/by_hand.cu" "${here}/by_hand.h" VERBATIM)
+    DEPENDS "${ARGV1}" "${here}/by_hand.cu" "${here}/by_hand.h" VERBATIM)
   add_executable(${target} "${here}/bench.c" "${CMAKE_CURRENT_BINARY_DIR}/by_hand.o")
   target_compile_definitions(${target} PRIVATE _DEFAULT_SOURCE)
   target_include_directories(${target} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})

@@ -3,13 +3,16 @@
 #ifndef STANDIN_SHIM_H
 #define STANDIN_SHIM_H
 
+#include <type_traits>
 #include <utility>
 
 #include "standin.h"
 
 #define __global__
 #define __device__
-#define __forceinline__ inline
+#define __host__
+#define __forceinline__ inline __attribute__((always_inline))
+#define __shared__ static __attribute__((section("standin_shared"))) /* not in a template */
 #define __grid_constant__
 #define __launch_bounds__(...)
 
@@ -17,6 +20,16 @@
 #define blockIdx (standin_here.block)
 #define blockDim (standin_here.block_size)
 #define gridDim (standin_here.grid_size)
+#define warpSize 32
+#define __syncthreads standin_barrier
+#define __activemask standin_active_lanes
+#define __popc __builtin_popcount
+#define __popcll __builtin_popcountll
+#define __ffs __builtin_ffs
+
+/* The linker defines these where the section exists. */
+extern char __start_standin_shared[] __attribute__((weak, visibility("hidden")));
+extern char __stop_standin_shared[] __attribute__((weak, visibility("hidden")));
 
 struct dim3 : standin_index {
     dim3(unsigned width = 1, unsigned height = 1, unsigned depth = 1) : standin_index{width, height, depth}
@@ -26,7 +39,7 @@ struct dim3 : standin_index {
 
 typedef struct CUstream_st *cudaStream_t;
 
-/* Fibres switch only here, so plain accesses are atomic. */
+/* Fibres switch only where they yield, so plain accesses are atomic, and a spin must contain one of these. */
 template <class T, class U, class V> static T atomicCAS(T *address, U expected, V desired)
 {
     const T old = *address;
@@ -36,17 +49,102 @@ template <class T, class U, class V> static T atomicCAS(T *address, U expected, 
     return old;
 }
 
-template <class T, class U> static T atomicExch(T *address, U value)
+#define STANDIN_ATOMIC(name, result) \
+    template <class T, class U> static T name(T *address, U operand) \
+    { \
+        const T old = *address, value = (T)operand; \
+        *address = (result); \
+        standin_yield(false); \
+        return old; \
+    }
+
+template <class T> static T standin_sum(T a, T b)
 {
-    const T old = *address;
-    *address = (T)value;
-    standin_yield(false);
-    return old;
+    if constexpr (std::is_integral_v<T>)
+        return (T)((uint64_t)a + (uint64_t)b);
+    else
+        return a + b;
 }
 
-template <class T> static T atomicAdd(T *address, T addend)
+/* The device's float addition flushes subnormals, on the way in and out. */
+static inline float standin_sum(float a, float b)
 {
-    return atomicExch(address, *address + addend);
+    const auto flushed = [](float x) { return __builtin_fabsf(x) < 0x1p-126F ? x * 0 : x; };
+    return flushed(flushed(a) + flushed(b));
+}
+
+STANDIN_ATOMIC(atomicExch, value)
+STANDIN_ATOMIC(atomicAdd, standin_sum(old, value))
+STANDIN_ATOMIC(atomicOr, old | value)
+STANDIN_ATOMIC(atomicMax, old > value ? old : value)
+STANDIN_ATOMIC(atomicMin, old < value ? old : value)
+
+static inline void __threadfence()
+{
+    standin_yield(false);
+}
+
+static inline void __nanosleep(unsigned)
+{
+    standin_yield(true);
+}
+
+struct standin_lanes {
+    uint64_t values[32], own = 0;
+    unsigned present;
+
+    template <class T> standin_lanes(unsigned mask, T value)
+    {
+        static_assert(sizeof value == 4 || sizeof value == 8);
+        __builtin_memcpy(&own, &value, sizeof value);
+        present = standin_exchange(mask, own, values);
+    }
+
+    unsigned holding(uint64_t wanted) const
+    {
+        unsigned lanes = 0;
+        for (unsigned lane = 0; lane < 32; lane++)
+            lanes |= (unsigned)(values[lane] == wanted) << lane;
+        return lanes & present;
+    }
+};
+
+template <class T> static T __shfl_sync(unsigned mask, T value, int lane)
+{
+    const standin_lanes lanes(mask, value);
+    __builtin_memcpy(&value, &lanes.values[lane & 31], sizeof value);
+    return value;
+}
+
+template <class T> static T __shfl_up_sync(unsigned mask, T value, unsigned distance)
+{
+    return __shfl_sync(mask, value, standin_here.lane - (distance <= standin_here.lane ? distance : 0));
+}
+
+template <class T> static T __shfl_down_sync(unsigned mask, T value, unsigned distance)
+{
+    return __shfl_sync(mask, value, standin_here.lane + (standin_here.lane + distance < 32 ? distance : 0));
+}
+
+template <class T> static T __shfl_xor_sync(unsigned mask, T value, int flipped)
+{
+    return __shfl_sync(mask, value, standin_here.lane ^ flipped);
+}
+
+template <class T> static unsigned __match_any_sync(unsigned mask, T value)
+{
+    const standin_lanes lanes(mask, value);
+    return lanes.holding(lanes.own);
+}
+
+static inline unsigned __ballot_sync(unsigned mask, int predicate)
+{
+    return standin_lanes(mask, predicate ? 1 : 0).holding(1);
+}
+
+static inline void __syncwarp(unsigned mask = ~0U)
+{
+    __ballot_sync(mask, 0);
 }
 
 static inline double __dadd_rn(double a, double b)
@@ -57,11 +155,6 @@ static inline double __dadd_rn(double a, double b)
 static inline double rsqrt(double x)
 {
     return 1 / __builtin_sqrt(x);
-}
-
-static inline void __threadfence()
-{
-    standin_yield(false);
 }
 
 /* Copies the arguments now, as CUDA does, for the kernel to use later. */
@@ -77,7 +170,9 @@ static int cudaLaunchKernel(void (*kernel)(Arguments...), dim3 grid, dim3 block,
 {
     const auto call = with_arguments(kernel, args, std::index_sequence_for<Arguments...>());
     const auto thread = [](const void *copy) { (*(decltype(call) *)copy)(); };
-    return standin_launch(grid, block, thread, &call, sizeof call, stream);
+    const size_t shared_bytes = (uintptr_t)__stop_standin_shared - (uintptr_t)__start_standin_shared;
+    return standin_launch({grid, block, thread, __start_standin_shared, shared_bytes}, &call, sizeof call,
+                          stream);
 }
 
 #endif

@@ -9,6 +9,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -47,15 +48,28 @@ typedef struct {
 
 typedef struct {
     standin_index thread, block, block_size, grid_size;
+    unsigned lane;
 } standin_position;
 
 extern standin_position standin_here;
 
-/* Enqueues `thread` for every position, with a copy of `closure`. Returns a cudaError_t. */
-int standin_launch(standin_index grid, standin_index block, void (*thread)(const void *closure),
-                   const void *closure, size_t bytes, void *stream);
+typedef struct {
+    standin_index grid, block;
+    void (*thread)(const void *closure);
+    char *shared; /* all __shared__ variables, which each block gets afresh, as garbage */
+    size_t shared_bytes;
+} standin_kernel;
 
-/* Lets other threads of the block run: certainly if `waiting`, else now and then. */
+/* Enqueues the kernel with a copy of `closure`. Returns a cudaError_t. */
+int standin_launch(standin_kernel kernel, const void *closure, size_t bytes, void *stream);
+
+/* These wait for every thread concerned that has not ended. An exchange gives
+ * the lanes that took part, with their values; the other values are garbage. */
+void standin_barrier(void);
+unsigned standin_exchange(unsigned mask, uint64_t value, uint64_t values[32]);
+unsigned standin_active_lanes(void);
+
+/* Lets other threads run: certainly if `waiting`, else now and then. */
 void standin_yield(bool waiting);
 
 #ifdef __cplusplus
