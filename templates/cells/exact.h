@@ -1,0 +1,103 @@
+/* AETH_EXACT: every bin, two more for carries, and a bit for each special_kind seen.
+ *
+ * Error: the exact sum, rounded once, for any number of terms.
+ * Test:  tests/planes
+ */
+#ifndef AETH_CELLS_EXACT_H
+#define AETH_CELLS_EXACT_H
+
+#include "cells/bins.h"
+
+enum { AETH_EXACT_BINS = 68, AETH_EXACT_SEEN = AETH_EXACT_BINS };
+
+/* At 2^62, which leaves room for 2^29 writers that are each about to notice. */
+AETH_INLINE bool is_bin_full(u64 sum)
+{
+    return (sum + ((u64)1 << 62)) >> 63;
+}
+
+/* A sum is kept_part + 2^32 carried_part. Small sums of either sign carry nothing. */
+AETH_INLINE u64 kept_part(u64 sum)
+{
+    return (u64)(i64)(i32)sum;
+}
+
+AETH_INLINE u64 carried_part(u64 sum)
+{
+    return (u64)((i64)(sum - kept_part(sum)) >> 32);
+}
+
+/* Defines addition and merging, given how to add to a word and get its new value,
+ * how to take its value and leave zero, and how to set bits in it. */
+#define AETH_EXACT_WRITERS(add, merge, increase, take, mark) \
+    AETH_OUTLINE void add##_carries(u64 *cell, i64 stride, i64 bin) \
+    { \
+        for (bool full = true; full && bin < AETH_EXACT_BINS - 1; bin++) { \
+            const u64 sum = take(&cell[bin * stride]); \
+            increase(&cell[bin * stride], kept_part(sum)); \
+            full = is_bin_full(increase(&cell[(bin + 1) * stride], carried_part(sum))); \
+        } \
+    } \
+    AETH_INLINE void add##_slice(u64 *cell, i64 stride, i64 bin, u64 slice) \
+    { \
+        if (AETH_RARELY(is_bin_full(increase(&cell[bin * stride], slice)))) \
+            add##_carries(cell, stride, bin); \
+    } \
+    AETH_INLINE void add(u64 *cell, i64 stride, f64 term) \
+    { \
+        if (AETH_RARELY(is_special_term(term))) { \
+            mark(&cell[AETH_EXACT_SEEN * stride], (u64)1 << special_kind(term)); \
+            return; \
+        } \
+        const bin_slices slices = slice_term(term); \
+        add##_slice(cell, stride, (i64)slices.bin, slices.low); \
+        add##_slice(cell, stride, (i64)slices.bin + 1, slices.middle); \
+        add##_slice(cell, stride, (i64)slices.bin + 2, slices.high); \
+    } \
+    AETH_OUTLINE void merge(u64 *into, i64 into_stride, const u64 *from, i64 from_stride) \
+    { \
+        u64 carry = 0; \
+        for (int bin = 0; bin < AETH_EXACT_BINS; bin++) { \
+            const u64 sum = from[bin * from_stride]; \
+            add##_slice(into, into_stride, bin, kept_part(sum) + carry); \
+            carry = carried_part(sum); \
+        } \
+        mark(&into[AETH_EXACT_SEEN * into_stride], from[AETH_EXACT_SEEN * from_stride]); \
+    }
+
+AETH_INLINE u64 increase_bin(u64 *bin, u64 slice)
+{
+    return *bin += slice;
+}
+
+AETH_INLINE u64 take_bin(u64 *bin)
+{
+    const u64 sum = *bin;
+    *bin = 0;
+    return sum;
+}
+
+AETH_INLINE void mark_seen(u64 *seen, u64 kinds)
+{
+    *seen |= kinds;
+}
+AETH_EXACT_WRITERS(exact_add, exact_merge, increase_bin, take_bin, mark_seen)
+
+AETH_INLINE bin_reader read_exact(const u64 *cell, i64 stride, i64 sign)
+{
+    bin_reader reader = {0, 0, false, 0, 0, 0, false};
+    for (int bin = 0; bin < AETH_EXACT_BINS; bin++)
+        read_bin(&reader, bin, mul_i64(sign, (i64)cell[bin * stride]));
+    return reader;
+}
+
+AETH_OUTLINE f64 exact_total(const u64 *cell, i64 stride, bool to_odd)
+{
+    if (cell[AETH_EXACT_SEEN * stride])
+        return special_total(cell[AETH_EXACT_SEEN * stride]);
+    const bool negative = read_exact(cell, stride, 1).carry < 0;
+    const bin_reader reader = read_exact(cell, stride, negative ? -1 : 1);
+    return round_bins(&reader, negative, to_odd);
+}
+
+#endif
