@@ -1,37 +1,13 @@
 /* Aether's math functions for hand-written code, with the bits that generated kernels give.
  *
  * aeth_exp(double), aeth_expf(float) and so on are spelled alike in C, C++ and CUDA, on the host and
- * on the device. Include this header before any other of Aether's templates.
+ * on the device. by_hand.h says what including it entails.
  */
 #ifndef AETH_AETHER_MATH_H
 #define AETH_AETHER_MATH_H
 
-/* Scalars need one lane. Where SIMD lanes were chosen earlier, the results are the same, but slower. */
-#if !defined(AETH_LANES_H) && !defined(AETH_PORTABLE)
-#define AETH_PORTABLE
-#endif
-
-#if defined(__CUDACC__) && !defined(__CUDA_ARCH__)
-#if defined(AETH_STRICT_MATH_H)
-#error "Include aether_math.h before Aether's other templates"
-#endif
-/* To nvcc the templates are device code. Its pass for the host gets them as plain C++ instead. */
-#pragma push_macro("__CUDACC__")
-#undef __CUDACC__
-#pragma nv_diagnostic push
-#pragma nv_diag_suppress unrecognized_gcc_pragma /* it is for the host compiler */
-#include "math/all.h"
-#pragma nv_diagnostic pop
-#pragma pop_macro("__CUDACC__")
-#else
-#include "math/all.h"
-#endif
-
-#if defined(__CUDACC__)
-#define AETH_ENTRY [[maybe_unused]] static __host__ __device__ __forceinline__
-#else
-#define AETH_ENTRY static inline __attribute__((unused))
-#endif
+#define AETH_OFFERED "math/all.h"
+#include "by_hand.h"
 
 #define AETH_ENTRY_1(name, T, suffix) \
     AETH_ENTRY T aeth_##name##suffix(T a) \
@@ -71,5 +47,10 @@ AETH_EACH_TERNARY_FUNCTION(AETH_ENTRIES_3)
 AETH_EACH_PREDICATE(AETH_ENTRIES_PREDICATE)
 AETH_ENTRY_SINCOS(f64, )
 AETH_ENTRY_SINCOS(f32, f)
+
+#define aeth_fmin aeth_min
+#define aeth_fminf aeth_minf
+#define aeth_fmax aeth_max
+#define aeth_fmaxf aeth_maxf
 
 #endif

@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* exp10l */
 #include "oracle.h"
 
 #include <float.h>
@@ -44,20 +45,14 @@ static int exact_clip(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr low, mpfr_srcp
     return mpfr_set(result, mpfr_greater_p(raised, high) ? high : raised, mode);
 }
 
-static long double quick_exp10(long double x)
-{
-    return powl(10, x);
-}
-
 /* clang-format off */
 #define UNARY(name) {#name, 1, .exact_1 = mpfr_##name, .quick_1 = name##l}
 #define BINARY(name) {#name, 1, .exact_2 = mpfr_##name, .quick_2 = name##l}
 static const oracle oracles[] = {
     UNARY(exp), UNARY(exp2), UNARY(expm1), UNARY(log), UNARY(log2), UNARY(log10), UNARY(log1p), UNARY(cbrt),
     UNARY(sin), UNARY(cos), UNARY(tan), UNARY(asin), UNARY(acos), UNARY(atan), UNARY(sinh), UNARY(cosh),
-    UNARY(tanh), UNARY(asinh), UNARY(acosh), UNARY(atanh), UNARY(erf), UNARY(erfc),
+    UNARY(tanh), UNARY(asinh), UNARY(acosh), UNARY(atanh), UNARY(erf), UNARY(erfc), UNARY(exp10),
     BINARY(pow), BINARY(hypot), BINARY(atan2),
-    {"exp10", 1, .exact_1 = mpfr_exp10, .quick_1 = quick_exp10},
     {"sincos_sin", 1, .exact_1 = mpfr_sin, .quick_1 = sinl},
     {"sincos_cos", 1, .exact_1 = mpfr_cos, .quick_1 = cosl},
     {"sqrt", 0.5, .exact_1 = mpfr_sqrt, .quick_1 = sqrtl},
