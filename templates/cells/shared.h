@@ -90,17 +90,21 @@ AETH_EACH_NUMBER(AETH_SHARED_COMBINE)
         if (!eq_##T(error, 0)) \
             cell_fetch_combine_##T(AETH_ATOMIC, residual, error); \
     } \
+    AETH_INLINE void add_compensated_shared_##T(T sum[], T residual[], T value) \
+    { \
+        const T old = cell_fetch_combine_##T(AETH_ATOMIC, sum, value); \
+        add_residual_shared_##T(residual, sum_error_##T(old, value, add_##T(old, value))); \
+    } \
     AETH_INLINE void cell_add_shared_##T(aeth_policy policy, void *cell, i64 stride, T value) \
     { \
-        if (policy == AETH_BINNED) { \
+        if (policy == AETH_BINNED) \
             binned_add_shared((u64 *)cell, stride, f64_from_##T(value)); \
-        } else if (policy == AETH_EXACT) { \
+        else if (policy == AETH_EXACT) \
             exact_add_shared((u64 *)cell, stride, f64_from_##T(value)); \
-        } else { \
-            const T old = cell_fetch_combine_##T(policy, cell, value); \
-            if (policy == AETH_COMPENSATED) \
-                add_residual_shared_##T((T *)cell + stride, sum_error_##T(old, value, add_##T(old, value))); \
-        } \
+        else if (policy == AETH_COMPENSATED) \
+            add_compensated_shared_##T((T *)cell, (T *)cell + stride, value); \
+        else \
+            cell_fetch_combine_##T(policy, cell, value); \
     } \
     AETH_INLINE void cell_merge_shared_##T(aeth_policy policy, void *into, i64 into_stride, \
                                            const void *from, i64 from_stride) \
