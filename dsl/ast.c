@@ -6,7 +6,13 @@
 
 enum { BUCKETS = 1 << 14 };
 
-const char *const policy_names[] = {"field", "compensated", "serialized", "atomic", NULL};
+const char *const policy_names[] = {"field", "compensated", "serialized", "atomic", "reproducible",
+                                    "min",   "max",         "min_abs",    "any",    NULL};
+
+bool has_wide_cells(const decl *member)
+{
+    return member->policy == POLICY_REPRODUCIBLE && is_float(member->type.scalar);
+}
 
 int stored_width(const decl *member)
 {

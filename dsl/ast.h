@@ -94,7 +94,7 @@ typedef enum {
     STMT_CONTINUE,
     STMT_RETURN,
     STMT_CALL,
-    STMT_APPEND,
+    STMT_APPEND, /* then value->decl is the domain, and each named argument's decl its field */
     /* Only after checking. */
     STMT_ACCUMULATE, /* value into target; op is OP_SUB for -= */
     STMT_CLEAR,
@@ -127,7 +127,17 @@ typedef enum {
     DECL_KERNEL,
 } decl_kind;
 
-typedef enum { POLICY_NONE, POLICY_COMPENSATED, POLICY_SERIALIZED, POLICY_ATOMIC } policy;
+typedef enum {
+    POLICY_NONE,
+    POLICY_COMPENSATED,
+    POLICY_SERIALIZED,
+    POLICY_ATOMIC,
+    POLICY_REPRODUCIBLE,
+    POLICY_MIN, /* from here on, not sums */
+    POLICY_MAX,
+    POLICY_MIN_ABS,
+    POLICY_ANY,
+} policy;
 extern const char *const policy_names[];
 
 typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_ACCUMULATE, ACCESS_CLEAR, ACCESS_CALL } access_kind;
@@ -160,7 +170,9 @@ struct decl {
     const number *values;                  /* of a const; a param's default */
     const number *converted[SCALAR_COUNT]; /* an untyped const at each type that it is used as */
     LIST(access_record) accesses;
-    bool *writes; /* of a launch, by member */
+    bool is_global; /* the domain of one sample that holds what is declared outside any, and its members */
+    bool is_unordered;
+    bool *writes, *scatters; /* of a launch, by member: at its own sample, and at any */
 };
 
 typedef struct {
@@ -175,10 +187,14 @@ typedef struct {
     /* Set by the checker, in order of declaration. */
     decl_list domains, members, params, functions;
     decl_list launches; /* kernels, and terms with one argument */
+    decl *globals;      /* the last domain, if one is needed */
     int variable_count;
 } program;
 
-/* The components that a member keeps in memory: a compensated plane adds its residuals. */
+/* Whether the member is a reproducible float plane, whose cells are wide integers. */
+bool has_wide_cells(const decl *member);
+
+/* The components that any other member keeps in memory: a compensated plane adds its residuals. */
 int stored_width(const decl *member);
 
 symbol *intern(program *unit, const char *start, size_t length);

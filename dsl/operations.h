@@ -60,6 +60,7 @@ typedef enum {
 #define LIBRARY_OPERATIONS(X) \
     X(SUM_ERROR,   sum_error,  NULL,         3, FLOATS,             5, "two_sum.h") \
     X(DELIVER,     deliver,    NULL,         2, FLOATS,             4, "two_sum.h") \
+    X(MIN_ABS,     min_abs,    NULL,         2, NUMBERS,            8, "extremes.h") \
     X(INTEGER_POW, pow,        NULL,         2, INTEGERS,          40, "integer_pow.h") \
     X(RSQRT_CUBE,  rsqrt_cube, "rsqrt_cube", 1, FLOATS,            25, "math/rsqrt_cube.h") \
     X(EXP,         exp,        "exp",        1, FLOATS,            16, "math/exp.h") \

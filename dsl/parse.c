@@ -6,6 +6,7 @@
 #include "dsl/suggest.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     lexer lexer;
@@ -95,6 +96,11 @@ static void report_unexpected(const reader *r)
         for (int k = 0; k < COUNT_OF(declaration_words); k++)
             suggest(&guess, declaration_words[k]);
         hint = guess.best ? format(unit->memory, "; did you mean '%s'?", guess.best) : "";
+    } else if (r->kind == TOKEN_OPEN_PAREN && strcmp(span_text(unit->memory, r->previous), "for") == 0) {
+        hint = "; write a loop as 'for k in 0..n { }'";
+    } else if (accepts(r, TOKEN_OPEN_PAREN) && strcmp(describe_expected(r), "'('") == 0 &&
+               (r->kind == TOKEN_ASSIGN || r->kind == TOKEN_SEMICOLON)) {
+        hint = "; declare a variable as 'let name: type = value;' or with 'var'";
     } else if (r->kind == TOKEN_ASSIGN && accepts(r, TOKEN_EQ)) {
         hint = "; did you mean '=='?";
     } else if (!r->next.name && found[0] >= 'a' && found[0] <= 'z' && accepts(r, TOKEN_NAME) &&
@@ -122,13 +128,18 @@ static void skip_construct(reader *r)
 {
     while (!accepts(r, TOKEN_LET) && !at_declaration(r))
         parser_pop(r->parser);
+    /* The semicolons of a C-style loop header end nothing. */
+    bool in_header =
+        r->kind == TOKEN_OPEN_PAREN && strcmp(span_text(r->lexer.unit->memory, r->previous), "for") == 0;
     for (int braces = 0; r->kind != TOKEN_END;) {
         const int kind = r->kind;
+        in_header = in_header && kind != TOKEN_OPEN_BRACE;
         if (kind == TOKEN_CLOSE_BRACE && braces == 0 && accepts(r, kind))
             return;
         braces += (kind == TOKEN_OPEN_BRACE) - (kind == TOKEN_CLOSE_BRACE);
         advance(r);
-        if (braces <= 0 && (kind == TOKEN_SEMICOLON || kind == TOKEN_CLOSE_BRACE) && r->kind != TOKEN_ELSE)
+        if (braces <= 0 && !in_header && (kind == TOKEN_SEMICOLON || kind == TOKEN_CLOSE_BRACE) &&
+            r->kind != TOKEN_ELSE)
             return;
     }
 }

@@ -106,7 +106,7 @@ static void show_once(diagnostics *diags, const char *severity, span where, cons
                       va_list values)
 {
     diags->muted = true;
-    if (diags->shown.count == MAX_SHOWN)
+    if (diags->is_silent || diags->shown.count == MAX_SHOWN)
         return;
     const char *message = render(diags->memory, severity, where, pattern, values);
     for (int k = 0; k < diags->shown.count; k++)

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     arena *memory;
     int errors;
+    bool is_silent;
     string_list shown; /* inlining and unrolling meet one mistake many times */
     bool muted;        /* the last error was not shown, so neither are its notes */
 } diagnostics;

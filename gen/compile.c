@@ -20,6 +20,11 @@ static void name_outputs(arena *memory, const char *path, module *m, compile_res
 static bool print_module(module *m, const compile_options *options, compile_result *result)
 {
     name_outputs(m->memory, options->source, m, result);
+    if (strcmp(result->stem, "aether") == 0) {
+        error_at(m->unit->diags, (span){0},
+                 "'%s' would generate aether.h, which is the runtime's header; rename it", options->source);
+        return false;
+    }
     print_header(&result->header, m);
     print_report(&result->report, m);
     return print_sources(m, &result->c, options->emit_cuda ? &result->cuda : NULL);

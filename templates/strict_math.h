@@ -3,6 +3,11 @@
 #ifndef AETH_STRICT_MATH_H
 #define AETH_STRICT_MATH_H
 
+/* Both compilers let "no value is NaN" past the pragmas: see AETH_HIDE. */
+#if defined(__clang__) || __FINITE_MATH_ONLY__
+#define AETH_MAY_ASSUME_FINITE
+#endif
+
 #if defined(__CUDACC__)
 /* The device's float primitives are immune by themselves. */
 #elif defined(__clang__)

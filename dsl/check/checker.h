@@ -13,6 +13,7 @@ typedef struct {
     decl *function; /* NULL outside bodies */
     variable_list visible;
     int scope, loops, nesting;
+    int untaken; /* how many enclosing branches a constant condition rules out */
 } checker;
 
 /* names.c */
@@ -24,6 +25,8 @@ void close_scope(checker *c, int opened);
 variable *local_named(const checker *c, const symbol *name);
 decl *domain_named(const expr *e);
 decl *member_named(checker *c, const expr *e, bool *failed);
+decl *member_of(const decl *domain, const symbol *name);
+void report_no_member(checker *c, span where, const decl *domain, const symbol *name);
 bool builtin_type(const checker *c, const char *name, type *out);
 void report_unknown(checker *c, span where, const symbol *name, name_use use);
 const char *kind_name(const decl *d);
@@ -48,6 +51,7 @@ bool constant_integer(checker *c, expr *e, const char *role, int64_t *value);
 /* expressions.c */
 expr *check_expr(checker *c, expr *e);
 bool check_args(checker *c, expr *e);
+bool rules_out(checker *c, expr *condition, bool branch);
 expr *check_condition(checker *c, expr *e);
 expr *as_integer(checker *c, expr *e, const char *role);
 bool unify_args(checker *c, expr *e, int first, scalar *common);
@@ -56,6 +60,7 @@ bool broadcast_args(checker *c, const expr *e, type *shape);
 /* subscripts.c */
 expr *check_index(checker *c, expr *e);
 expr *check_dot(checker *c, expr *e);
+expr *member_at(checker *c, span where, decl *member, expr *index);
 expr *as_sample(checker *c, expr *index, const decl *domain);
 
 /* operators.c: the arguments are checked already. */
@@ -68,6 +73,9 @@ expr *call_function(checker *c, expr *e, decl *callee);
 
 /* statements.c */
 void check_body(checker *c, decl *function);
+
+/* appends.c */
+void check_append(checker *c, stmt *s);
 
 /* races.c */
 void check_launches(checker *c);

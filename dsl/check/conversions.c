@@ -97,6 +97,8 @@ static expr *convert_constant(checker *c, const expr *e, scalar to)
 {
     if (e->has_wrapped && is_float(to))
         return invalid(c, e->where, "this whole number overflowed i64; write one of its parts with '.0'");
+    if (e->has_wrapped && evaluated_as(to) == SCALAR_U64) /* right modulo 2^64, as in 2^64 - 1 */
+        return new_constant(c->unit, e->where, with_scalar(e->type, to), e->values);
     const number *values = e->decl ? e->decl->converted[to] : NULL;
     if (!values) {
         number *fresh = NEW(c->memory, number, type_width(e->type));
@@ -171,27 +173,29 @@ expr *evaluated(checker *c, expr *e)
     if (e->kind == EXPR_CONSTANT || !is_valid(e->type))
         return e;
     number *values = NEW(c->memory, number, type_width(e->type));
-    return c->evaluate(c->unit, e, values) ? new_constant(c->unit, e->where, e->type, values)
-                                           : already_reported(c, e->where);
+    /* A division by zero in a branch that is never taken does not show. */
+    diagnostics unheard = {.memory = c->memory, .is_silent = true};
+    c->unit->diags = c->untaken ? &unheard : c->diags;
+    const bool has_value = c->evaluate(c->unit, e, values) || c->untaken;
+    c->unit->diags = c->diags;
+    return has_value ? new_constant(c->unit, e->where, e->type, values) : already_reported(c, e->where);
 }
 
-static bool overflows(const expr *e, const expr *result)
+/* Repeats an operation on untyped integers in floats, and compares. */
+static bool overflows(checker *c, const expr *e, const expr *result)
 {
-    if (e->kind != EXPR_OPERATION || e->args.count != 2 || e->type.scalar != UNTYPED_INTEGER ||
-        is_vector_operation(e->op))
+    if (e->kind != EXPR_OPERATION || !is_integer(e->type.scalar) || operations[e->op].rule != TAKES_NUMBERS)
         return false;
-    const expr *left = e->args.items[0], *right = e->args.items[1];
-    if (left->kind != EXPR_CONSTANT || right->kind != EXPR_CONSTANT)
-        return false;
+    expr *in_floats = new_operation(c->unit, e->op, e->where, (expr_list){0});
+    in_floats->type = with_scalar(e->type, UNTYPED_FLOAT);
+    for (int k = 0; k < e->args.count; k++) {
+        expr *arg = e->args.items[k];
+        PUSH(c->memory, in_floats->args, is_untyped(arg->type.scalar) ? convert(c, arg, UNTYPED_FLOAT) : arg);
+    }
+    const number *roughly = evaluated(c, in_floats)->values;
     for (int k = 0; k < type_width(e->type); k++) {
-        const double a = (double)left->values[left->type.rank ? k : 0].i;
-        const double b = (double)right->values[right->type.rank ? k : 0].i;
-        const double roughly = e->op == OP_ADD     ? a + b
-                               : e->op == OP_SUB   ? a - b
-                               : e->op == OP_MUL   ? a * b
-                               : e->op == OP_POWER ? pow(a, b)
-                                                   : (double)result->values[k].i;
-        if (fabs(roughly - (double)result->values[k].i) > 0x1p62)
+        const number exact = result->values[k];
+        if (fabs(roughly[k].f - (is_unsigned(e->type.scalar) ? (double)exact.u : (double)exact.i)) > 0x1p62)
             return true;
     }
     return false;
@@ -212,7 +216,7 @@ expr *finish(checker *c, expr *e, type result)
     if (!e->is_constant || !is_untyped(result.scalar))
         return e;
     expr *folded = evaluated(c, e);
-    folded->has_wrapped = is_valid(folded->type) && (has_wrapped || overflows(e, folded));
+    folded->has_wrapped = is_valid(folded->type) && (has_wrapped || overflows(c, e, folded));
     return folded;
 }
 

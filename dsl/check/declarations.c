@@ -51,7 +51,9 @@ void resolve_value(checker *c, decl *d)
         return;
     d->resolution = VISITING;
     decl *user = c->function;
+    const int untaken = c->untaken;
     c->function = NULL;
+    c->untaken = 0;
 
     type of = d->written_type ? resolve_type(c, d->written_type) : scalar_type(SCALAR_INVALID);
     if (d->value) {
@@ -65,38 +67,36 @@ void resolve_value(checker *c, decl *d)
     }
     d->type = of;
     c->function = user;
+    c->untaken = untaken;
     d->resolution = VISITED;
 }
 
 static policy resolve_policy(checker *c, const decl *plane)
 {
-    static const char *const unsupported[] = {"reproducible", "min", "max", "min_abs", "any"};
     const scalar element = plane->type.scalar;
-    if (element == SCALAR_BOOL && !plane->option.name)
-        error_at(c->diags, plane->where, "a bool plane needs the policy 'any', which is not supported yet");
+    const policy for_floats = plane->is_global ? POLICY_REPRODUCIBLE : POLICY_COMPENSATED;
+    const policy usual = element == SCALAR_BOOL ? POLICY_ANY
+                         : is_integer(element)  ? POLICY_ATOMIC
+                                                : for_floats;
     if (!plane->option.name)
-        return is_float(element) ? POLICY_COMPENSATED : POLICY_ATOMIC;
+        return usual;
 
     suggestion guess = {.wanted = plane->option.name->text};
-    for (int k = 0; k < COUNT_OF(unsupported); k++) {
-        if (strcmp(guess.wanted, unsupported[k]) == 0) {
-            error_at(c->diags, plane->option.where, "the policy '%s' is not supported yet", guess.wanted);
-            return POLICY_ATOMIC;
-        }
-    }
     for (int k = POLICY_COMPENSATED; policy_names[k]; k++) {
         suggest(&guess, policy_names[k]);
         if (strcmp(guess.wanted, policy_names[k]) != 0)
             continue;
-        if (element == SCALAR_BOOL)
+        if (element == SCALAR_BOOL && k != POLICY_ANY)
             error_at(c->diags, plane->option.where, "a bool plane cannot be '%s'; use 'any'", guess.wanted);
+        else if (k == POLICY_ANY && element != SCALAR_BOOL && is_valid(plane->type))
+            error_at(c->diags, plane->option.where, "only a bool plane can be 'any'");
         else if (k == POLICY_COMPENSATED && is_integer(element))
             error_at(c->diags, plane->option.where, "integer sums are exact already; use 'atomic'");
         return (policy)k;
     }
     error_at(c->diags, plane->option.where, "unknown policy '%s'; did you mean '%s'?", guess.wanted,
-             guess.best ? guess.best : "compensated");
-    return POLICY_ATOMIC;
+             guess.best ? guess.best : policy_names[usual]);
+    return usual;
 }
 
 static void resolve_domain(checker *c, decl *domain)
@@ -105,6 +105,7 @@ static void resolve_domain(checker *c, decl *domain)
         error_at(c->diags, domain->where, "grids are not supported yet");
     if (domain->option.name && strcmp(domain->option.name->text, "unordered") != 0)
         error_at(c->diags, domain->option.where, "expected 'unordered' or '{'");
+    domain->is_unordered = domain->option.name != NULL;
     for (int k = 0; k < domain->members.count; k++) {
         decl *member = domain->members.items[k];
         if (member->kind == DECL_INDEX) {
@@ -120,6 +121,8 @@ static void resolve_domain(checker *c, decl *domain)
 static void resolve_signature(checker *c, decl *function)
 {
     const variable_list parameters = function->parameters;
+    if (function->kind == DECL_KERNEL && parameters.count == 0)
+        function->domain = c->unit->globals;
     for (int k = 0; k < parameters.count; k++) {
         variable *p = parameters.items[k];
         p->domain = domain_named(p->written_type);
@@ -143,14 +146,12 @@ static void resolve_signature(checker *c, decl *function)
 
     if (function->kind == DECL_FN)
         function->type = resolve_type(c, function->written_type);
-    else if (parameters.count == 0 && function->kind == DECL_KERNEL)
-        error_at(c->diags, function->where, "kernels that run once are not supported yet");
-    else if (parameters.count == 0)
+    else if (parameters.count == 0 && function->kind == DECL_TERM)
         error_at(c->diags, function->where, "a term needs a sample: write %s(i: domain)",
                  function->name->text);
     else if (parameters.count > 1 && function->kind == DECL_KERNEL)
         error_at(c->diags, parameters.items[1]->where, "a kernel takes only its sample; make this a param");
-    else if (parameters.count == 1 && function->domain)
+    else if (parameters.count <= 1 && function->domain)
         PUSH(c->memory, c->unit->launches, function);
 }
 
@@ -195,9 +196,12 @@ void check_program(program *unit, constant_evaluator *evaluate)
         case DECL_FN:
         case DECL_TERM:
         case DECL_KERNEL: resolve_signature(&c, d); break;
-        default: error_at(c.diags, d->where, "a %s outside a domain is not supported yet", kind_name(d));
+        case DECL_INDEX: error_at(c.diags, d->where, "an index belongs inside a domain"); break;
+        default: break;
         }
     }
+    if (unit->globals)
+        resolve_domain(&c, unit->globals);
     for (int k = 0; k < unit->functions.count; k++)
         check_body(&c, unit->functions.items[k]);
 

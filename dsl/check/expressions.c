@@ -33,7 +33,7 @@ static expr *check_name(checker *c, expr *e)
         return e;
     }
     if (d && (d->kind == DECL_FIELD || d->kind == DECL_PLANE))
-        return already_reported(c, e->where);
+        return member_at(c, e->where, d, new_number(c->unit, e->where, SCALAR_I64, (number){0}));
     if (e->name->members.count)
         return invalid(c, e->where, "'%s' has one value per sample; write %s[i]", e->name->text,
                        e->name->text);
@@ -115,11 +115,34 @@ static expr *check_array(checker *c, expr *e)
                            : vector_type(common, e->args.count));
 }
 
+/* Whether the condition is a constant other than `branch`. Such a branch is never
+ * lowered, so its constant indices may be out of range: `if DIM > 2 { v.z = 0; }`. */
+bool rules_out(checker *c, expr *condition, bool branch)
+{
+    if (!condition->is_constant || condition->type.scalar != SCALAR_BOOL || condition->type.rank)
+        return false;
+    const expr *known = evaluated(c, condition);
+    return is_valid(known->type) && (known->values[0].i != 0) != branch;
+}
+
+static expr *check_branch(checker *c, expr *e, bool is_untaken)
+{
+    c->untaken += is_untaken;
+    e = check_expr(c, e);
+    c->untaken -= is_untaken;
+    return e;
+}
+
 static expr *check_conditional(checker *c, expr *e)
 {
     type shape;
     scalar common = SCALAR_INVALID;
-    if (!check_args(c, e) || !broadcast_args(c, e, &shape) || !unify_args(c, e, 1, &common))
+    expr **args = e->args.items;
+    args[0] = check_expr(c, args[0]);
+    args[1] = check_branch(c, args[1], rules_out(c, args[0], true));
+    args[2] = check_branch(c, args[2], rules_out(c, args[0], false));
+    const bool valid = is_valid(args[0]->type) && is_valid(args[1]->type) && is_valid(args[2]->type);
+    if (!valid || !broadcast_args(c, e, &shape) || !unify_args(c, e, 1, &common))
         return already_reported(c, e->where);
     e->args.items[0] = convert(c, e->args.items[0], SCALAR_BOOL);
     return finish(c, e, with_scalar(shape, common));
@@ -132,7 +155,11 @@ static expr *check_chain(checker *c, expr *e)
     for (int k = links.count; k-- > 0;) {
         expr *link = links.items[k];
         link->args.items[0] = left;
-        link->args.items[1] = check_expr(c, link->args.items[1]);
+        const bool is_logic = link->op == OP_AND || link->op == OP_OR;
+        if (is_logic && left->is_constant)
+            link->args.items[0] = left = evaluated(c, left);
+        link->args.items[1] =
+            check_branch(c, link->args.items[1], is_logic && rules_out(c, left, link->op == OP_AND));
         left = check_operation(c, link);
     }
     return left;

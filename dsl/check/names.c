@@ -52,22 +52,51 @@ static void report_duplicate(checker *c, span where, const symbol *name, span ea
     note_at(c->diags, earlier, "the other declaration is here");
 }
 
+static bool is_value(const decl *d)
+{
+    return d->kind == DECL_CONST || d->kind == DECL_PARAM || d->kind == DECL_FIELD || d->kind == DECL_PLANE;
+}
+
+static void declare_member(checker *c, decl *member)
+{
+    const decl_list namesakes = member->name->members;
+    const decl *global = member->name->global;
+    if (namesakes.count && namesakes.items[namesakes.count - 1]->domain == member->domain)
+        report_duplicate(c, member->where, member->name, namesakes.items[namesakes.count - 1]->where);
+    else if (global && is_value(global))
+        report_duplicate(c, member->where, member->name, global->where);
+    else
+        PUSH(c->memory, member->name->members, member);
+}
+
 static void declare_members(checker *c, decl *domain)
 {
     for (int k = 0; k < domain->members.count; k++) {
         decl *member = domain->members.items[k];
-        const decl_list namesakes = member->name->members;
-        const decl *global = member->name->global;
-        if (namesakes.count && namesakes.items[namesakes.count - 1]->domain == domain)
-            report_duplicate(c, member->where, member->name, namesakes.items[namesakes.count - 1]->where);
-        else if (global && (global->kind == DECL_CONST || global->kind == DECL_PARAM))
-            report_duplicate(c, member->where, member->name, global->where);
-        else
-            PUSH(c->memory, member->name->members, member);
         member->domain = domain;
+        member->is_global = domain->is_global;
         member->id = c->unit->members.count;
         PUSH(c->memory, c->unit->members, member);
+        if (!domain->is_global)
+            declare_member(c, member);
     }
+}
+
+static void gather_global_members(program *unit)
+{
+    decl_list members = {0};
+    bool runs_once = false;
+    for (int k = 0; k < unit->declarations.count; k++) {
+        decl *d = unit->declarations.items[k];
+        runs_once = runs_once || (d->kind == DECL_KERNEL && d->parameters.count == 0);
+        if (d->kind == DECL_FIELD || d->kind == DECL_PLANE)
+            PUSH(unit->memory, members, d);
+    }
+    if (!members.count && !runs_once)
+        return;
+    unit->globals = new_decl(unit, DECL_DOMAIN, (token){.name = intern(unit, "", 0)},
+                             (decl){.members = members, .id = unit->domains.count, .is_global = true});
+    PUSH(unit->memory, unit->domains, unit->globals);
 }
 
 static decl_list *list_for(program *unit, decl_kind kind)
@@ -98,6 +127,7 @@ void declare_globals(checker *c)
             PUSH(c->memory, *list, d);
         }
     }
+    gather_global_members(unit);
     for (int k = 0; k < unit->domains.count; k++)
         declare_members(c, unit->domains.items[k]);
 }
@@ -137,7 +167,7 @@ decl *domain_named(const expr *e)
     return d && (d->kind == DECL_DOMAIN || d->kind == DECL_GRID) ? d : NULL;
 }
 
-static decl *member_of(const decl *domain, const symbol *name)
+decl *member_of(const decl *domain, const symbol *name)
 {
     for (int k = 0; k < name->members.count; k++)
         if (name->members.items[k]->domain == domain)
@@ -148,6 +178,15 @@ static decl *member_of(const decl *domain, const symbol *name)
 static const char *hint_for(checker *c, const suggestion *guess)
 {
     return guess->best ? format(c->memory, "; did you mean '%s'?", guess->best) : "";
+}
+
+void report_no_member(checker *c, span where, const decl *domain, const symbol *name)
+{
+    suggestion guess = {.wanted = name->text};
+    for (int k = 0; k < domain->members.count; k++)
+        suggest(&guess, domain->members.items[k]->name->text);
+    error_at(c->diags, where, "'%s' has no member '%s'%s", domain->name->text, name->text,
+             hint_for(c, &guess));
 }
 
 /* The member that `name` or `domain.name` denotes; NULL if e is something else, or *failed. */
@@ -161,11 +200,7 @@ decl *member_named(checker *c, const expr *e, bool *failed)
         const decl *domain = domain_named(head);
         decl *member = domain ? member_of(domain, e->name) : NULL;
         if (domain && !member) {
-            suggestion guess = {.wanted = e->name->text};
-            for (int k = 0; k < domain->members.count; k++)
-                suggest(&guess, domain->members.items[k]->name->text);
-            error_at(c->diags, e->where, "'%s' has no member '%s'%s", domain->name->text, e->name->text,
-                     hint_for(c, &guess));
+            report_no_member(c, e->where, domain, e->name);
             *failed = true;
         }
         return member;
@@ -187,7 +222,7 @@ decl *member_named(checker *c, const expr *e, bool *failed)
 static bool suits(const decl *d, name_use use)
 {
     switch (use) {
-    case WANT_VALUE: return d->kind == DECL_CONST || d->kind == DECL_PARAM;
+    case WANT_VALUE: return is_value(d);
     case WANT_FUNCTION: return d->kind == DECL_FN || d->kind == DECL_TERM;
     default: return d->kind == DECL_DOMAIN;
     }

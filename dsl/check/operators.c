@@ -185,6 +185,8 @@ expr *check_operation(checker *c, expr *e)
     }
     for (int k = 1; k < e->args.count; k++)
         common = common_scalar(c, e->where, common, e->args.items[k]->type.scalar);
+    for (int k = 0; k < e->args.count && is_untyped(common) && gives_bool(e->op); k++)
+        common = e->args.items[k]->has_wrapped ? UNTYPED_FLOAT : common; /* which reports it */
     if (is_untyped(common))
         common = untyped_operands(c, e, common);
     if (common == SCALAR_INVALID || !unify_args(c, e, 0, &common))

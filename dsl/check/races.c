@@ -11,6 +11,7 @@ typedef LIST(uint64_t) mask_list;
 
 typedef struct {
     checker *c;
+    const decl *launch;
     LIST(use) uses;
     mask_list *visited; /* by function: the sets of own arguments seen so far */
 } launch_walk;
@@ -45,7 +46,8 @@ static void collect_uses(launch_walk *walk, const decl *function, uint64_t own_a
                      site->decl->name->text);
         } else {
             PUSH(walk->c->memory, walk->uses,
-                 (use){access, is_own(function, own_arguments, site->args.items[0])});
+                 (use){access, site->decl->is_global ? walk->launch->domain->is_global
+                                                     : is_own(function, own_arguments, site->args.items[0])});
         }
     }
 }
@@ -58,18 +60,20 @@ static void check_use(diagnostics *diags, const decl *launch, const use *u, cons
     const decl *member = u->access.site->decl;
     const char *name = member->name->text;
     const access_kind kind = u->access.kind;
-    if (kind == ACCESS_WRITE && !u->is_own) {
+    const char *any_sample = is_float(member->type.scalar) ? "compensated" : "atomic";
+    if (kind == ACCESS_WRITE && !u->is_own && member->is_global) {
+        error_at(diags, where, "every sample would write '%s'; write it in a kernel that runs once", name);
+        note_at(diags, member->where, "or make it a plane to add into it from any sample");
+    } else if (kind == ACCESS_WRITE && !u->is_own) {
         error_at(diags, where, "cannot write another sample's '%s'", name);
         note_at(diags, member->where, "make it a plane to add into it from any sample");
-    } else if (kind == ACCESS_CLEAR && !u->is_own) {
+    } else if (kind == ACCESS_CLEAR && !u->is_own && !member->is_global) {
         error_at(diags, where, "cannot clear another sample's '%s'; clear it in a kernel over '%s'", name,
                  member->domain->name->text);
     } else if (kind == ACCESS_ACCUMULATE && !u->is_own && member->policy == POLICY_SERIALIZED) {
-        error_at(diags, where, "cannot add into another sample's '%s', which is serialized", name);
-        note_at(diags, member->where, "make it '%s' to add into it from any sample",
-                is_float(member->type.scalar) ? "compensated" : "atomic");
-    } else if (kind == ACCESS_ACCUMULATE && !u->is_own) {
-        error_at(diags, where, "adding into another sample's '%s' is not supported yet", name);
+        error_at(diags, where, "cannot add into %s'%s', which is serialized",
+                 member->is_global ? "the global " : "another sample's ", name);
+        note_at(diags, member->where, "make it '%s' to add into it from any sample", any_sample);
     } else if ((kind == ACCESS_READ || kind == ACCESS_CLEAR) && scatter) {
         error_at(diags, where, "cannot %s '%s' while '%s' scatters into it; do that in a separate kernel",
                  kind == ACCESS_READ ? "read" : "clear", name, launch->name->text);
@@ -87,12 +91,13 @@ void check_launches(checker *c)
     for (int k = 0; k < unit->launches.count; k++) {
         decl *launch = unit->launches.items[k];
         arena scratch = {0};
-        launch_walk walk = {.c = c, .visited = NEW(&scratch, mask_list, 2 * unit->functions.count)};
+        launch_walk walk = {c, launch, .visited = NEW(&scratch, mask_list, 2 * unit->functions.count)};
         collect_uses(&walk, launch, 1, launch->kind == DECL_TERM);
 
         const use **changes = NEW(&scratch, const use *, unit->members.count);
         const use **scatters = NEW(&scratch, const use *, unit->members.count);
         launch->writes = NEW(c->memory, bool, unit->members.count);
+        launch->scatters = NEW(c->memory, bool, unit->members.count);
         for (int n = walk.uses.count; n-- > 0;) {
             const use *u = &walk.uses.items[n];
             const int member = u->access.site->decl->id;
@@ -100,8 +105,10 @@ void check_launches(checker *c)
                 scatters[member] = u;
             } else if (u->access.kind != ACCESS_READ && u->is_own) {
                 changes[member] = u;
-                launch->writes[member] = true;
             }
+            /* Once some additions go to any slot, those to the own slot take the same way. */
+            launch->scatters[member] = scatters[member] != NULL;
+            launch->writes[member] = changes[member] && !scatters[member];
         }
         for (int n = 0; n < walk.uses.count; n++) {
             const use *u = &walk.uses.items[n];

@@ -93,9 +93,12 @@ static void check_assignment(checker *c, stmt *s)
     if (!is_valid(s->target->type) || !is_assignable(c, root))
         return;
     if (is_plane(root)) {
-        if (s->op != OP_ADD && s->op != OP_SUB)
-            error_at(c->diags, s->where, "a plane only accumulates: use '+=', '-=' or clear(%s[i])",
-                     root->decl->name->text);
+        const char *slot = span_text(c->memory, root->where);
+        if (root->decl->policy >= POLICY_MIN)
+            error_at(c->diags, s->where, "a '%s' plane is not a sum: use accumulate(%s, value)",
+                     policy_names[root->decl->policy], slot);
+        else if (s->op != OP_ADD && s->op != OP_SUB)
+            error_at(c->diags, s->where, "a plane only accumulates: use '+=', '-=' or clear(%s)", slot);
         check_accumulation(c, s);
         return;
     }
@@ -133,6 +136,28 @@ static void check_term_call(checker *c, stmt *s, decl *callee)
         call_function(c, s->value, callee);
 }
 
+static bool runs_once(const checker *c)
+{
+    return c->function->domain && c->function->domain->is_global;
+}
+
+static void check_clear(checker *c, const stmt *s)
+{
+    const expr *root = root_of(s->target);
+    if (root != s->target && root->decl->is_global && !runs_once(c))
+        error_at(c->diags, s->where,
+                 "samples can only clear the whole of '%s'; clear a part in a kernel that runs once",
+                 root->decl->name->text);
+    record_change(c, root, ACCESS_CLEAR);
+}
+
+static bool is_whole_plane(checker *c, const expr *e)
+{
+    bool failed = false;
+    const decl *member = member_named(c, e, &failed);
+    return member && member->kind == DECL_PLANE;
+}
+
 static void check_call_statement(checker *c, stmt *s)
 {
     expr *call = s->value;
@@ -150,8 +175,12 @@ static void check_call_statement(checker *c, stmt *s)
         s->kind = STMT_CLEAR;
         if (call->args.count == 1 && domain_named(call->args.items[0]))
             error_at(c->diags, s->where, "clearing a domain is not supported yet");
+        else if (call->args.count == 1 && runs_once(c) && is_whole_plane(c, call->args.items[0]))
+            error_at(
+                c->diags, s->where,
+                "clearing a whole plane is not supported yet; clear its slots in a kernel over its domain");
         else if (check_plane_argument(c, s, call, 1))
-            record_change(c, root_of(s->target), ACCESS_CLEAR);
+            check_clear(c, s);
     } else if (strcmp(builtin, "accumulate") == 0) {
         if (check_plane_argument(c, s, call, 2)) {
             s->value = check_expr(c, call->args.items[1]);
@@ -213,6 +242,13 @@ static void check_loop(checker *c, stmt *s)
     close_scope(c, opened);
 }
 
+static void check_branch(checker *c, stmt *s, bool is_untaken)
+{
+    c->untaken += is_untaken;
+    check_stmt(c, s);
+    c->untaken -= is_untaken;
+}
+
 static void check_return(checker *c, stmt *s)
 {
     const decl *function = c->function;
@@ -239,9 +275,9 @@ static void check_stmt(checker *c, stmt *s)
     case STMT_ASSIGN: check_assignment(c, s); break;
     case STMT_IF:
         s->value = check_condition(c, s->value);
-        check_stmt(c, s->body);
+        check_branch(c, s->body, rules_out(c, s->value, true));
         if (s->otherwise)
-            check_stmt(c, s->otherwise);
+            check_branch(c, s->otherwise, rules_out(c, s->value, false));
         break;
     case STMT_FOR:
     case STMT_WHILE: check_loop(c, s); break;
@@ -254,7 +290,7 @@ static void check_stmt(checker *c, stmt *s)
     case STMT_CALL: check_call_statement(c, s); break;
     default:
         if (strcmp(s->target->name->text, "append") == 0)
-            error_at(c->diags, s->where, "'append' is not supported yet");
+            check_append(c, s);
         else
             error_at(c->diags, s->where, "expected a statement, found '%s'", s->target->name->text);
     }

@@ -13,16 +13,16 @@ expr *as_sample(checker *c, expr *index, const decl *domain)
     return as_integer(c, index, "a sample's index");
 }
 
-static expr *check_member(checker *c, const expr *e, decl *member)
+expr *member_at(checker *c, span where, decl *member, expr *index)
 {
-    expr *index = as_sample(c, check_expr(c, e->args.items[1]), member->domain);
+    if (!c->function)
+        return invalid(c, where, "a constant cannot read the %s '%s'", kind_name(member), member->name->text);
     if (!is_valid(index->type) || !is_valid(member->type))
-        return already_reported(c, e->where);
-    expr *result = new_expr(c->unit, EXPR_MEMBER, e->where, list_of(c->unit, index, NULL, NULL));
+        return already_reported(c, where);
+    expr *result = new_expr(c->unit, EXPR_MEMBER, where, list_of(c->unit, index, NULL, NULL));
     result->decl = member;
     result->type = member->type;
-    if (c->function)
-        PUSH(c->memory, c->function->accesses, (access_record){ACCESS_READ, result});
+    PUSH(c->memory, c->function->accesses, (access_record){ACCESS_READ, result});
     return result;
 }
 
@@ -51,8 +51,9 @@ static expr *check_position(checker *c, expr *position, int extent)
         return position;
     position = evaluated(c, position);
     if (is_valid(position->type) && position->values[0].u >= (uint64_t)extent)
-        return invalid(c, position->where, "index %lld is outside 0..%d", (long long)position->values[0].i,
-                       extent);
+        return c->untaken ? new_number(c->unit, position->where, SCALAR_I64, (number){0})
+                          : invalid(c, position->where, "index %lld is outside 0..%d",
+                                    (long long)position->values[0].i, extent);
     return position;
 }
 
@@ -92,7 +93,8 @@ expr *check_index(checker *c, expr *e)
         e->args.items[0] = check_expr(c, e->args.items[0]);
         return check_parts(c, e);
     }
-    expr *sample = check_member(c, e, member);
+    expr *sample =
+        member_at(c, e->where, member, as_sample(c, check_expr(c, e->args.items[1]), member->domain));
     if (e->args.count == 2)
         return sample;
     /* pos[i, k] is pos[i][k]. */
@@ -114,7 +116,7 @@ expr *check_dot(checker *c, expr *e)
 
     static const char axes[] = "xyzw";
     const char *name = e->name->text, *axis = name[1] ? NULL : strchr(axes, name[0]);
-    if (!axis || whole->type.rank != 1 || axis - axes >= whole->type.extent[0])
+    if (!axis || whole->type.rank != 1 || (axis - axes >= whole->type.extent[0] && !c->untaken))
         return invalid(c, e->where, "%s has no part '.%s'%s", describe(c, whole->type), name,
                        !axis && whole->type.rank ? "; write .x, .y, .z, .w, an index or a slice" : "");
     expr *position = new_number(c->unit, e->where, SCALAR_I64, (number){.i = axis - axes});

@@ -208,10 +208,10 @@ static void print_range(walk *w, value first, value end)
         case IR_SUBROUTINE:
         case IR_END_SUBROUTINE: break;
         default:
-            if (class_of(inst->op) == IR_EFFECT)
-                print_line(w, inst, "%s", effect(&w->p, v));
-            else
+            if (class_of(inst->op) != IR_EFFECT)
                 print_value(w, v);
+            else if (v >= w->p.printed_until)
+                print_line(w, inst, "%s", effect(&w->p, v));
         }
     }
 }
@@ -240,7 +240,7 @@ static value print_subroutines(walk *w)
         if (w->p.code[v].op != IR_SUBROUTINE)
             continue;
         text_print(w->p.body,
-                   "AETH_OUTLINE void %s(AETH_ARGUMENTS(%s), %s_locals *local, AETH_LANES_ARGUMENT)\n{\n",
+                   "AETH_OUTLINE void %s(AETH_ARGUMENTS(%s_), %s_locals *local, AETH_LANES_ARGUMENT)\n{\n",
                    subroutine_name(&w->p, w->p.code[v].subject), prefix, prefix);
         print_range(w, rest, w->ends[v]);
         text_print(w->p.body, "}\n\n");
@@ -262,7 +262,20 @@ static void print_prefetches(walk *w)
     }
 }
 
-int print_kernel(module *m, const kernel_summary *kernel, text *body, text *prepare)
+static void print_state(text *out, const printer *p)
+{
+    static const char hook[] = "AETH_INLINE void %s_%s(AETH_ARGUMENTS(%s_), AETH_LANES_ARGUMENT)\n{\n%s}\n\n";
+    const char *prefix = p->kernel->prefix;
+    if (!p->state.length) {
+        text_print(out, "AETH_STATELESS(%s_)\n\n", prefix);
+        return;
+    }
+    text_print(out, "\ntypedef struct {\n%s} %s_state;\n\n", p->state.data, prefix);
+    text_print(out, hook, prefix, "begin", prefix, p->begin.data);
+    text_print(out, hook, prefix, "end", prefix, p->end.data);
+}
+
+int print_kernel(module *m, kernel_summary *kernel, text *body, text *prepare)
 {
     arena scratch = {0}, *memory = &scratch;
     const int count = kernel->ir.code.count;
@@ -272,19 +285,21 @@ int print_kernel(module *m, const kernel_summary *kernel, text *body, text *prep
                     NEW(memory, const char *, m->unit->members.count),
                     NEW(memory, const char *, m->unit->params.count),
                     NEW(memory, const char *, kernel->ir.locals.count), .names = {.memory = memory},
-                    .fields = text_new(memory), .prepare = prepare, .body = &functions},
+                    .fields = text_new(memory), .prepare = prepare, .body = &functions,
+                    .state_names = NEW(memory, const char **, m->unit->members.count),
+                    .state = text_new(memory), .begin = text_new(memory), .end = text_new(memory)},
               .uses = NEW(memory, usage, count),
               .stretch = NEW(memory, int, count),
               .ends = find_region_ends(memory, &kernel->ir.code)};
     count_uses(&w, count);
 
-    text_print(prepare, "AETH_PREPARE(%s)\n{\n", prefix);
+    text_print(prepare, "AETH_PREPARE(%s_)\n{\n", prefix);
     print_locals(&w.p);
     const value first = print_subroutines(&w);
-    text_print(&functions, "AETH_INLINE void %s_body(AETH_ARGUMENTS(%s), AETH_LANES_ARGUMENT)\n{\n", prefix,
+    text_print(&functions, "AETH_INLINE void %s_body(AETH_ARGUMENTS(%s_), AETH_LANES_ARGUMENT)\n{\n", prefix,
                prefix);
     if (kernel->ir.locals.count)
-        print_line(&w, NULL, "AETH_LOCALS(%s);", prefix);
+        print_line(&w, NULL, "AETH_LOCALS(%s_);", prefix);
     print_prefetches(&w);
     print_range(&w, first, count);
     text_print(&functions, "}\n\n");
@@ -293,8 +308,11 @@ int print_kernel(module *m, const kernel_summary *kernel, text *body, text *prep
     const span where = kernel->ir.source->where;
     text_print(body, "/* %s (%s:%d): %s. */\n", kernel->ir.source->name->text,
                comment_text(memory, where.file->name), span_line(where), describe_work(memory, kernel));
-    text_print(body, "typedef struct {\n%s} %s_args;\n\n%s",
-               w.p.fields.length ? w.p.fields.data : "    char nothing;\n", prefix, functions.data);
+    text_print(body, "typedef struct {\n%s} %s_args;\n",
+               w.p.fields.length ? w.p.fields.data : "    char nothing;\n", prefix);
+    print_state(body, &w.p);
+    text_append(body, functions.data, functions.length);
+    kernel->has_state = w.p.state.length > 0;
     arena_free(&scratch);
     return w.p.argument_bytes;
 }

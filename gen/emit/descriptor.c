@@ -1,16 +1,7 @@
 /* The constant aeth_module that tells the runtime what a module holds. */
 #include "gen/emit/emit.h"
 
-#include <ctype.h>
 #include <inttypes.h>
-
-static const char *runtime_constant(arena *memory, const char *name)
-{
-    char *constant = format(memory, "AETH_%s", name);
-    for (char *at = constant; *at; at++)
-        *at = (char)toupper((unsigned char)*at);
-    return constant;
-}
 
 static const char *type_info(arena *memory, type of)
 {
@@ -56,8 +47,8 @@ static void print_uses(text *out, const module *m, const kernel_summary *kernel,
 
 static void print_kernel_info(text *out, const module *m, const kernel_summary *kernel)
 {
-    static const char *const faults[] = {"SAMPLE_INDEX", "ARRAY_INDEX", "DIVISION", "ASSERT",
-                                         "NEGATIVE_POWER"};
+    static const char *const faults[] = {"SAMPLE_INDEX", "ARRAY_INDEX",    "DIVISION",
+                                         "ASSERT",       "NEGATIVE_POWER", "HEADROOM"};
     static const char indent[] = "            ";
     const decl *source = kernel->ir.source;
     text_print(out, "        {\n%s\"%s\", %d,\n", indent, source->name->text, source->domain->id);
@@ -72,8 +63,15 @@ static void print_kernel_info(text *out, const module *m, const kernel_summary *
                    site->is_unsigned ? "true" : "false");
     }
     print_list(out, "aeth_fault_site", rows, count, indent);
-    text_print(out, "%s%" PRId64 ", %" PRId64 ", NULL, 0,\n        },\n", indent,
-               kernel->bytes_read + kernel->bytes_written, kernel->cost);
+    text_print(out, "%s%" PRId64 ", %" PRId64 ",\n", indent, kernel->bytes_read + kernel->bytes_written,
+               kernel->cost);
+
+    rows = text_new(m->memory);
+    for (int k = 0; k < kernel->sinks.count; k++)
+        text_print(&rows, "%s    {%s, %d},\n", indent, sink_constant(kernel->sinks.items[k].kind),
+                   kernel->sinks.items[k].target);
+    print_list(out, "aeth_sink_info", rows, kernel->sinks.count, indent);
+    text_print(out, "        },\n");
 }
 
 static void print_declarations(text *out, const module *m)
@@ -88,8 +86,7 @@ static void print_declarations(text *out, const module *m)
     for (int id = 0; id < unit->members.count; id++) {
         const decl *member = unit->members.items[id];
         text_print(&rows, "        {\"%s\", %d, %s, %s},\n", member->name->text, member->domain->id,
-                   type_info(m->memory, member->type),
-                   runtime_constant(m->memory, policy_names[member->policy]));
+                   type_info(m->memory, member->type), policy_constant(m->memory, member));
     }
     print_list(out, "aeth_member_info", rows, unit->members.count, "    ");
 
@@ -108,7 +105,7 @@ static void print_declarations(text *out, const module *m)
 
 void print_descriptor(text *out, const module *m)
 {
-    text_print(out, "\n#ifndef AETH_VARIANT\nAETH_DECLARE_ENTRIES(%s)\n\n", m->name);
+    text_print(out, "\n#ifndef AETH_VARIANT\nAETH_DECLARE_ENTRIES(%s_)\n\n", m->name);
     text_print(out, "const aeth_module %s_module = {\n    AETH_GENERATED_ABI,\n    \"%s\",\n", m->name,
                m->name);
     print_declarations(out, m);
@@ -116,5 +113,6 @@ void print_descriptor(text *out, const module *m)
     for (int k = 0; k < m->kernels.count; k++)
         print_kernel_info(&rows, m, &m->kernels.items[k]);
     print_list(out, "aeth_kernel_info", rows, m->kernels.count, "    ");
-    text_print(out, "    AETH_ALL_ENTRIES(%s), false,\n};\n#endif\n", m->name);
+    text_print(out, "    AETH_ALL_ENTRIES(%s_),\n    %s,\n};\n#endif\n", m->name,
+               m->unit->globals ? "true" : "false");
 }

@@ -19,6 +19,9 @@ const char *string_literal(arena *memory, const char *raw);
 const char *number_literal(arena *memory, scalar of, number n);
 void print_numbers(text *out, scalar of, const number *values, int count);
 const char *stored_type(scalar of);
+const char *runtime_constant(arena *memory, const char *name);
+const char *policy_constant(arena *memory, const decl *member);
+const char *sink_constant(int kind);
 const char *member_spelling(arena *memory, const decl *member);
 
 /* summary.c */
@@ -26,11 +29,29 @@ typedef struct {
     bool reads, writes, gathers;
 } member_use;
 
+/* As aeth_sink_kind. */
+typedef enum {
+    SINK_PLANE,
+    SINK_ROWS,
+    SINK_TAGGED_ROWS,
+    SINK_UNORDERED_ROWS,
+    SINK_CLEAR,
+    SINK_CLEAR_IF_ASKED
+} sink_kind;
+
+typedef struct {
+    sink_kind kind;
+    int target;
+} sink;
+
 typedef struct {
     ir_kernel ir;
     const char *prefix;  /* of its C names */
     member_use *members; /* by member */
     bool *params;        /* by param: whether it is read */
+    LIST(sink) sinks;    /* ordered rows first */
+    int ordered_sinks;
+    bool has_state; /* set when it is printed */
     bool can_fault;
     bool has_tight_loop; /* most of its time goes to a short loop, which waits on its own results */
     int64_t bytes_read, bytes_written;
@@ -46,16 +67,24 @@ typedef struct {
     LIST(kernel_summary) kernels;
     name_table globals;
     ir_arrays tables;
-    string_list headers; /* the templates that the bodies need */
+    string_list headers;                     /* the templates that the bodies need */
+    bool has_scatters, has_totals, has_rows; /* and those that differ by target */
 } module;
 
 kernel_summary summarize(arena *memory, const ir_kernel *kernel);
+int find_sink(const kernel_summary *kernel, bool of_rows, int target); /* -1 if there is none */
+bool is_kept_in_lanes(const decl *plane);
+
+/* A read of what the launch itself has stored, on which its number of rows depends; or NULL. */
+const ir_inst *find_uncountable_append(arena *memory, const kernel_summary *kernel);
+
+/* report.c */
 const char *describe_work(arena *memory, const kernel_summary *kernel);
 void print_report(text *out, const module *m);
 
 /* body.c: the same text serves every target, and `prepare` only the host.
  * Returns about how many bytes the arguments take. */
-int print_kernel(module *m, const kernel_summary *kernel, text *body, text *prepare);
+int print_kernel(module *m, kernel_summary *kernel, text *body, text *prepare);
 
 /* templates.c: appends a template, with the templates that it includes, unless it is in `printed`. */
 void print_template(text *out, string_list *printed, const char *name);

@@ -49,15 +49,22 @@ static void print_lifetime(header *h)
                public_name(h, "destroy", ""), h->model, h->instance);
 }
 
-static void print_domain(header *h, const decl *domain)
+static void print_sizing(header *h, const decl *domain)
 {
     const char *name = domain->name->text;
     text_print(h->out, "/* domain %s */\nenum { %s = %d };\n\n", name, public_name(h, "domain_", name),
                domain->id);
     print_wrapper(h, public_name(h, "resize_", name), ", int64_t count", "resize", domain->id, ", count");
+    print_wrapper(h, public_name(h, "reserve_", name), ", int64_t capacity", "reserve", domain->id,
+                  ", capacity");
     text_print(h->out, "static inline int64_t %s(%s *model)\n{\n    return aeth_count(%s, %d);\n}\n\n",
                public_name(h, "count_", name), h->model, h->instance, domain->id);
+}
 
+static void print_domain(header *h, const decl *domain)
+{
+    if (!domain->is_global)
+        print_sizing(h, domain);
     for (int k = 0; k < domain->members.count; k++) {
         const decl *member = domain->members.items[k];
         const char *spelled = member_spelling(h->m->memory, member);
@@ -98,7 +105,8 @@ void print_header(text *out, const module *m)
         print_param(&h, m->unit->params.items[id]);
     for (int k = 0; k < m->kernels.count; k++) {
         const decl *launch = m->kernels.items[k].ir.source;
-        text_print(out, "/* Launches %s over %s. */\n", launch->name->text, launch->domain->name->text);
+        text_print(out, "/* Launches %s %s%s. */\n", launch->name->text,
+                   launch->domain->is_global ? "once" : "over ", launch->domain->name->text);
         print_wrapper(&h, public_name(&h, "", launch->name->text), "", "launch", k, "");
     }
     text_print(out, "#ifdef __cplusplus\n}\n#endif\n\n#endif\n");

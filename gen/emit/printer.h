@@ -16,6 +16,10 @@ typedef struct {
     name_table names;
     int argument_bytes; /* roughly */
     text fields, *prepare, *body;
+    const char ***state_names; /* by member and component: its field in the thread's state */
+    text state, begin, end;
+    const char *rows;    /* the latest claimed */
+    value printed_until; /* one statement may stand for several instructions */
 } printer;
 
 const char *type_of(const printer *p, value v);
@@ -29,6 +33,12 @@ const char *expression(printer *p, value v);
 /* The statement for an instruction with an effect. */
 const char *effect(printer *p, value v);
 
+/* sinks.c */
+const char *sink_effect(printer *p, value v);
+const char *wide_cell_read(printer *p, value v);
+
+const char *operands(const printer *p, const ir_inst *inst, bool as_lanes);
+void need_header(module *m, const char *header);
 const char *array_of(printer *p, int member);
 const char *subroutine_name(const printer *p, int function);
 

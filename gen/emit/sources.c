@@ -38,12 +38,18 @@ static void print_interleaving(text *out, const module *m)
                ways, is_narrow ? 32 : 64);
 }
 
-static void print_shared(text *out, const module *m, const char *driver, const char *left_out,
+static void print_shared(text *out, const module *m, const char *target, const char *left_out,
                          const text *bodies)
 {
     string_list printed = {0};
     PUSH(m->memory, printed, left_out);
-    print_template(out, &printed, driver);
+    print_template(out, &printed, format(m->memory, "drivers/%s.h", target));
+    if (m->has_scatters)
+        print_template(out, &printed, format(m->memory, "drivers/%s_scatter.h", target));
+    if (m->has_totals)
+        print_template(out, &printed, "drivers/totals.h");
+    if (m->has_rows)
+        print_template(out, &printed, format(m->memory, "drivers/%s_rows.h", target));
     for (int k = 0; k < m->headers.count; k++)
         print_template(out, &printed, m->headers.items[k]);
 
@@ -65,19 +71,44 @@ static void print_entries(text *out, const module *m, const char *declaration)
     text_print(out, "    NULL,\n};\n");
 }
 
-static void print_launcher(text *out, const module *m, int k)
+static void print_launcher(text *out, const module *m, int k, bool for_cuda)
 {
     const kernel_summary *kernel = &m->kernels.items[k];
-    text_print(out, "AETH_KERNEL(%s, %d, %d)\n", kernel->prefix, k, kernel->ir.source->domain->id);
+    const bool is_ordered = for_cuda && kernel->ordered_sinks;
+    text_print(out, "AETH_%sKERNEL(%s_, %d, %d",
+               is_ordered                      ? "ORDERED_"
+               : for_cuda && kernel->has_state ? "STATEFUL_"
+                                               : "",
+               kernel->prefix, k, kernel->ir.source->domain->id);
+    if (is_ordered)
+        text_print(out, ", %d, %d", kernel->sinks.count, kernel->ordered_sinks);
+    text_print(out, ")\n");
+}
+
+static bool suits_cuda(const module *m, const kernel_summary *kernel, int argument_bytes)
+{
+    const decl *source = kernel->ir.source;
+    const ir_inst *reread = kernel->ordered_sinks ? find_uncountable_append(m->memory, kernel) : NULL;
+    if (argument_bytes > LARGEST_CUDA_ARGUMENTS)
+        error_at(m->unit->diags, source->where,
+                 "'%s' needs more than %d bytes of params on a GPU; move the large ones into a domain, or "
+                 "pass --emit c",
+                 source->name->text, LARGEST_CUDA_ARGUMENTS);
+    else if (reread)
+        error_at(m->unit->diags, source->where,
+                 "a GPU cannot order rows that depend on '%s', which '%s' updates in memory; append in a "
+                 "separate kernel, or pass --emit c",
+                 m->unit->members.items[reread->subject]->name->text, source->name->text);
+    return argument_bytes <= LARGEST_CUDA_ARGUMENTS && !reread;
 }
 
 static void print_cuda(text *out, const module *m, const text *bodies)
 {
     print_banner(out, m);
     text_print(out, "#define AETH_PORTABLE\n\n");
-    print_shared(out, m, "drivers/cuda.h", "lanes/simd.h", bodies);
+    print_shared(out, m, "cuda", "lanes/simd.h", bodies);
     for (int k = 0; k < m->kernels.count; k++)
-        print_launcher(out, m, k);
+        print_launcher(out, m, k, true);
     text_print(out, "\n");
     print_entries(out, m, format(m->memory, "extern \"C\" aeth_cuda_entry *const %s_cuda_entries", m->name));
 }
@@ -88,24 +119,18 @@ bool print_sources(module *m, text *c, text *cuda)
     bool fits = true;
     for (int k = 0; k < m->kernels.count; k++) {
         kernel_summary *kernel = &m->kernels.items[k];
-        const decl *source = kernel->ir.source;
-        kernel->prefix = claim_name(&m->globals, identifier_for(m->memory, source->name->text));
-        if (print_kernel(m, kernel, &bodies, &host) > LARGEST_CUDA_ARGUMENTS && cuda) {
-            error_at(m->unit->diags, source->where,
-                     "'%s' needs more than %d bytes of params on a GPU; move the large ones into a domain, "
-                     "or pass --emit c",
-                     source->name->text, LARGEST_CUDA_ARGUMENTS);
-            fits = false;
-        }
-        print_launcher(&host, m, k);
+        kernel->prefix = claim_name(&m->globals, identifier_for(m->memory, kernel->ir.source->name->text));
+        const int argument_bytes = print_kernel(m, kernel, &bodies, &host);
+        fits = (!cuda || suits_cuda(m, kernel, argument_bytes)) && fits;
+        print_launcher(&host, m, k, false);
         text_print(&host, "\n");
     }
 
     print_banner(c, m);
     print_interleaving(c, m);
-    print_shared(c, m, "drivers/cpu.h", "lanes/cuda_floats.h", &bodies);
+    print_shared(c, m, "cpu", "lanes/cuda_floats.h", &bodies);
     text_append(c, host.data, host.length);
-    print_entries(c, m, format(m->memory, "aeth_entry *const AETH_OWN_ENTRIES(%s)", m->name));
+    print_entries(c, m, format(m->memory, "aeth_entry *const AETH_OWN_ENTRIES(%s_)", m->name));
     print_descriptor(c, m);
     if (cuda)
         print_cuda(cuda, m, &bodies);

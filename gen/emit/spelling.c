@@ -128,9 +128,33 @@ const char *stored_type(scalar of)
     return of == SCALAR_BOOL ? "uint8_t" : scalar_name(of);
 }
 
+const char *runtime_constant(arena *memory, const char *name)
+{
+    char *constant = format(memory, "AETH_%s", name);
+    for (char *at = constant; *at; at++)
+        *at = (char)toupper((unsigned char)*at);
+    return constant;
+}
+
+const char *policy_constant(arena *memory, const decl *member)
+{
+    if (has_wide_cells(member))
+        return member->is_global ? "AETH_EXACT" : "AETH_BINNED";
+    return runtime_constant(
+        memory, policy_names[member->policy == POLICY_REPRODUCIBLE ? POLICY_ATOMIC : member->policy]);
+}
+
+const char *sink_constant(int kind)
+{
+    static const char *const names[] = {"AETH_SINK_PLANE",       "AETH_SINK_ROWS",
+                                        "AETH_SINK_TAGGED_ROWS", "AETH_SINK_UNORDERED_ROWS",
+                                        "AETH_SINK_CLEAR",       "AETH_SINK_CLEAR_IF_ASKED"};
+    return names[kind];
+}
+
 const char *member_spelling(arena *memory, const decl *member)
 {
-    if (member->name->members.count == 1)
+    if (member->name->members.count <= 1)
         return member->name->text;
     return format(memory, "%s_%s", member->domain->name->text, member->name->text);
 }

@@ -1,9 +1,8 @@
 /* What a finished kernel touches and costs. */
 #include "gen/emit/emit.h"
+#include "gen/passes/passes.h"
 
-#include <inttypes.h>
-
-enum { GUESSED_TRIPS = 100, TIGHT_LOOP = 160 };
+enum { GUESSED_TRIPS = 100, TIGHT_LOOP = 160, WIDEST_TOTAL = 16 };
 static const double HIGHEST_COST = 1e9;
 
 typedef struct {
@@ -35,29 +34,85 @@ static void count_work(arena *memory, kernel_summary *s)
     s->has_tight_loop = 4 * tight_cost > cost;
 }
 
+static void note_use(kernel_summary *s, const ir_inst *inst)
+{
+    const int op = inst->op;
+    const bool gathers = op == IR_GATHER || op == IR_TOTAL;
+    const bool reads = gathers || op == IR_LOAD || op == IR_RELOAD;
+    const bool writes = op == IR_STORE || op == IR_FILL || op == IR_SCATTER || op == IR_SCATTER_CELL ||
+                        op == IR_ADD_TO_OWN || op == IR_CLEAR_OWN;
+    if (reads || writes) {
+        member_use *use = &s->members[inst->subject];
+        *use = (member_use){use->reads || op != IR_STORE, use->writes || writes, use->gathers || gathers};
+        *(reads ? &s->bytes_read : &s->bytes_written) += scalar_bytes(inst->type);
+    }
+    if (op == IR_PARAM)
+        s->params[inst->subject] = true;
+    s->can_fault = s->can_fault || op == IR_FAULT;
+}
+
 static void find_uses(arena *memory, kernel_summary *s)
 {
     const decl_list members = s->ir.unit->members;
     const ir_inst *code = s->ir.code.items;
     int *whole_stores = NEW(memory, int, members.count);
     for (value v = 1; v < s->ir.code.count; v++) {
-        const ir_inst *inst = &code[v];
-        if (inst->op == IR_LOAD || inst->op == IR_RELOAD || inst->op == IR_GATHER) {
-            s->members[inst->subject].reads = true;
-            s->members[inst->subject].gathers |= inst->op == IR_GATHER;
-            s->bytes_read += scalar_bytes(inst->type);
-        } else if (inst->op == IR_STORE) {
-            s->members[inst->subject].writes = true;
-            s->bytes_written += scalar_bytes(inst->type);
-            /* Only the one final store of a resident component has a constant mask. */
-            whole_stores[inst->subject] += code[inst->args[2]].op == IR_CONSTANT;
-        } else if (inst->op == IR_PARAM) {
-            s->params[inst->subject] = true;
-        }
-        s->can_fault = s->can_fault || inst->op == IR_FAULT;
+        note_use(s, &code[v]);
+        /* Only the one final store of a resident component has a constant mask. */
+        if (code[v].op == IR_STORE && code[code[v].args[2]].op == IR_CONSTANT)
+            whole_stores[code[v].subject]++;
     }
     for (int id = 0; id < members.count; id++)
         s->members[id].reads |= s->members[id].writes && whole_stores[id] < stored_width(members.items[id]);
+}
+
+static bool takes_rows(sink_kind kind)
+{
+    return kind == SINK_ROWS || kind == SINK_TAGGED_ROWS || kind == SINK_UNORDERED_ROWS;
+}
+
+int find_sink(const kernel_summary *kernel, bool of_rows, int target)
+{
+    for (int k = 0; k < kernel->sinks.count; k++)
+        if (kernel->sinks.items[k].target == target && takes_rows(kernel->sinks.items[k].kind) == of_rows)
+            return k;
+    return -1;
+}
+
+static void add_sink(arena *memory, kernel_summary *s, sink_kind kind, int target)
+{
+    const int known = find_sink(s, takes_rows(kind), target);
+    if (known >= 0) {
+        sink_kind *earlier = &s->sinks.items[known].kind;
+        *earlier = *earlier == SINK_ROWS ? SINK_TAGGED_ROWS : kind == SINK_CLEAR ? kind : *earlier;
+        return;
+    }
+    PUSH(memory, s->sinks, (sink){kind, target});
+    if (kind == SINK_ROWS || kind == SINK_TAGGED_ROWS) {
+        s->sinks.items[s->sinks.count - 1] = s->sinks.items[s->ordered_sinks];
+        s->sinks.items[s->ordered_sinks++] = (sink){kind, target};
+    }
+}
+
+static void find_sinks(arena *memory, kernel_summary *s)
+{
+    const ir_inst *code = s->ir.code.items;
+    int loops = 0, regions = 0;
+    for (value v = 1; v < s->ir.code.count; v++) {
+        const ir_inst *inst = &code[v];
+        loops += (inst->op == IR_LOOP) - (inst->op == IR_END_LOOP);
+        regions += opens_region(inst->op) - closes_region(inst->op);
+        if (inst->op == IR_SCATTER || inst->op == IR_SCATTER_CELL)
+            add_sink(memory, s, SINK_PLANE, inst->subject);
+        else if (inst->op == IR_CLEAR_LATER)
+            add_sink(memory, s,
+                     !regions && code[inst->args[2]].op == IR_ACTIVE ? SINK_CLEAR : SINK_CLEAR_IF_ASKED,
+                     inst->subject);
+        else if (inst->op == IR_APPEND && s->ir.unit->domains.items[inst->subject]->is_unordered)
+            add_sink(memory, s, SINK_UNORDERED_ROWS, inst->subject);
+        else if (inst->op == IR_APPEND)
+            add_sink(memory, s, loops ? SINK_TAGGED_ROWS : SINK_ROWS, inst->subject);
+    }
 }
 
 kernel_summary summarize(arena *memory, const ir_kernel *kernel)
@@ -66,37 +121,32 @@ kernel_summary summarize(arena *memory, const ir_kernel *kernel)
                         .params = NEW(memory, bool, kernel->unit->params.count)};
     count_work(memory, &s);
     find_uses(memory, &s);
+    find_sinks(memory, &s);
     return s;
 }
 
-const char *describe_work(arena *memory, const kernel_summary *kernel)
+bool is_kept_in_lanes(const decl *plane)
 {
-    bool has_loop = false;
-    for (value v = 1; v < kernel->ir.code.count; v++)
-        has_loop = has_loop || kernel->ir.code.items[v].op == IR_LOOP;
-    return format(memory, "%" PRId64 " bytes read, %" PRId64 " written, %" PRId64 " operations per sample%s",
-                  kernel->bytes_read, kernel->bytes_written, kernel->operations,
-                  has_loop ? ", counting each loop once" : "");
+    return plane->is_global && plane->policy != POLICY_ANY && type_width(plane->type) <= WIDEST_TOTAL;
 }
 
-static bool is_reloaded(const kernel_summary *kernel, int member)
+/* Removing every effect on members leaves just what a GPU's counting run computes. */
+const ir_inst *find_uncountable_append(arena *memory, const kernel_summary *kernel)
 {
-    for (value v = 1; v < kernel->ir.code.count; v++)
-        if (kernel->ir.code.items[v].op == IR_RELOAD && kernel->ir.code.items[v].subject == member)
-            return true;
-    return false;
-}
-
-void print_report(text *out, const module *m)
-{
-    for (int k = 0; k < m->kernels.count; k++) {
-        const kernel_summary *kernel = &m->kernels.items[k];
-        text_print(out, "%s: %s\n", kernel->ir.source->name->text, describe_work(m->memory, kernel));
-        for (int id = 0; id < m->unit->members.count; id++) {
-            const decl *member = m->unit->members.items[id];
-            if (member->kind == DECL_PLANE && kernel->members[id].writes)
-                text_print(out, "  %s (%s): own sample, in %s, no atomics\n", member->name->text,
-                           policy_names[member->policy], is_reloaded(kernel, id) ? "memory" : "registers");
-        }
+    ir_kernel counting = kernel->ir;
+    counting.code.items =
+        arena_copy(memory, counting.code.items, (size_t)counting.code.count, sizeof(ir_inst));
+    for (value v = 1; v < counting.code.count; v++) {
+        ir_inst *inst = &counting.code.items[v];
+        const bool is_local = inst->op == IR_LOCAL_STORE || inst->op == IR_LOCAL_CLEAR || inst->op == IR_CALL;
+        if (class_of(inst->op) == IR_EFFECT && inst->op != IR_APPEND && !is_local)
+            inst->op = IR_CONSTANT;
     }
+    remove_dead_values(memory, &counting);
+    for (value v = 1; v < counting.code.count; v++) {
+        const ir_inst *inst = &counting.code.items[v];
+        if (inst->op == IR_RELOAD || (inst->op == IR_TOTAL && kernel->ir.source->writes[inst->subject]))
+            return inst;
+    }
+    return NULL;
 }

@@ -22,15 +22,16 @@ const char *operand(const printer *p, value v, bool as_lanes)
     return format(p->memory, "splat_%sv(%s)", scalar_name(p->code[v].type), p->spelled[v]);
 }
 
-static const char *operands(const printer *p, const ir_inst *inst, bool as_lanes)
+const char *operands(const printer *p, const ir_inst *inst, bool as_lanes)
 {
     text out = text_new(p->memory);
-    for (int k = 0; k < 3 && inst->args[k]; k++)
-        text_print(&out, "%s%s", k ? ", " : "", operand(p, inst->args[k], as_lanes));
+    for (int k = 0; k < 3; k++)
+        if (inst->args[k])
+            text_print(&out, "%s%s", out.length ? ", " : "", operand(p, inst->args[k], as_lanes));
     return out.data;
 }
 
-static void need_header(module *m, const char *header)
+void need_header(module *m, const char *header)
 {
     for (int k = 0; k < m->headers.count; k++)
         if (strcmp(m->headers.items[k], header) == 0)
@@ -152,6 +153,8 @@ const char *expression(printer *p, value v)
         return format(p->memory, "load%s_%s(%s, %s, i)", first->is_varying ? "_part" : "", of,
                       array_of(p, inst->subject), position);
     case IR_GATHER: return gather(p, v);
+    case IR_TOTAL:
+    case IR_HAS_HEADROOM: return wide_cell_read(p, v);
     case IR_LOCAL_LOAD:
         if (first->is_varying)
             return format(p->memory, "load_local_%s(%s, %s)", of, p->locals[inst->subject], position);
@@ -201,9 +204,10 @@ const char *effect(printer *p, value v)
     case IR_LOCAL_CLEAR:
         return format(p->memory, "memset(%s, 0, sizeof %s);", p->locals[inst->subject],
                       p->locals[inst->subject]);
-    case IR_CALL: return format(p->memory, "%s(args, local, i);", subroutine_name(p, inst->subject));
-    default:
+    case IR_CALL: return format(p->memory, "%s(args, state, local, i);", subroutine_name(p, inst->subject));
+    case IR_FAULT:
         return format(p->memory, "fault_where(%s, %d, %s, i);", operand(p, inst->args[2], true),
                       inst->subject, operand(p, inst->args[1], true));
+    default: return sink_effect(p, v);
     }
 }

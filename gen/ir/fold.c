@@ -1,6 +1,7 @@
 /* Constant folding, by running the templates that generated code runs. */
 #define AETH_PORTABLE
 #include "lanes.h"
+#include "extremes.h"
 #include "integer_pow.h"
 #include "two_sum.h"
 #include "math/all.h"

@@ -46,6 +46,15 @@ typedef enum {
     X(GATHER,         PURE,    8) /* member; component, index, whether that is in range */ \
     X(RELOAD,         ORDERED, 1) /* as LOAD, but sees earlier stores */ \
     X(STORE,          EFFECT,  1) /* member; component, value, mask */ \
+    X(TOTAL,          ORDERED, 99) /* as GATHER, of wide cells; NaN if out of headroom */ \
+    X(HAS_HEADROOM,   ORDERED, 99) /* likewise */ \
+    X(ADD_TO_OWN,     EFFECT, 99) /* as STORE, into wide cells */ \
+    X(CLEAR_OWN,      EFFECT, 20) /* likewise, with no value */ \
+    X(SCATTER,        EFFECT, 12) /* member; slot, term, mask. `constant` is the component */ \
+    X(SCATTER_CELL,   EFFECT, 12) /* member; slot * width + component, term, mask */ \
+    X(CLEAR_LATER,    EFFECT,  1) /* member; , , mask */ \
+    X(APPEND,         EFFECT,  4) /* domain; , , mask. Its FILLs follow */ \
+    X(FILL,           EFFECT,  4) /* member; component, value, mask */ \
     X(LOCAL_LOAD,     ORDERED, 2) /* array; position */ \
     X(LOCAL_STORE,    EFFECT,  2) /* array; position, value, mask */ \
     X(LOCAL_CLEAR,    EFFECT,  8) /* array */ \
@@ -92,7 +101,8 @@ typedef enum {
     FAULT_ARRAY_INDEX,
     FAULT_DIVISION,
     FAULT_ASSERT,
-    FAULT_NEGATIVE_POWER
+    FAULT_NEGATIVE_POWER,
+    FAULT_HEADROOM
 } fault_kind;
 
 typedef struct {

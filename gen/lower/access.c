@@ -1,13 +1,13 @@
 /* Reading and writing places. */
 #include "gen/lower/lowering.h"
 
-static int offset_of(const place *p, int component)
+int offset_of(const place *p, int component)
 {
     const int columns = p->type.extent[1];
     return p->offset + component / columns * p->stride[0] + component % columns * p->stride[1];
 }
 
-static value position_of(lowering *l, const place *p, int offset)
+value position_of(lowering *l, const place *p, int offset)
 {
     const value fixed = build_integer(&l->b, SCALAR_I64, offset);
     return p->shift ? build_2(&l->b, OP_ADD, p->shift, fixed) : fixed;
@@ -100,7 +100,7 @@ static void write_held(lowering *l, const place *p, int offset, value v)
 void write_place(lowering *l, const place *p, const value *values)
 {
     builder *b = &l->b;
-    for (int k = 0; k < type_width(p->type); k++) {
+    for (int k = 0; k < type_width(p->type) && !l->failed; k++) {
         const int offset = offset_of(p, k);
         if (p->storage == IN_SLOTS) {
             write_held(l, p, offset, values[k]);

@@ -89,15 +89,8 @@ static const value *lower_count(lowering *l, const expr *e)
 static const value *lower_read(lowering *l, const expr *e)
 {
     const place p = place_of(l, e);
-    const value *values = read_place(l, &p);
-    if (!has_residuals(&p))
-        return values;
-    const place residual_place = residuals_of(&p);
-    const value *residuals = read_place(l, &residual_place);
-    value *totals = new_values(l, e->type);
-    for (int k = 0; k < type_width(e->type); k++)
-        totals[k] = build_2(&l->b, OP_DELIVER, values[k], residuals[k]);
-    return totals;
+    return p.root->kind == EXPR_MEMBER && p.root->decl->kind == DECL_PLANE ? read_plane(l, &p)
+                                                                           : read_place(l, &p);
 }
 
 static const value *lower_by_kind(lowering *l, const expr *e)

@@ -48,7 +48,8 @@ static void make_members_resident(lowering *l, const decl *launch)
     for (int id = 0; id < l->unit->members.count; id++) {
         const decl *member = l->unit->members.items[id];
         const int width = type_width(member->type);
-        if (!launch->writes[id] || l->plan->member_in_memory[id] || width > WIDEST_RESIDENT_MEMBER)
+        if (!launch->writes[id] || l->plan->member_in_memory[id] || width > WIDEST_RESIDENT_MEMBER ||
+            has_wide_cells(member))
             continue;
         l->member_slots[id] = l->slots.count;
         for (int component = 0; component < stored_width(member); component++) {
@@ -89,7 +90,8 @@ static void attempt(lowering *l, const decl *launch)
     l->slots.items[ALIVE_SLOT].current = BUILD(&l->b, IR_ACTIVE, SCALAR_BOOL, .name = NULL);
     value *sample = NEW(l->memory, value, 1);
     *sample = BUILD(&l->b, IR_SAMPLE, SCALAR_I64, .name = NULL);
-    bind_variable(l, launch->parameters.items[0], sample);
+    if (launch->parameters.count)
+        bind_variable(l, launch->parameters.items[0], sample);
     lower_inline(l, launch, l->slots.count);
     set_line(l, launch->body->where);
     store_resident_members(l);

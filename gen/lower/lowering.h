@@ -123,8 +123,6 @@ typedef struct {
 } place;
 
 place place_of(lowering *l, const expr *e);
-bool has_residuals(const place *p);
-place residuals_of(const place *plane);
 void bind_variable(lowering *l, const variable *v, const value *values);
 int new_local(lowering *l, const char *name, type of, span where);
 int local_of(lowering *l, const variable *v);
@@ -133,8 +131,15 @@ void store_local(lowering *l, int array, type of, const value *values);
 const char *component_name(lowering *l, const char *name, type of, int component);
 
 /* access.c */
+int offset_of(const place *p, int component);
+value position_of(lowering *l, const place *p, int offset);
 const value *read_place(lowering *l, const place *p);
 void write_place(lowering *l, const place *p, const value *values);
+
+/* planes.c */
+const value *read_plane(lowering *l, const place *plane);
+void lower_accumulate(lowering *l, const stmt *s);
+void lower_clear(lowering *l, const stmt *s);
 
 /* expressions.c */
 const value *lower_as(lowering *l, const expr *e, type shape);

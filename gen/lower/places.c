@@ -102,16 +102,20 @@ static place member_place(lowering *l, const expr *e)
     const expr *written = e->args.items[0];
     const value index = build_cast(&l->b, SCALAR_I64, lower_expr(l, written)[0]);
     const decl *launch = l->kernel->source;
-    if (inst_at(&l->b, index)->op == IR_SAMPLE && member->domain == launch->domain) {
+    if ((member->is_global || inst_at(&l->b, index)->op == IR_SAMPLE) && member->domain == launch->domain) {
         place p = whole(l->member_slots[member->id] ? IN_SLOTS : IN_OWN_SAMPLE, e, e->type);
         p.base = l->member_slots[member->id];
+        p.sample = BUILD(&l->b, IR_SAMPLE, SCALAR_I64, .name = NULL);
+        p.sample_in_range = BUILD(&l->b, IR_ACTIVE, SCALAR_BOOL, .name = NULL);
         return p;
     }
     place p = whole(IN_OTHER_SAMPLE, e, e->type);
     const value count = BUILD(&l->b, IR_COUNT, SCALAR_I64, .subject = member->domain->id);
     p.sample = index;
-    p.sample_in_range =
-        check_index(l, written, index, count, (ir_site){FAULT_SAMPLE_INDEX, .subject = member->domain->id});
+    p.sample_in_range = member->is_global
+                            ? build_integer(&l->b, SCALAR_BOOL, true)
+                            : check_index(l, written, index, count,
+                                          (ir_site){FAULT_SAMPLE_INDEX, .subject = member->domain->id});
     return p;
 }
 
@@ -191,16 +195,4 @@ place place_of(lowering *l, const expr *e)
     place p = whole(IN_VALUES, e, e->type);
     p.values = lower_expr(l, e);
     return p;
-}
-
-bool has_residuals(const place *p)
-{
-    return p->root->kind == EXPR_MEMBER && p->root->decl->policy == POLICY_COMPENSATED;
-}
-
-place residuals_of(const place *plane)
-{
-    place residuals = *plane;
-    residuals.offset += type_width(plane->root->type);
-    return residuals;
 }

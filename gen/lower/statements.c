@@ -77,34 +77,27 @@ static void lower_if(lowering *l, const stmt *s)
     apply_changes(l, changes);
 }
 
-static void lower_accumulate(lowering *l, const stmt *s)
-{
-    const value *terms = lower_expr(l, s->value);
-    const place plane = place_of(l, s->target), residual_place = residuals_of(&plane);
-    const value *old = read_place(l, &plane);
-    const value *old_residuals = has_residuals(&plane) ? read_place(l, &residual_place) : NULL;
-    value *sums = new_values(l, plane.type), *residuals = new_values(l, plane.type);
-    for (int k = 0; k < type_width(plane.type); k++) {
-        const value term = s->op == OP_SUB ? build_1(&l->b, OP_NEG, terms[k]) : terms[k];
-        sums[k] = build_2(&l->b, OP_ADD, old[k], term);
-        if (old_residuals)
-            residuals[k] =
-                build_2(&l->b, OP_ADD, old_residuals[k], build_3(&l->b, OP_SUM_ERROR, old[k], term, sums[k]));
-    }
-    write_place(l, &plane, sums);
-    if (old_residuals)
-        write_place(l, &residual_place, residuals);
-}
-
 static void lower_assign(lowering *l, const stmt *s)
 {
-    const bool clears = s->kind == STMT_CLEAR;
-    const value *values = clears ? zeros(l, s->target->type) : lower_expr(l, s->value);
+    const value *values = lower_expr(l, s->value);
     const place target = place_of(l, s->target);
     write_place(l, &target, values);
-    if (has_residuals(&target)) {
-        const place residuals = residuals_of(&target);
-        write_place(l, &residuals, values);
+}
+
+/* A sample that faults in any of the values appends nothing. */
+static void lower_append(lowering *l, const stmt *s)
+{
+    const expr_list fields = s->value->args;
+    const value **values = NEW(l->memory, const value *, fields.count);
+    for (int k = 0; k < fields.count; k++)
+        values[k] = lower_expr(l, fields.items[k]->args.items[0]);
+    const value mask = active_mask(l);
+    BUILD(&l->b, IR_APPEND, SCALAR_INVALID, .subject = s->value->decl->id, .args = {0, 0, mask});
+    for (int k = 0; k < fields.count; k++) {
+        const decl *field = fields.items[k]->decl;
+        for (int component = 0; component < type_width(field->type); component++)
+            BUILD(&l->b, IR_FILL, field->type.scalar, .subject = field->id,
+                  .args = {build_integer(&l->b, SCALAR_I64, component), values[k][component], mask});
     }
 }
 
@@ -130,8 +123,9 @@ void lower_stmt(lowering *l, const stmt *s)
     case STMT_IF: lower_if(l, s); break;
     case STMT_FOR:
     case STMT_WHILE: lower_loop(l, s); break;
-    case STMT_ASSIGN:
-    case STMT_CLEAR: lower_assign(l, s); break;
+    case STMT_ASSIGN: lower_assign(l, s); break;
+    case STMT_CLEAR: lower_clear(l, s); break;
+    case STMT_APPEND: lower_append(l, s); break;
     case STMT_ACCUMULATE: lower_accumulate(l, s); break;
     case STMT_ASSERT:
         require(l, lower_expr(l, s->value)[0], (ir_site){FAULT_ASSERT, .where = s->where}, 0);

@@ -185,8 +185,7 @@ void simplify(arena *memory, ir_kernel *kernel)
         const int op = s.old[v].op;
         s.trig_uses[s.old[v].args[0]] |= (op == OP_SIN) | (op == OP_COS) << 1;
         s.cost_before[v + 1] = s.cost_before[v] + cost_of(&s.old[v]);
-        s.effects_before[v + 1] = s.effects_before[v] + (class_of(op) == IR_EFFECT || op == IR_LOOP ||
-                                                         op == IR_RELOAD || op == IR_LOCAL_LOAD);
+        s.effects_before[v + 1] = s.effects_before[v] + (class_of(op) == IR_EFFECT || op == IR_LOOP);
     }
 
     /* Invariants are used beyond the region where they stand, so its assumptions must not reach them. */

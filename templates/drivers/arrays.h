@@ -116,7 +116,8 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
     } \
     AETH_INLINE void store_##T##v(aeth_array array, i64 component, T##v value, lanes i) \
     { \
-        write_##T##v(AETH_OWN(Stored, 0), value, i.active, i.full); \
+        if (!i.counting) \
+            write_##T##v(AETH_OWN(Stored, 0), value, i.active, i.full); \
     } \
     AETH_INLINE void overwrite_##T##v(aeth_array array, i64 component, T##v value, lanes i) \
     { \
@@ -127,11 +128,13 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
     } \
     AETH_INLINE void store_where_##T##v(aeth_array array, i64 component, T##v value, boolv mask, lanes i) \
     { \
-        write_##T##v(AETH_OWN(Stored, 0), value, mask, !any_boolv(not_boolv(mask))); \
+        if (!i.counting) \
+            write_##T##v(AETH_OWN(Stored, 0), value, mask, !any_boolv(not_boolv(mask))); \
     } \
     AETH_INLINE void store_part_##T##v(aeth_array array, i64v component, T##v value, boolv mask, lanes i) \
     { \
-        write_indexed_##T##v(array.data, offsets_of(array, component, sample_numbers(i)), value, mask); \
+        if (!i.counting) \
+            write_indexed_##T##v(array.data, offsets_of(array, component, sample_numbers(i)), value, mask); \
     }
 AETH_ACCESS(bool, uint8_t)
 

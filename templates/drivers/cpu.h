@@ -11,29 +11,49 @@
 #include "drivers/arrays.h"
 #include "fp_environment.h"
 
-typedef void range_function(const void *args, i64 begin, i64 end, bool streaming, aeth_fault *fault);
+typedef void range_function(const void *args, const aeth_work *work, bool streaming, aeth_fault *fault);
 
-AETH_INLINE lanes lanes_at(i64 first, i64 end, bool streaming, aeth_fault *fault)
+AETH_INLINE lanes lanes_at(i64 first, const aeth_work *work, bool streaming, aeth_fault *fault)
 {
-    const bool full = end - first >= AETH_LANES;
-    const boolv active = full ? splat_boolv(true) : lt_i64v(lane_numbers(), splat_i64v(end - first));
-    return (lanes){first, active, full, streaming && full, fault};
+    const i64 left = work->end - first;
+    const bool full = left >= AETH_LANES;
+    const boolv active = full ? splat_boolv(true) : lt_i64v(lane_numbers(), splat_i64v(left));
+    return (lanes){first, active, full, streaming && full, .fault = fault, .sinks = work->sinks};
 }
 
-/* Calls no omp_ function: with fewer threads than shares, as inside the
- * caller's own parallel region, a thread simply takes several. */
-AETH_OUTLINE void run_shares(const aeth_launch_info *launch, const void *args, range_function *range,
-                             i64 count, aeth_fault *fault)
+AETH_INLINE void ask_to_clear(int sink, boolv mask, lanes i)
 {
-    const int shares = launch->threads;
+    if (any_boolv(mask))
+        i.sinks[sink]->count = 1;
+}
+
+AETH_INLINE void run_worker(const aeth_launch_info *launch, const void *args, range_function *range,
+                            int worker, i64 count, aeth_fault *fault)
+{
+    aeth_work work = {0};
+    if (launch->next_work) {
+        while (launch->next_work(launch, worker, &work))
+            range(args, &work, launch->streaming, fault);
+        return;
+    }
+    work.begin = worker ? aeth_share_begin(count, worker, launch->threads) : 0;
+    work.end = launch->threads > 1 ? aeth_share_begin(count, worker + 1, launch->threads) : count;
+    range(args, &work, launch->streaming, fault);
+}
+
+/* Calls no omp_ function: with fewer threads than workers, as inside the
+ * caller's own parallel region, a thread simply stands in for several. */
+AETH_OUTLINE void run_workers(const aeth_launch_info *launch, const void *args, range_function *range,
+                              i64 count, aeth_fault *fault)
+{
+    const int workers = launch->threads;
 #ifdef _OPENMP
-#pragma omp parallel for num_threads(shares) schedule(static, 1)
+#pragma omp parallel for num_threads(workers) schedule(static, 1)
 #endif
-    for (int share = 0; share < shares; share++) {
+    for (int worker = 0; worker < workers; worker++) {
         aeth_fault own = {0};
         const aeth_fp_environment saved = aeth_fp_enter();
-        range(args, aeth_share_begin(count, share, shares), aeth_share_begin(count, share + 1, shares),
-              launch->streaming, &own);
+        run_worker(launch, args, range, worker, count, &own);
         aeth_fp_leave(saved);
         if (own.ticket) {
 #ifdef _OPENMP
@@ -49,9 +69,9 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
 {
     aeth_fault fault = {0};
     if (launch->threads > 1)
-        run_shares(launch, args, range, count, &fault);
+        run_workers(launch, args, range, count, &fault);
     else
-        range(args, 0, count, launch->streaming, &fault);
+        run_worker(launch, args, range, 0, count, &fault);
     if (fault.ticket && !launch->fault->ticket) {
         fault.ticket = launch->ticket;
         fault.kernel = kernel;
@@ -60,64 +80,69 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
 }
 
 #define AETH_PREPARE(kernel) \
-    AETH_OUTLINE void kernel##_prepare(AETH_UNUSED const aeth_launch_info *launch, \
-                                       AETH_UNUSED kernel##_args *args)
+    AETH_OUTLINE void kernel##prepare(AETH_UNUSED const aeth_launch_info *launch, \
+                                      AETH_UNUSED kernel##args *args)
 
 #define AETH_KERNEL(kernel, number, domain) \
-    AETH_OUTLINE void kernel##_range(const void *args, i64 begin, i64 end, bool streaming, \
-                                     aeth_fault *fault) \
+    AETH_OUTLINE void kernel##range(const void *arguments, const aeth_work *given, bool streaming, \
+                                    aeth_fault *fault) \
     { \
-        for (i64 first = begin; first < end; first += AETH_LANES) \
-            kernel##_body((const kernel##_args *)args, lanes_at(first, end, streaming, fault)); \
+        const kernel##args *args = (const kernel##args *)arguments; \
+        const aeth_work work = *given; \
+        kernel##state state; \
+        kernel##begin(args, &state, lanes_at(work.begin, &work, false, fault)); \
+        for (i64 first = work.begin; first < work.end; first += AETH_LANES) \
+            kernel##body(args, &state, lanes_at(first, &work, streaming, fault)); \
+        kernel##end(args, &state, lanes_at(work.begin, &work, false, fault)); \
         if (streaming) \
             finish_writes(); \
     } \
-    static int kernel##_entry(const aeth_launch_info *launch) \
+    static int kernel##entry(const aeth_launch_info *launch) \
     { \
-        kernel##_args args; \
+        kernel##args args; \
         int status = 0; \
         const aeth_fp_environment saved = aeth_fp_enter(); \
-        kernel##_prepare(launch, &args); \
+        kernel##prepare(launch, &args); \
         if (launch->cuda) \
             status = launch->cuda(launch, &args); \
         else \
-            run_on_host(launch, &args, kernel##_range, number, launch->counts[domain]); \
+            run_on_host(launch, &args, kernel##range, number, launch->counts[domain]); \
         aeth_fp_leave(saved); \
         return status; \
     }
 
 #if defined(AETH_TARGET_AVX512)
-#define AETH_OWN_ENTRIES(module) module##_avx512_entries
+#define AETH_OWN_ENTRIES(module) module##avx512_entries
 #elif defined(AETH_TARGET_AVX2)
-#define AETH_OWN_ENTRIES(module) module##_avx2_entries
+#define AETH_OWN_ENTRIES(module) module##avx2_entries
 #else
-#define AETH_OWN_ENTRIES(module) module##_portable_entries
+#define AETH_OWN_ENTRIES(module) module##portable_entries
 #endif
 
 #if defined(AETH_TARGET_SINGLE)
-#define AETH_PORTABLE_ENTRIES(module) module##_portable_entries
+#define AETH_PORTABLE_ENTRIES(module) module##portable_entries
 #else
 #define AETH_PORTABLE_ENTRIES(module) NULL
 #endif
 #if defined(AETH_TARGET_AVX2) || defined(AETH_WITH_AVX2)
-#define AETH_AVX2_ENTRIES(module) module##_avx2_entries
+#define AETH_AVX2_ENTRIES(module) module##avx2_entries
 #else
 #define AETH_AVX2_ENTRIES(module) NULL
 #endif
 #if defined(AETH_TARGET_AVX512) || defined(AETH_WITH_AVX512)
-#define AETH_AVX512_ENTRIES(module) module##_avx512_entries
+#define AETH_AVX512_ENTRIES(module) module##avx512_entries
 #else
 #define AETH_AVX512_ENTRIES(module) NULL
 #endif
 #if defined(AETH_WITH_CUDA)
-#define AETH_CUDA_ENTRIES(module) module##_cuda_entries
+#define AETH_CUDA_ENTRIES(module) module##cuda_entries
 #else
 #define AETH_CUDA_ENTRIES(module) NULL
 #endif
 
 #define AETH_DECLARE_ENTRIES(module) \
-    extern aeth_entry *const module##_avx2_entries[], *const module##_avx512_entries[]; \
-    extern aeth_cuda_entry *const module##_cuda_entries[];
+    extern aeth_entry *const module##avx2_entries[], *const module##avx512_entries[]; \
+    extern aeth_cuda_entry *const module##cuda_entries[];
 #define AETH_ALL_ENTRIES(module) \
     {AETH_PORTABLE_ENTRIES(module), AETH_AVX2_ENTRIES(module), AETH_AVX512_ENTRIES(module)}, \
         AETH_CUDA_ENTRIES(module)

@@ -4,7 +4,40 @@
 
 #include "drivers/arrays.h"
 
-#define AETH_BLOCK 256
+#define AETH_BLOCK AETH_TALLY_SAMPLES
+#define AETH_WARP 32
+#define AETH_WHOLE_WARP 0xffffffffU
+
+/* A block that has totals to hand in, or tiles to wait for, does better to take many tiles. */
+#define AETH_RESIDENT_BLOCKS 1024
+
+typedef struct {
+    i64 count;
+    aeth_fault *fault;
+    u64 ticket;
+    u64 *tallies;
+} device_launch;
+
+AETH_INLINE i64 tile_count(i64 samples)
+{
+    return (samples - 1) / AETH_BLOCK + 1;
+}
+
+AETH_INLINE u64 add_to_tally(u64 *tally, u64 amount)
+{
+    return atomicAdd((unsigned long long *)tally, (unsigned long long)amount);
+}
+
+AETH_INLINE void set_tally(u64 *tally, u64 value)
+{
+    *(volatile u64 *)tally = value;
+}
+
+AETH_INLINE void ask_to_clear(int sink, bool mask, lanes i)
+{
+    if (mask && !i.counting)
+        set_tally(&i.tallies[sink], 1);
+}
 
 /* Whether the record holds an earlier launch's fault, or a lower sample's. */
 AETH_INLINE bool is_outranked(const volatile aeth_fault *record, u64 ticket, i64 sample)
@@ -35,23 +68,48 @@ AETH_INLINE void publish_fault(aeth_fault *shared, aeth_fault own, u64 ticket, i
     }
 }
 
-#define AETH_KERNEL(kernel, number, domain) \
-    static __global__ void __launch_bounds__(AETH_BLOCK) kernel##_kernel( \
-        const __grid_constant__ kernel##_args args, i64 count, aeth_fault *fault, u64 ticket) \
+#define AETH_RUN_TILE(kernel, tile) \
+    i.first = (i64)(tile)*AETH_BLOCK + threadIdx.x; \
+    if (i.first < launch->count) \
+    kernel##body(args, state, i)
+
+#define AETH_LAUNCHER(kernel, number, domain, most_blocks) \
+    static __global__ void __launch_bounds__(AETH_BLOCK) \
+        kernel##kernel(const __grid_constant__ kernel##args args, const device_launch launch) \
     { \
         aeth_fault own = {}; \
-        const lanes i = {(i64)blockIdx.x * AETH_BLOCK + threadIdx.x, true, true, false, &own}; \
-        if (i.first < count) \
-            kernel##_body(&args, i); \
+        const lanes i = {0, true, true, false, false, &own, NULL, launch.tallies, NULL}; \
+        kernel##state state; \
+        kernel##begin(&args, &state, i); \
+        kernel##tiles(&args, &state, &launch, i); \
+        kernel##end(&args, &state, i); \
         if (own.ticket) \
-            publish_fault(fault, own, ticket, number); \
+            publish_fault(launch.fault, own, launch.ticket, number); \
     } \
-    static int kernel##_entry(const aeth_launch_info *launch, const void *args) \
+    static int kernel##entry(const aeth_launch_info *from, const void *args) \
     { \
-        const i64 *count = &launch->counts[domain]; \
-        void *arguments[] = {(void *)args, (void *)count, (void *)&launch->fault, (void *)&launch->ticket}; \
-        return (int)cudaLaunchKernel(kernel##_kernel, dim3((unsigned)((*count - 1) / AETH_BLOCK + 1)), \
-                                     dim3(AETH_BLOCK), arguments, 0, (cudaStream_t)launch->stream); \
+        device_launch launch = {from->counts[domain], from->fault, from->ticket, from->tallies}; \
+        const i64 tiles = (launch.count - 1) / AETH_BLOCK + 1; \
+        void *arguments[] = {(void *)args, &launch}; \
+        return (int)cudaLaunchKernel(kernel##kernel, \
+                                     dim3((unsigned)(tiles < (most_blocks) ? tiles : (most_blocks))), \
+                                     dim3(AETH_BLOCK), arguments, 0, (cudaStream_t)from->stream); \
     }
+
+#define AETH_KERNEL(kernel, number, domain) \
+    AETH_INLINE void kernel##tiles(AETH_ARGUMENTS(kernel), const device_launch *launch, lanes i) \
+    { \
+        AETH_RUN_TILE(kernel, blockIdx.x); \
+    } \
+    AETH_LAUNCHER(kernel, number, domain, INT32_MAX)
+
+#define AETH_STATEFUL_KERNEL(kernel, number, domain) \
+    AETH_INLINE void kernel##tiles(AETH_ARGUMENTS(kernel), const device_launch *launch, lanes i) \
+    { \
+        for (i64 tile = blockIdx.x; tile < tile_count(launch->count); tile += gridDim.x) { \
+            AETH_RUN_TILE(kernel, tile); \
+        } \
+    } \
+    AETH_LAUNCHER(kernel, number, domain, AETH_RESIDENT_BLOCKS)
 
 #endif

@@ -15,15 +15,30 @@ static_assert(AETH_ABI_VERSION == AETH_GENERATED_ABI,
 typedef struct {
     i64 first;
     boolv active;
-    bool full;         /* every lane is active */
-    bool streaming;    /* only if full */
-    aeth_fault *fault; /* this thread's own; a nonzero ticket marks it as set */
+    bool full;               /* every lane is active */
+    bool streaming;          /* only if full */
+    bool counting;           /* GPU: a trial run that only counts rows, and changes nothing */
+    aeth_fault *fault;       /* this thread's own; a nonzero ticket marks it as set */
+    aeth_sink *const *sinks; /* CPU */
+    u64 *tallies, *cursors;  /* GPU: the launch's tallies, and this thread's next row for each sink */
 } lanes;
 
 #define AETH_UNUSED __attribute__((unused))
-#define AETH_ARGUMENTS(kernel) AETH_UNUSED const kernel##_args *__restrict args
+/* Macros take a kernel's or module's name with "_" appended, which no macro is called. */
+#define AETH_ARGUMENTS(kernel) \
+    AETH_UNUSED const kernel##args *__restrict args, AETH_UNUSED kernel##state *state
 #define AETH_LANES_ARGUMENT AETH_UNUSED const lanes i
-#define AETH_LOCALS(kernel) AETH_UNUSED kernel##_locals local[1]
+#define AETH_LOCALS(kernel) AETH_UNUSED kernel##locals local[1]
+
+/* A thread's state lasts from <kernel>_begin, over many calls of the body, to <kernel>_end. */
+#define AETH_STATELESS(kernel) \
+    typedef char kernel##state; \
+    AETH_INLINE void kernel##begin(AETH_ARGUMENTS(kernel), AETH_LANES_ARGUMENT) \
+    { \
+    } \
+    AETH_INLINE void kernel##end(AETH_ARGUMENTS(kernel), AETH_LANES_ARGUMENT) \
+    { \
+    }
 
 AETH_INLINE i64v sample_numbers(lanes i)
 {

@@ -47,7 +47,7 @@ typedef uint64_t u64;
 /* Clang marks calls, selects and negations as fast-math in spite of the pragmas,
  * and then takes their results never to be NaN. Passing a float through here, as
  * integer bits, leaves it nothing to assume. */
-#if defined(__clang__) && !defined(__CUDACC__)
+#if defined(AETH_MAY_ASSUME_FINITE) && !defined(__CUDACC__)
 #define AETH_HIDE(Bits, constraint, value) \
     do { \
         Bits bits; \

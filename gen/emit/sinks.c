@@ -1,0 +1,172 @@
+/* Spells what a kernel produces for others: scatters, totals, rows and clears; and reads of wide cells. */
+#include "gen/emit/printer.h"
+
+static const decl *member_of(const printer *p, const ir_inst *inst)
+{
+    return p->module->unit->members.items[inst->subject];
+}
+
+static const char *plane_of(printer *p, const ir_inst *inst)
+{
+    const decl *member = member_of(p, inst);
+    return format(p->memory, "plane_of(%s, %s, %d, %d)", array_of(p, member->id),
+                  policy_constant(p->memory, member), type_width(member->type),
+                  find_sink(p->kernel, false, member->id));
+}
+
+/* The field of the thread's state for one component; *is_new the first time. */
+static const char *state_field(printer *p, const ir_inst *inst, int component, const char *of, bool *is_new)
+{
+    const decl *member = member_of(p, inst);
+    if (!p->state_names[member->id])
+        p->state_names[member->id] = NEW(p->memory, const char *, type_width(member->type));
+    const char **name = &p->state_names[member->id][component];
+    *is_new = !*name;
+    if (*is_new) {
+        *name = claim_numbered(&p->names, member->name->text);
+        text_print(&p->state, "    %s %s;\n", of, *name);
+    }
+    return format(p->memory, "state->%s", *name);
+}
+
+const char *wide_cell_read(printer *p, value v)
+{
+    const ir_inst *inst = &p->code[v], *component = &p->code[inst->args[0]];
+    const decl *member = member_of(p, inst);
+    need_header(p->module, "drivers/cells.h");
+    const char *call = format(p->memory, "%s_%s%s(%s, %s)", inst->op == IR_TOTAL ? "total" : "has_headroom",
+                              scalar_name(member->type.scalar), inst->is_varying ? "v" : "",
+                              plane_of(p, inst), operands(p, inst, inst->is_varying));
+    if (!member->is_global || inst->is_varying || component->op != IR_CONSTANT)
+        return call;
+
+    /* All samples read the same total, so each thread delivers it once. */
+    bool is_new = false;
+    const char *field = state_field(p, inst, (int)component->constant.i, scalar_name(inst->type), &is_new);
+    if (is_new)
+        text_print(&p->begin, "    %s = %s;\n", field, call);
+    return field;
+}
+
+static const char *add_to_total(printer *p, const ir_inst *inst)
+{
+    const decl *member = member_of(p, inst);
+    const bool widens = has_wide_cells(member) && inst->type == SCALAR_F32;
+    const char *of = widens ? "f64" : scalar_name(inst->type), *plane = plane_of(p, inst);
+    const char *term = operand(p, inst->args[1], true);
+    const int component = (int)inst->constant.i;
+    bool is_new = false;
+    const char *field = state_field(p, inst, component, format(p->memory, "partial_%sv", of), &is_new);
+    if (is_new) {
+        p->module->has_totals = true;
+        text_print(&p->begin, "    %s = empty_partial_%sv(%s);\n", field, of,
+                   policy_constant(p->memory, member));
+        text_print(&p->end, "    finish_total_%sv(%s, %d, %s, i);\n", of, plane, component, field);
+    }
+    return format(p->memory, "add_to_total_%sv(%s, %d, &%s, %s, %s, i);", of, plane, component, field,
+                  widens ? format(p->memory, "f64v_from_f32v(%s)", term) : term,
+                  operand(p, inst->args[2], true));
+}
+
+/* Whether the SCATTERs from v on add to every component of one short slot. */
+static bool adds_whole_slot(const printer *p, value v)
+{
+    const ir_inst *first = &p->code[v];
+    const decl *member = member_of(p, first);
+    const int width = type_width(member->type);
+    bool matches = (width == 3 || width == 4) && is_float(first->type) &&
+                   v + width <= p->kernel->ir.code.count &&
+                   (member->policy == POLICY_COMPENSATED || member->policy == POLICY_ATOMIC);
+    for (int k = 0; matches && k < width; k++)
+        matches = first[k].op == IR_SCATTER && first[k].subject == first->subject &&
+                  first[k].constant.i == k && first[k].args[0] == first->args[0] &&
+                  first[k].args[2] == first->args[2];
+    return matches;
+}
+
+static const char *scatter(printer *p, value v)
+{
+    const ir_inst *inst = &p->code[v];
+    const decl *member = member_of(p, inst);
+    const int width = type_width(member->type);
+    const char *of = scalar_name(inst->type), *mask = operand(p, inst->args[2], true);
+    const char *target = operand(p, inst->args[0], true);
+    p->module->has_scatters = true;
+    if (member->policy == POLICY_ANY)
+        return format(p->memory, "mark_cells(%s, %s, %s, i);", plane_of(p, inst), target, mask);
+    if (inst->op == IR_SCATTER && is_kept_in_lanes(member))
+        return add_to_total(p, inst);
+    if (adds_whole_slot(p, v)) {
+        p->printed_until = v + width;
+        return format(p->memory, "scatter_slots_%sv(%s, %s, %s, %s, %s, %s, %s, i);", of, plane_of(p, inst),
+                      target, operand(p, inst[0].args[1], true), operand(p, inst[1].args[1], true),
+                      operand(p, inst[2].args[1], true),
+                      width == 4 ? operand(p, inst[3].args[1], true) : format(p->memory, "splat_%sv(0)", of),
+                      mask);
+    }
+    if (inst->op == IR_SCATTER && width > 1)
+        target = format(p->memory, "cell_of(%s, %d, %d)", target, width, (int)inst->constant.i);
+    return format(p->memory, "scatter_cells_%sv(%s, %s, %s, %s, i);", of, plane_of(p, inst), target,
+                  operand(p, inst->args[1], true), mask);
+}
+
+/* The components of the domain's fields before `last`, or of all. */
+static int columns_before(const decl *domain, const decl *last)
+{
+    int columns = 0;
+    for (int k = 0; k < domain->members.count && domain->members.items[k] != last; k++)
+        columns +=
+            domain->members.items[k]->kind == DECL_FIELD ? type_width(domain->members.items[k]->type) : 0;
+    return columns;
+}
+
+static const char *claim_rows(printer *p, const ir_inst *inst)
+{
+    const decl *domain = p->module->unit->domains.items[inst->subject];
+    const int sink = find_sink(p->kernel, true, domain->id);
+    const char *sizes = claim_numbered(&p->names, domain->name->text);
+    text_print(&p->fields, "    i64 %s[2];\n", sizes);
+    text_print(p->prepare,
+               "    args->%s[0] = launch->counts[%d];\n    args->%s[1] = launch->capacities[%d];\n", sizes,
+               domain->id, sizes, domain->id);
+    p->argument_bytes += 16;
+    p->module->has_rows = true;
+    p->rows = claim_numbered(&p->names, "rows");
+    return format(p->memory, "%sconst rows %s = claim_rows(%d, %s, %d, args->%s[0], args->%s[1], %s, i);",
+                  columns_before(domain, NULL) ? "" : "AETH_UNUSED ", p->rows, sink,
+                  sink_constant(p->kernel->sinks.items[sink].kind), columns_before(domain, NULL), sizes,
+                  sizes, operand(p, inst->args[2], true));
+}
+
+static const char *fill(printer *p, const ir_inst *inst)
+{
+    const decl *field = member_of(p, inst);
+    const int component = (int)p->code[inst->args[0]].constant.i;
+    return format(p->memory, "fill_%sv(%s, %d, %s, %d, %s);", scalar_name(inst->type), p->rows,
+                  columns_before(field->domain, field) + component, array_of(p, field->id), component,
+                  operand(p, inst->args[1], true));
+}
+
+static const char *clear_later(const printer *p, const ir_inst *inst)
+{
+    const int sink = find_sink(p->kernel, false, inst->subject);
+    if (p->kernel->sinks.items[sink].kind == SINK_CLEAR)
+        return format(p->memory, "/* %s is cleared when the launch ends. */", member_of(p, inst)->name->text);
+    return format(p->memory, "ask_to_clear(%d, %s, i);", sink, operand(p, inst->args[2], true));
+}
+
+const char *sink_effect(printer *p, value v)
+{
+    const ir_inst *inst = &p->code[v];
+    switch (inst->op) {
+    case IR_APPEND: return claim_rows(p, inst);
+    case IR_FILL: return fill(p, inst);
+    case IR_CLEAR_LATER: return clear_later(p, inst);
+    case IR_SCATTER:
+    case IR_SCATTER_CELL: return scatter(p, v);
+    default:
+        need_header(p->module, "drivers/cells.h");
+        return format(p->memory, "%s_own_%sv(%s, %s, i);", inst->op == IR_ADD_TO_OWN ? "add_to" : "clear",
+                      scalar_name(inst->type), plane_of(p, inst), operands(p, inst, true));
+    }
+}

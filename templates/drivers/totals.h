@@ -1,0 +1,65 @@
+/* Global planes. Each thread keeps partial results in its lanes, and scatters
+ * them once, at the end of its work. Follows a target's scatter template. */
+#ifndef AETH_DRIVERS_TOTALS_H
+#define AETH_DRIVERS_TOTALS_H
+
+#include "drivers/partials.h"
+
+/* Stays exact: value + residual hold about 106 bits, and whatever does not fit
+ * goes to the plane at once. That is rare unless magnitudes differ wildly. */
+AETH_INLINE void add_exactly(plane to, int component, partial_f64v *total, f64v term, boolv mask, lanes i)
+{
+    term = select_f64v(mask, term, splat_f64v(0));
+    const f64v value = add_f64v(total->value, term), carried = sum_error_f64v(total->value, term, value);
+    const f64v residual = add_f64v(total->residual, carried);
+    const f64v lost = sum_error_f64v(total->residual, carried, residual);
+    const boolv spills = not_boolv(eq_f64v(lost, splat_f64v(0)));
+    boolv is_kept = splat_boolv(true);
+    if (AETH_RARELY(any_boolv(spills))) {
+        /* After an overflow or with a non-finite term, `lost` is NaN and the term goes whole. */
+        is_kept = eq_f64v(lost, lost);
+        scatter_rarely_f64v(to, component, select_f64v(is_kept, lost, term), spills, i);
+    }
+    total->value = select_f64v(is_kept, value, total->value);
+    total->residual = select_f64v(is_kept, residual, total->residual);
+}
+
+/* Reproducible f32 terms arrive as f64. */
+#define AETH_EXACT_f64 add_exactly
+#define AETH_EXACT_f32(...) (void)0
+#define AETH_EXACT_i64 AETH_EXACT_f32
+#define AETH_EXACT_u64 AETH_EXACT_f32
+#define AETH_EXACT_i32 AETH_EXACT_f32
+#define AETH_EXACT_u32 AETH_EXACT_f32
+
+#define AETH_TOTAL(T, B) \
+    AETH_INLINE void add_to_total_##T##v(plane to, AETH_UNUSED int component, partial_##T##v *total, \
+                                         T##v term, boolv mask, lanes i) \
+    { \
+        if (i.counting) \
+            return; \
+        if (to.policy == AETH_EXACT) \
+            AETH_EXACT_##T(to, component, total, term, mask, i); \
+        else \
+            add_to_partial_##T##v(to.policy, total, term, mask); \
+    } \
+    AETH_INLINE void merge_totals_##T##v(plane to, int component, partial_##T##v *total, \
+                                         partial_##T##v other, boolv mask, lanes i) \
+    { \
+        add_to_total_##T##v(to, component, total, other.value, mask, i); \
+        if (AETH_POLICY_WORDS(to.policy) > 1) \
+            add_to_total_##T##v(to, component, total, other.residual, \
+                                and_boolv(mask, is_worth_adding_##T##v(other.residual)), i); \
+    } \
+    AETH_INLINE void finish_total_##T##v(plane to, int component, partial_##T##v total, lanes i) \
+    { \
+        boolv has_result = splat_boolv(true); \
+        AETH_REDUCE_IN_BLOCK(T, to, component, total, has_result, i); \
+        scatter_rarely_##T##v(to, component, total.value, has_result, i); \
+        if (AETH_POLICY_WORDS(to.policy) > 1) \
+            scatter_rarely_##T##v(to, component, total.residual, \
+                                  and_boolv(has_result, is_worth_adding_##T##v(total.residual)), i); \
+    }
+AETH_EACH_NUMBER(AETH_TOTAL)
+
+#endif
