@@ -36,18 +36,41 @@ void bench_destroy(bench_model *model)
     free(model);
 }
 
+static int find_domain(const bench_model *model, const char *name)
+{
+    return find(model->module->domains, sizeof(char *), model->module->domain_count, name);
+}
+
+static int find_member(const bench_model *model, const char *name)
+{
+    return find(model->module->members, sizeof(aeth_member_info), model->module->member_count, name);
+}
+
 aeth_status bench_resize(const bench_model *model, const char *domain, int64_t count)
 {
-    const aeth_module *module = model->module;
-    return aeth_resize(model->instance, find(module->domains, sizeof(char *), module->domain_count, domain),
-                       count);
+    return aeth_resize(model->instance, find_domain(model, domain), count);
+}
+
+aeth_status bench_reserve(const bench_model *model, const char *domain, int64_t capacity)
+{
+    return aeth_reserve(model->instance, find_domain(model, domain), capacity);
+}
+
+int64_t bench_count(const bench_model *model, const char *domain)
+{
+    return aeth_count(model->instance, find_domain(model, domain));
+}
+
+aeth_status bench_set(const bench_model *model, const char *name, const void *value)
+{
+    const int param = find(model->module->params, sizeof(aeth_param_info), model->module->param_count, name);
+    return aeth_set_param(model->instance, param, value);
 }
 
 /* `data` holds one component after another, `size` bytes in all. */
 aeth_status bench_copy(const bench_model *model, const char *name, char *data, size_t size, int writes)
 {
-    const aeth_module *module = model->module;
-    const int member = find(module->members, sizeof(aeth_member_info), module->member_count, name);
+    const int member = find_member(model, name);
     aeth_view view;
     const aeth_status status =
         aeth_open(model->instance, member, writes ? AETH_HOST_OVERWRITE : AETH_HOST_READ, &view);
@@ -62,12 +85,29 @@ aeth_status bench_copy(const bench_model *model, const char *name, char *data, s
     return aeth_close(&view);
 }
 
-aeth_status bench_launch(const bench_model *model, const char *name, int64_t runs)
+static aeth_status sum_afresh(aeth_instance *instance, int kernel, int plane)
+{
+    AETH_SCOPED_VIEW(totals);
+    aeth_status status = aeth_clear(instance, plane);
+    if (!status)
+        status = aeth_launch(instance, kernel);
+    return status ? status : aeth_open(instance, plane, AETH_HOST_READ, &totals);
+}
+
+/* Each run first empties the domain `rows`, and clears and then delivers `plane`. Either may be "". */
+aeth_status bench_launch(const bench_model *model, const char *name, int64_t runs, const char *plane,
+                         const char *rows)
 {
     const aeth_module *module = model->module;
     const int kernel = find(module->kernels, sizeof(aeth_kernel_info), module->kernel_count, name);
+    const int member = find_member(model, plane), domain = find_domain(model, rows);
     aeth_status status = AETH_OK;
-    while (runs-- > 0 && !status)
-        status = aeth_launch(model->instance, kernel);
+    while (runs-- > 0 && !status) {
+        if (*rows)
+            status = aeth_resize(model->instance, domain, 0);
+        if (!status)
+            status =
+                *plane ? sum_afresh(model->instance, kernel, member) : aeth_launch(model->instance, kernel);
+    }
     return status ? status : aeth_synchronize(model->instance);
 }

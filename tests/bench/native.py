@@ -68,11 +68,25 @@ def peer(settings: Settings, source: Path, flags: str) -> ctypes.CDLL:
     return shared_library(settings, f"gcc -O3 {target} {flags}", [source], sorted(source.parent.glob("*.h")))
 
 
-def repeater(function: Callable[..., object], count: int, *arrays: NDArray[Any]) -> Callable[[int], object]:
-    """Wraps `void function(int64_t runs, int64_t count, pointers...)`."""
-    return lambda runs: function(
-        ctypes.c_int64(runs), ctypes.c_int64(count), *(ctypes.c_void_p(array.ctypes.data) for array in arrays)
-    )
+def to_c(value: float | NDArray[Any]) -> object:
+    if isinstance(value, np.ndarray):
+        return value.ctypes.data_as(ctypes.c_void_p)  # which keeps the array alive
+    return ctypes.c_int64(value) if isinstance(value, int) else ctypes.c_double(value)
+
+
+def repeater(function: Callable[..., object], *arguments: float | NDArray[Any]) -> Callable[[int], object]:
+    """Wraps `void function(int64_t runs, ...)`, whose other arguments are int64_t, double or pointers."""
+    converted = [to_c(value) for value in arguments]
+    return lambda runs: function(ctypes.c_int64(runs), *converted)
+
+
+def edited(settings: Settings, source: Path, old: str, new: str) -> Path:
+    """A copy of a model with one phrase replaced."""
+    before, after = source.read_text().split(old)
+    copy = settings.folder / "edited" / source.name
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    copy.write_text(before + new + after)
+    return copy
 
 
 @functools.cache
@@ -80,6 +94,7 @@ def driver(settings: Settings) -> ctypes.CDLL:
     runtime = next(build_aether(settings).parent.parent.rglob("libaether.a"))
     library = shared_library(settings, "gcc -O2", [HERE / "driver.c", runtime], [])
     library.aeth_last_error.restype = ctypes.c_char_p
+    library.bench_count.restype = ctypes.c_int64
     return library
 
 
@@ -119,5 +134,17 @@ class Model:
         self._copy(member, values, writes=False)
         return values
 
-    def launcher(self, kernel: str) -> Callable[[int], None]:
-        return lambda runs: self._check(self._driver.bench_launch(self._handle, kernel.encode(), ctypes.c_int64(runs)))
+    def set(self, **params: float | Doubles) -> None:
+        for param, value in params.items():
+            self._check(self._driver.bench_set(self._handle, param.encode(), to_c(np.array(value, np.float64))))
+
+    def reserve(self, domain: str, capacity: int) -> None:
+        self._check(self._driver.bench_reserve(self._handle, domain.encode(), to_c(capacity)))
+
+    def count(self, domain: str) -> int:
+        return int(self._driver.bench_count(self._handle, domain.encode()))
+
+    def launcher(self, kernel: str, plane: str = "", rows: str = "") -> Callable[[int], None]:
+        """Each run first empties the domain `rows`, and clears and then delivers `plane`."""
+        launch, afresh = self._driver.bench_launch, (plane.encode(), rows.encode())
+        return lambda runs: self._check(launch(self._handle, kernel.encode(), to_c(runs), *afresh))
