@@ -14,11 +14,10 @@
         const bool unusual = any_boolv(outside_##V(a, constant(CBRT_TINY), constant(INFINITE))); \
         if (AETH_RARELY(unusual)) /* or the defect would underflow */ \
             a = select_##V(lt_##V(a, constant(CBRT_TINY)), mul(a, splat(0x1p96F)), a); \
-        const V mantissa = bit_add_##V(bit_sub_##V(a, binade_##V(a)), splat(1)); \
         const V eighths = fma(exponent_field_##V(a, constant(BIAS)), splat((T)1 / 3), constant(EIGHTHS)); \
         const V of_exponent = \
             mul(lookup_##V(cbrt_of_twos_##T, bits_##V(eighths)), power_of_two_##V(eighths)); \
-        const V y = mul(cbrt_guess_##V(mantissa), of_exponent); \
+        const V y = mul(cbrt_guess_##V(mantissa_##V(a, a)), of_exponent); \
         const V##_pair square = pair_product_##V(y, y); \
         const V defect = div_##V(fnma(square.low, y, fnma(square.high, y, a)), a); \
         const V root = times_sign_##V(fma(mul(y, defect), cbrt_correction_##V(defect), y), x); \

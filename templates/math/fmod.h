@@ -21,7 +21,7 @@
         for (V divisor = b; any_boolv(le_##V(b, a));) { \
             const V quotient = div_##V(a, divisor); \
             const boolv too_long = le_##V(constant(ALL_WHOLE), quotient); \
-            const V excess = binade_##V(lesser_##V(quotient, splat(0x1p127F))); \
+            const V excess = binade_##V(lesser_##V(quotient, splat(1 / AETH_SMALLEST_NORMAL_##T))); \
             const V raised = mul(divisor, mul(excess, splat(2 / AETH_ALL_WHOLE_##T))); \
             a = select_##V(too_long, a, fmod_step_##V(a, divisor, quotient)); \
             divisor = select_##V(too_long, raised, b); \

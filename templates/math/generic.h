@@ -48,6 +48,13 @@
     AETH_DEFINE_2(V, times_sign_##V, V, bit_xor_##V(a, sign_bit_##V(b))) \
     /* The power of two at or below a normal |a|. */ \
     AETH_DEFINE_1(V, binade_##V, V, bit_and_##V(a, constant(INFINITE))) \
+    /* x over the binade of `like`. */ \
+    AETH_INLINE V mantissa_##V(V x, V like) \
+    { \
+        return bit_add_##V(bit_sub_##V(x, binade_##V(like)), splat(1)); \
+    } \
+    /* 1 / binade(a) */ \
+    AETH_DEFINE_1(V, inverse_binade_##V, V, bit_sub_##V(bit_add_##V(splat(1), splat(1)), binade_##V(a))) \
     /* log2(binade(x)) + bias - offset, for a whole offset and a clear sign bit. */ \
     AETH_INLINE V exponent_field_##V(V x, V offset) \
     { \

@@ -35,7 +35,7 @@
         *bias = select_##V(tiny, splat(AETH_BIAS_##T + 64), splat(AETH_BIAS_##T)); \
         return select_##V(tiny, mul(x, splat(0x1p64F)), x); \
     } \
-    /* `ordinary` where x is positive and finite; elsewhere any logarithm of x. */ \
+    /* `ordinary` where x is positive and finite; elsewhere what C gives in every base. */ \
     AETH_INLINE V log_special_##V(V x, V ordinary) \
     { \
         const V at_most_zero = \
@@ -81,7 +81,7 @@
             centred = select_##V(huge, log_centred_##V(x, 0.75F), centred); \
             bias = select_##V(huge, sub(bias, splat(3)), bias); \
         } \
-        const V shrink = bit_sub_##V(bit_add_##V(splat(1), splat(1)), binade_##V(centred)); \
+        const V shrink = inverse_binade_##V(centred); \
         V##_log parts = \
             log_series_##V(exponent_field_##V(centred, bias), fma(x, shrink, sub(shrink, splat(1)))); \
         if (has_low) { /* 1 / (1 + f) is close to 1 - 2s + 2s^2 */ \
@@ -101,9 +101,8 @@
         if (AETH_RARELY(unusual)) \
             normal = log_lift_##V(x, &bias); \
         const V centred = log_centred_##V(normal, 0.7071F); \
-        const V mantissa = bit_add_##V(bit_sub_##V(normal, binade_##V(centred)), splat_##V(1)); \
-        const V result = assemble##_##V( \
-            log_series_##V(exponent_field_##V(centred, bias), sub_##V(mantissa, splat_##V(1)))); \
+        const V f = sub_##V(mantissa_##V(normal, centred), splat_##V(1)); \
+        const V result = assemble##_##V(log_series_##V(exponent_field_##V(centred, bias), f)); \
         return AETH_RARELY(unusual) ? log_special_##V(x, result) : result; \
     }
 AETH_MATH(AETH_LOG)

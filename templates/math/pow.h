@@ -16,10 +16,11 @@
     { \
         const V rounded = bit_add_##V(x, bit_sub_##V(splat(1.0625F), splat(1))); \
         const V centre = bit_or_##V(bit_and_##V(rounded, bit_sub_##V(splat(1.875F), splat(1))), splat(1)); \
-        const V f = sub(bit_add_##V(bit_sub_##V(x, binade_##V(rounded)), splat(1)), centre); \
+        const V f = sub(mantissa_##V(x, rounded), centre); \
         const V half = mul(f, splat(0.5F)), inverse = div_##V(splat(1), add(centre, half)); \
         const V t = mul(f, inverse), t_low = mul(fnma(t, half, fnma(t, centre, f)), inverse); \
         const V##_pair square = pair_product_##V(t, t), twelfth = pair_product_##V(t, constant(TWELFTH)); \
+        /* What remains of the series, over t^2; t_low's share of the cube is t^2 * t_low / 4. */ \
         const V beyond = fma(t_low, splat(0.25F), fma(t, pow_polynomial_##V(square.high), twelfth.low)); \
 \
         const V exponent = exponent_field_##V(rounded, bias); \
@@ -56,8 +57,8 @@
     } \
     AETH_OUTLINE_2(V, pow, T, x, y) \
     { \
-        const boolv odd_base = outside_##V(x, constant(SMALLEST_NORMAL), constant(INFINITE)); \
-        const bool unusual = any_boolv(or_boolv(odd_base, not_boolv(isfinite_##V(y)))); \
+        const boolv unusual_base = outside_##V(x, constant(SMALLEST_NORMAL), constant(INFINITE)); \
+        const bool unusual = any_boolv(or_boolv(unusual_base, not_boolv(isfinite_##V(y)))); \
         V normal = x, bias = constant(BIAS); \
         if (AETH_RARELY(unusual)) \
             normal = log_lift_##V(abs_##V(x), &bias); \

@@ -6,8 +6,7 @@
 #include "math/pair.h"
 #include "math/coefficients/quadrant.h"
 
-/* The angle is turns * pi/2 + rest, with |rest| at most about pi/4. Only the two low bits of `turns` count.
- */
+/* The angle is turns * pi/2 + rest, with |rest| up to about pi/4. Only the low two bits of `turns` count. */
 #define AETH_REDUCED(T, B) \
     typedef struct { \
         T##v_pair rest; \
@@ -41,9 +40,9 @@ AETH_INLINE f64v fixed_point_f64v(i64v whole, f64 unit)
     return mul_f64v(f64v_from_i64v(whole), splat_f64v(unit));
 }
 
-/* Payne and Hanek's method, for a >= 1. Bits of 2/pi that would give whole
- * circles are skipped, and the next 192 multiply a's mantissa. No double is within 2^-62 of a
- * multiple of pi/2, so the product's top 128 bits leave 64 significant ones. */
+/* Payne and Hanek's method, for a >= 1. Bits of 2/pi that would give whole circles are skipped,
+ * and the next 192 multiply a's mantissa. No double is within 2^-62 of a multiple of pi/2, so the
+ * product's top 128 bits leave 64 significant ones. */
 AETH_OUTLINE_1(f64v_reduced, reduce_huge, f64, a)
 {
     const boolv wanted = le_f64v(splat_f64v(1), a); /* the rest would index outside the table */
@@ -90,8 +89,8 @@ AETH_OUTLINE_1(f32v_reduced, reduce_huge, f32, a)
 #define AETH_QUADRANT(T, V, U, constant, splat, add, sub, mul, fma, fms, fnma) \
     AETH_INLINE V##_reduced reduce_##V(V a) \
     { \
-        const V shifted = fma(a, constant(TWO_OVER_PI), constant(ALL_WHOLE)), \
-                k = sub(shifted, constant(ALL_WHOLE)); \
+        const V shifted = fma(a, constant(TWO_OVER_PI), constant(ALL_WHOLE)); \
+        const V k = sub(shifted, constant(ALL_WHOLE)); \
         const V##_pair second = pair_product_##V(k, neg_##V(constant(RIGHT_ANGLE_LOW))); \
         V##_reduced reduced = {pair_sum_##V(fnma(k, constant(RIGHT_ANGLE), a), second.high), \
                                bits_##V(shifted)}; \

@@ -22,8 +22,7 @@
     } \
     /* 2^floor(k) and 2^-floor(k), which must be normal. */ \
     AETH_DEFINE_1(V, power_of_two_##V, V, binade_##V(bit_sub_##V(eighths_as_exponent_##V(a), splat(1)))) \
-    AETH_DEFINE_1(V, inverse_power_of_two_##V, V, \
-                  bit_sub_##V(bit_add_##V(splat(1), splat(1)), power_of_two_##V(a)))
+    AETH_DEFINE_1(V, inverse_power_of_two_##V, V, inverse_binade_##V(power_of_two_##V(a)))
 AETH_MATH(AETH_POWER_OF_TWO)
 
 #if defined(AETH_TARGET_AVX512)

@@ -6,6 +6,7 @@ Needs libsleef.so.3 (Debian: libsleef3), or the path of another build in $SLEEF_
 import ctypes
 import functools
 import os
+import shlex
 import statistics
 import sys
 from collections.abc import Callable
@@ -35,6 +36,7 @@ RANGES: dict[str, list[tuple[float, float]]] = {
     **{name: [(-3, 3)] for name in ("erf", "erfc")},
     "fmod": [(-100, 100), (0.1, 10)],
 }
+ALONE = ("sqrt", "rsqrt", "rsqrt_cube", "remainder", "floor", "round", "sign", "clip")  # timed without peers
 SLEEF_GRADES = {"hypot": "u05", "erfc": "u15", "fmod": ""}  # these have no u10
 
 
@@ -48,7 +50,8 @@ def aether_functions(settings: Settings, single: bool) -> dict[str, int]:
     templates, tests = ROOT / "templates", ROOT / "tests" / "math"
     # Two registers per value, as aethc chooses for a kernel without a loop.
     layout = "-DAETH_WAYS=4 -DAETH_MASK_BITS=32" if single else "-DAETH_WAYS=2"
-    compiler = f"{settings.cc} {ISA_FLAGS[settings.isa].aether} {layout} -DSUITE=math_tested -I'{templates}'"
+    flags = f"{ISA_FLAGS[settings.isa].aether} {layout} -DAETH_GENERATED -DSUITE=math_tested"
+    compiler = f"{settings.cc} {flags} -I {shlex.quote(str(templates))}"
     headers = sorted([*templates.rglob("*.h"), *tests.glob("*.h")])
     library = shared_library(settings, compiler, [tests / "on_lanes.c"], headers)
     entries = ctypes.pointer(Entry.in_dll(library, "math_tested"))
@@ -59,6 +62,8 @@ def aether_functions(settings: Settings, single: bool) -> dict[str, int]:
 
 
 def peer_functions(name: str, wide: bool, single: bool) -> dict[str, Any]:
+    if name in ALONE:
+        return {}
     lanes = (8 if wide else 4) * (2 if single else 1)
     sleef_name = f"Sleef_{name}{'f' if single else 'd'}{lanes}_{SLEEF_GRADES.get(name, 'u10')}"
     mvec_name = f"_ZGV{'e' if wide else 'd'}N{lanes}{'v' * len(RANGES[name])}_{name}{'f' if single else ''}"
@@ -76,7 +81,7 @@ def checked_contenders(name: str, ours: int, single: bool, settings: Settings) -
     loops = peer(settings, HERE / "functions" / "repeat.c", "")
     arguments = aligned(np.zeros((3, COUNT), np.float32 if single else np.float64))
     random = np.random.default_rng(1)
-    for row, (low, high) in zip(arguments, RANGES[name], strict=False):
+    for row, (low, high) in zip(arguments, RANGES.get(name, [(0.1, 10)] * 3), strict=False):
         row[:] = random.uniform(low, high, COUNT)
     results = aligned(arguments[0])
 
@@ -111,7 +116,7 @@ def compare(single: bool, settings: Settings) -> None:
         return
     ours = aether_functions(settings, single)
     ratios: dict[str, list[float]] = {"SLEEF": [], "libmvec": []}
-    for name in RANGES:
+    for name in (*RANGES, *ALONE):
         contenders = checked_contenders(name, ours[name], single, settings)
         if settings.check_only:
             continue
@@ -120,7 +125,7 @@ def compare(single: bool, settings: Settings) -> None:
         for label, taken in times.items():
             ratios[label].append(taken / own)
         peers = "".join(f"   {label} {taken:6.3f} {taken / own:5.2f}x" for label, taken in times.items())
-        print(f"  {name:<6} Aether {own:6.3f}{peers}", flush=True)
+        print(f"  {name:<10} Aether {own:6.3f}{peers}", flush=True)
     for label, each in ratios.items():
         if each:
             mean = statistics.geometric_mean(each)

@@ -130,3 +130,27 @@ double ulp_error(const oracle *truth, bool single, const double in[3], double go
         return mpfr_cmp_d(wanted, got) == 0 ? 0 : INFINITY;
     return distance(wanted, got, single);
 }
+
+/* m * 2^e is near a multiple of pi/2 when m is a denominator in the continued fraction of 2^e * 2/pi. */
+void find_hard_angles(double angles[], int count, bool single)
+{
+    const int bits = single ? FLT_MANT_DIG : DBL_MANT_DIG, binades = single ? FLT_MAX_EXP : DBL_MAX_EXP;
+    MPFR_DECL_INIT(right_angle, DBL_MAX_EXP + 2 * PRECISION);
+    MPFR_DECL_INIT(rest, DBL_MAX_EXP + 2 * PRECISION);
+    mpfr_const_pi(right_angle, MPFR_RNDN);
+    mpfr_div_2ui(right_angle, right_angle, 1, MPFR_RNDN);
+    for (int binade = 0, each = count / binades; binade < binades; binade++) {
+        const int exponent = binade + 1 - bits;
+        mpfr_d_div(rest, ldexp(1, exponent), right_angle, MPFR_RNDN);
+        double previous = 0, denominator = 1;
+        for (int found = 0; denominator < ldexp(1, bits); found++) {
+            angles[binade * each + found % each] =
+                ldexp(denominator, exponent); /* the last are the closest */
+            mpfr_frac(rest, rest, MPFR_RNDN);
+            mpfr_ui_div(rest, 1, rest, MPFR_RNDN);
+            const double next = floor(mpfr_get_d(rest, MPFR_RNDZ)) * denominator + previous;
+            previous = denominator;
+            denominator = next;
+        }
+    }
+}

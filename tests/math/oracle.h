@@ -21,4 +21,7 @@ const oracle *find_oracle(const char *name);
 /* By MPFR. Infinite if `got` has the wrong sign, or misses a zero, infinity or NaN that is exact. */
 double ulp_error(const oracle *truth, bool single, const double in[3], double got);
 
+/* Fills `angles` with floats of every size that lie extremely close to multiples of pi/2. */
+void find_hard_angles(double angles[], int count, bool single);
+
 #endif

@@ -1,7 +1,7 @@
 /* usage: math_ulp [--long] [NAME | NAME_f64 | NAME_f32]...
  *
- * Prints each function's worst error, and fails if one exceeds its bound. MPFR judges the special
- * values, the first random batch, and every later point that a quicker reference cannot clear.
+ * Prints each function's worst error, and fails if one exceeds its bound. MPFR judges the special values,
+ * the hard cases, the first random batch, and every later point that a quicker reference cannot clear.
  * --long takes every argument of a one-argument f32 function, and 1e8 points of the others.
  */
 #include <float.h>
@@ -75,6 +75,14 @@ static void sample(survey *run, int64_t random_batches)
     }
 }
 
+static void try_hard_angles(survey *run)
+{
+    find_hard_angles(run->points.in[0], BATCH, run->points.single);
+    evaluate_batch(&run->points, run->function);
+    for (int i = 0; i < BATCH; i++)
+        judge(run, i);
+}
+
 /* Here the quick reference is the f64 function, which is far quicker still and is checked by itself. */
 static void exhaust(survey *run)
 {
@@ -106,6 +114,8 @@ static bool within_bound(const math_function *function, bool single, bool is_lon
     }
     const bool exhaustive = is_long && single && function->arity == 1;
     sample(&run, is_long && !exhaustive ? LONG_BATCHES : QUICK_BATCHES);
+    if (run.truth->exact_1 == mpfr_sin || run.truth->exact_1 == mpfr_cos || run.truth->exact_1 == mpfr_tan)
+        try_hard_angles(&run);
     if (exhaustive)
         exhaust(&run);
 
