@@ -235,6 +235,18 @@ static aeth_status allow_kernel_writes(aeth_buffer *buffer)
     return status;
 }
 
+static bool holds_plain_values(aeth_policy policy)
+{
+    return policy == AETH_FIELD || policy == AETH_SERIALIZED || policy == AETH_ATOMIC || policy == AETH_ANY;
+}
+
+/* Whether both are cleared, added to and delivered alike. */
+static bool has_same_cells(const aeth_member_info *a, const aeth_member_info *b)
+{
+    return a->type.scalar == b->type.scalar &&
+           (a->policy == b->policy || (holds_plain_values(a->policy) && holds_plain_values(b->policy)));
+}
+
 aeth_status aeth_share(aeth_instance *instance, int member, aeth_instance *source, int source_member)
 {
     REQUIRE(instance);
@@ -246,8 +258,8 @@ aeth_status aeth_share(aeth_instance *instance, int member, aeth_instance *sourc
     if (instance->context != source->context)
         return FAIL(AETH_ERROR_ARGUMENT, "cannot share '%s': the instances are in different contexts",
                     info->name);
-    if ((info->policy == AETH_COMPENSATED) != (source_info->policy == AETH_COMPENSATED))
-        return FAIL(AETH_ERROR_ARGUMENT, "cannot share '%s' with '%s': only one is a compensated plane",
+    if (!has_same_cells(info, source_info))
+        return FAIL(AETH_ERROR_ARGUMENT, "cannot share '%s' with '%s': their types or policies differ",
                     info->name, source_info->name);
 
     instance->shares = source->shares = true;

@@ -43,8 +43,7 @@ void aeth_buffer_drop(aeth_buffer *buffer)
     (void)aeth_buffer_await(buffer, AETH_HOST, AETH_USE_WRITE);
     if (buffer->spec.unified && buffer->last_use)
         (void)context->gpu->await(context->device, AETH_HOST, buffer->last_use);
-    if (host.data)
-        aeth_pool_give(&context->pool, host);
+    aeth_pool_give(&context->pool, host);
     if (device.data)
         context->gpu->free(context->device, AETH_ON_DEVICE, device.data);
     if (buffer->transferred)
@@ -111,21 +110,20 @@ aeth_status aeth_buffer_allocate(aeth_buffer *buffer, aeth_space space)
     return context->gpu->advise(context->device, host->block.data, bytes, !spec->kernels_write);
 }
 
-static void on_host(const aeth_buffer *buffer, aeth_host_task *task, const aeth_memory *to,
-                    const aeth_memory *from)
+static int threads_for(const aeth_buffer *buffer, int64_t count)
 {
-    const int64_t own_cost = 8 * (int64_t)to->components;
-    const int64_t cost = buffer->spec.cost > own_cost ? buffer->spec.cost : own_cost;
-    aeth_in_shares(task, to, from, aeth_threads_for(buffer->context, to->count, cost));
+    const int64_t own_cost = 8 * (int64_t)buffer->spec.components;
+    return aeth_threads_for(buffer->context, count,
+                            buffer->spec.cost > own_cost ? buffer->spec.cost : own_cost);
 }
 
-aeth_status aeth_buffer_zero(const aeth_buffer *buffer, aeth_memory part)
+aeth_status aeth_buffer_clear_part(const aeth_buffer *buffer, aeth_memory part)
 {
     if (part.count == 0)
         return AETH_OK;
     if (part.space == AETH_DEVICE)
-        return buffer->context->gpu->zero(buffer->context->device, &part);
-    on_host(buffer, aeth_host_zero, &part, &part);
+        return buffer->context->gpu->fill(buffer->context->device, &part, buffer->spec.identity);
+    aeth_host_fill(part, buffer->spec.identity, threads_for(buffer, part.count));
     return AETH_OK;
 }
 
@@ -135,14 +133,33 @@ static aeth_status copy_within_space(const aeth_buffer *buffer, aeth_memory to, 
         return AETH_OK;
     if (to.space == AETH_DEVICE)
         return buffer->context->gpu->copy(buffer->context->device, &to, &from);
-    on_host(buffer, aeth_host_copy, &to, &from);
+    aeth_host_copy(to, from, threads_for(buffer, to.count));
     return AETH_OK;
 }
 
-void aeth_buffer_deliver(const aeth_buffer *plane, aeth_memory totals)
+static int64_t deliver_share(const void *job, int64_t begin, int64_t end)
 {
-    const aeth_memory lanes = aeth_buffer_memory(plane, AETH_HOST);
-    on_host(plane, aeth_host_deliver, &totals, &lanes);
+    const aeth_buffer *buffer = job;
+    const aeth_plane plane = aeth_buffer_plane(buffer);
+    return aeth_cells_deliver(&plane, buffer->totals->copies[AETH_HOST].array, begin, end);
+}
+
+static int64_t seed_share(const void *job, int64_t begin, int64_t end)
+{
+    const aeth_buffer *buffer = job;
+    const aeth_plane plane = aeth_buffer_plane(buffer);
+    return aeth_cells_seed(&plane, buffer->totals->copies[AETH_HOST].array, begin, end);
+}
+
+aeth_status aeth_buffer_deliver(const aeth_buffer *plane)
+{
+    return aeth_check_headroom(plane->spec.name, aeth_in_shares(deliver_share, plane, plane->count,
+                                                                threads_for(plane, plane->count)));
+}
+
+void aeth_buffer_seed(const aeth_buffer *plane)
+{
+    aeth_in_shares(seed_share, plane, plane->count, threads_for(plane, plane->count));
 }
 
 aeth_status aeth_buffer_await(aeth_buffer *buffer, aeth_space space, int use)
@@ -180,7 +197,7 @@ static aeth_status fill(aeth_buffer *buffer, aeth_space wanted)
     const aeth_space space = buffer->bound ? buffer->binding.space : wanted;
     const aeth_memory memory = aeth_buffer_memory(buffer, space);
     TRY(buffer->bound ? copy_within_space(buffer, memory, buffer->binding)
-                      : aeth_buffer_zero(buffer, memory));
+                      : aeth_buffer_clear_part(buffer, memory));
     buffer->copies[space].current = true;
     return space == AETH_DEVICE && !aeth_buffer_is_exposed(buffer) ? mark_use(buffer) : AETH_OK;
 }
@@ -244,7 +261,7 @@ aeth_status aeth_buffer_release(aeth_buffer *buffer, aeth_space space, int use, 
 aeth_status aeth_buffer_clear(aeth_buffer *buffer, aeth_space space)
 {
     TRY(aeth_buffer_acquire(buffer, space, AETH_USE_WRITE));
-    TRY(aeth_buffer_zero(buffer, aeth_buffer_memory(buffer, space)));
+    TRY(aeth_buffer_clear_part(buffer, aeth_buffer_memory(buffer, space)));
     return aeth_buffer_release(buffer, space, AETH_USE_WRITE, NULL);
 }
 
@@ -264,13 +281,14 @@ aeth_status aeth_buffer_copy(aeth_buffer *to, aeth_buffer *from)
     return first_failure(status, aeth_buffer_release(to, space, AETH_USE_WRITE, NULL));
 }
 
-aeth_status aeth_buffer_zero_up_to(aeth_buffer *buffer, int64_t count)
+aeth_status aeth_buffer_clear_up_to(aeth_buffer *buffer, int64_t count)
 {
     for (aeth_space space = AETH_HOST; space <= AETH_DEVICE; space++) {
         if (!buffer->copies[space].current)
             continue;
         TRY(aeth_buffer_await(buffer, space, AETH_USE_WRITE));
-        TRY(aeth_buffer_zero(buffer, aeth_samples(aeth_buffer_memory(buffer, space), buffer->count, count)));
+        TRY(aeth_buffer_clear_part(buffer,
+                                   aeth_samples(aeth_buffer_memory(buffer, space), buffer->count, count)));
         if (space == AETH_DEVICE)
             TRY(mark_use(buffer));
     }

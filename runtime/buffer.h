@@ -3,7 +3,7 @@
  * Every use is bracketed: acquire makes a copy current and waits for whatever
  * is in its way; release records what the use did. A copy is allocated when
  * first needed. While neither is current, the contents are in the caller's
- * bound memory, or else all zero.
+ * bound memory, or else all cleared.
  *
  * A buffer is *exposed* when it can change without our knowledge: it is bound,
  * or a CUDA graph may be replayed on it. Handing it back after each use makes
@@ -12,15 +12,17 @@
 #ifndef AETH_BUFFER_H
 #define AETH_BUFFER_H
 
+#include "cells.h"
 #include "context.h"
-#include "host_memory.h"
 
 typedef struct {
     const char *name;
-    aeth_scalar scalar;
-    int components;
-    int first_component; /* among all of its instance's, which staggers addresses */
-    int64_t cost;        /* of its costliest kernel, which decides who touches it first */
+    aeth_policy policy;
+    aeth_scalar total_scalar, scalar; /* of a view, and as stored */
+    int components;                   /* as stored */
+    uint64_t identity;                /* what a cleared word holds */
+    int first_component;              /* among all of its instance's, which staggers addresses */
+    int64_t cost;                     /* of its costliest kernel, which decides who touches it first */
     bool kernels_write;
     bool unified; /* both copies are one managed block */
 } aeth_buffer_spec;
@@ -48,7 +50,7 @@ typedef struct aeth_buffer {
     aeth_event *transferred; /* the end of the latest transfer */
     aeth_space transferred_to;
     aeth_event *last_use;       /* on the kernels' stream; borrowed */
-    struct aeth_buffer *totals; /* what read views of a compensated plane show */
+    struct aeth_buffer *totals; /* what views show of a plane with several words to a cell */
     struct aeth_buffer *next_bound;
 } aeth_buffer;
 
@@ -61,8 +63,8 @@ void aeth_buffer_drop(aeth_buffer *buffer);
 /* Gives a new buffer the contents of another with the same count. */
 aeth_status aeth_buffer_copy(aeth_buffer *to, aeth_buffer *from);
 
-/* Zeroes the samples from its count up to `count`, within its capacity. */
-aeth_status aeth_buffer_zero_up_to(aeth_buffer *buffer, int64_t count);
+/* Clears the samples from its count up to `count`, within its capacity. */
+aeth_status aeth_buffer_clear_up_to(aeth_buffer *buffer, int64_t count);
 
 aeth_status aeth_buffer_allocate(aeth_buffer *buffer, aeth_space space);
 aeth_memory aeth_buffer_memory(const aeth_buffer *buffer, aeth_space space);
@@ -83,9 +85,17 @@ aeth_status aeth_buffer_release(aeth_buffer *buffer, aeth_space space, int use, 
 aeth_status aeth_buffer_hand_back(aeth_buffer *buffer);
 aeth_status aeth_buffer_clear(aeth_buffer *buffer, aeth_space space);
 
-/* Work on a part of an acquired buffer. */
-aeth_status aeth_buffer_zero(const aeth_buffer *buffer, aeth_memory part);
-void aeth_buffer_deliver(const aeth_buffer *plane, aeth_memory totals);
+/* These need the buffers acquired; the last two, on the host. */
+aeth_status aeth_buffer_clear_part(const aeth_buffer *buffer, aeth_memory part);
+aeth_status aeth_buffer_deliver(const aeth_buffer *plane); /* into plane->totals */
+void aeth_buffer_seed(const aeth_buffer *plane);           /* from them */
+
+static inline aeth_plane aeth_buffer_plane(const aeth_buffer *buffer)
+{
+    const aeth_buffer_spec *spec = &buffer->spec;
+    return (aeth_plane){spec->policy, spec->total_scalar, spec->components / AETH_POLICY_WORDS(spec->policy),
+                        buffer->copies[AETH_HOST].array};
+}
 
 static inline bool aeth_buffer_is_exposed(const aeth_buffer *buffer)
 {

@@ -19,18 +19,22 @@ struct aeth_context {
     atomic_int instances;
 };
 
-/* How many threads pay for `count` samples of `cost` simple operations each. */
-static inline int aeth_threads_for(const aeth_context *context, int64_t count, int64_t cost)
+/* How many threads pay for `work` simple operations, spread over `count` samples. */
+static inline int aeth_threads_for_work(const aeth_context *context, int64_t count, int64_t work)
 {
-    const int64_t cost_per_thread = 50000; /* about 2 microseconds */
+    const int64_t work_per_thread = 50000; /* about 2 microseconds */
     if (context->exact_threads)
         return context->threads;
-    int64_t work;
-    if (__builtin_mul_overflow(count, cost, &work))
-        work = INT64_MAX;
-    const int64_t paying = work / cost_per_thread, blocks = (count + 63) / 64; /* see aeth_share_begin() */
+    const int64_t paying = work / work_per_thread, blocks = (count + 63) / 64; /* see aeth_share_begin() */
     const int64_t useful = paying < blocks ? paying : blocks;
     return useful < 1 ? 1 : useful < context->threads ? (int)useful : context->threads;
+}
+
+static inline int aeth_threads_for(const aeth_context *context, int64_t count, int64_t cost)
+{
+    int64_t work;
+    return aeth_threads_for_work(context, count,
+                                 __builtin_mul_overflow(count, cost, &work) ? INT64_MAX : work);
 }
 
 #endif

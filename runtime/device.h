@@ -41,7 +41,7 @@ typedef struct {
     aeth_status (*advise)(aeth_device *device, void *block, size_t bytes, bool read_mostly);
 
     /* On the kernels' stream. */
-    aeth_status (*zero)(aeth_device *device, const aeth_memory *memory);
+    aeth_status (*fill)(aeth_device *device, const aeth_memory *memory, uint64_t bits);
     aeth_status (*copy)(aeth_device *device, const aeth_memory *to, const aeth_memory *from);
 
     /* On a transfer stream, once `after` (if any) has happened; then records

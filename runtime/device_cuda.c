@@ -231,16 +231,23 @@ static aeth_status advise(aeth_device *device, void *block, size_t bytes, bool r
                 location(device, AETH_DEVICE));
 }
 
-/* Two-dimensional calls limit the pitch, so wider rows go one at a time. */
-static aeth_status zero(aeth_device *device, const aeth_memory *memory)
+/* CUDA sets only bytes. Identities differ from their first byte in at most two others, set by striding.
+ * Two-dimensional calls limit the pitch, so wider rows go one at a time. */
+static aeth_status fill(aeth_device *device, const aeth_memory *memory, uint64_t bits)
 {
-    const size_t width = (size_t)memory->count * memory->sample_stride, rows = (size_t)memory->components;
-    if (rows > 1 && memory->component_stride <= device->max_pitch)
-        return CUDA(cudaMemset2DAsync, memory->data, memory->component_stride, 0, width, rows,
+    const unsigned char *bytes = (const unsigned char *)&bits;
+    const size_t size = memory->sample_stride, count = (size_t)memory->count,
+                 rows = (size_t)memory->components;
+    if (!bits && rows > 1 && memory->component_stride <= device->max_pitch)
+        return CUDA(cudaMemset2DAsync, memory->data, memory->component_stride, 0, count * size, rows,
                     device->stream);
-    for (size_t row = 0; row < rows; row++)
-        TRY(CUDA(cudaMemsetAsync, (char *)memory->data + row * memory->component_stride, 0, width,
-                 device->stream));
+    for (size_t row = 0; row < rows; row++) {
+        char *data = (char *)memory->data + row * memory->component_stride;
+        TRY(CUDA(cudaMemsetAsync, data, bytes[0], count * size, device->stream));
+        for (size_t k = 1; k < size; k++)
+            if (bytes[k] != bytes[0])
+                TRY(CUDA(cudaMemset2DAsync, data + k, size, bytes[k], 1, count, device->stream));
+    }
     return AETH_OK;
 }
 
@@ -339,7 +346,7 @@ const aeth_device_ops aeth_cuda_ops = {
     .trim = trim,
     .classify = classify,
     .advise = advise,
-    .zero = zero,
+    .fill = fill,
     .copy = copy,
     .transfer = transfer,
     .create_event = create_event,

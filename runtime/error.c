@@ -1,8 +1,14 @@
 /* Each thread's latest failure. */
 #include "error.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
+
+#include "host_memory.h"
+
+#define HEADROOM_FORMAT "slot %" PRId64 " of '%s' has more terms than a reproducible sum can hold"
 
 static _Thread_local char message[1024];
 static _Thread_local aeth_fault_report report;
@@ -24,6 +30,20 @@ void aeth_set_error(const char *format, ...)
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     report.kernel = NULL;
+}
+
+void aeth_extend_error(const char *format, ...)
+{
+    const size_t length = strlen(message);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message + length, sizeof message - length, format, arguments);
+    va_end(arguments);
+}
+
+aeth_status aeth_check_headroom(const char *member, int64_t slot)
+{
+    return slot == AETH_NO_SLOT ? AETH_OK : FAIL(AETH_ERROR_HEADROOM, HEADROOM_FORMAT, slot, member);
 }
 
 static void describe_index(char *text, size_t size, const aeth_fault_report *fault, const char *domain)
@@ -61,7 +81,7 @@ void aeth_set_fault(const aeth_module *module, const int64_t *counts, const aeth
         (void)snprintf(detail, sizeof detail, "integer raised to the negative power %" PRId64, fault->value);
         break;
     case AETH_FAULT_HEADROOM:
-        (void)snprintf(detail, sizeof detail, AETH_HEADROOM_FORMAT, fault->value,
+        (void)snprintf(detail, sizeof detail, HEADROOM_FORMAT, fault->value,
                        module->members[site->subject].name);
         break;
     case AETH_FAULT_DIVISION: cause = "integer division by zero"; break;

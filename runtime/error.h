@@ -1,8 +1,6 @@
 #ifndef AETH_ERROR_H
 #define AETH_ERROR_H
 
-#include <inttypes.h>
-
 #include <aether.h>
 
 /* Returns from the calling function if `call` fails. */
@@ -21,7 +19,11 @@ __attribute__((cold, format(printf, 1, 2))) void aeth_set_error(const char *form
 #define REQUIRE(pointer) \
     TRY((pointer) ? AETH_OK : FAIL(AETH_ERROR_ARGUMENT, "%s: %s is NULL", __func__, #pointer))
 
-#define AETH_HEADROOM_FORMAT "slot %" PRId64 " of '%s' has more terms than a reproducible sum can hold"
+/* Adds to the latest message, for a second failure of the same call. */
+__attribute__((cold, format(printf, 1, 2))) void aeth_extend_error(const char *format, ...);
+
+/* Fails unless `slot` is AETH_NO_SLOT. */
+aeth_status aeth_check_headroom(const char *member, int64_t slot);
 
 /* Records the message and report for a fault that a kernel of `module` left. */
 void aeth_set_fault(const aeth_module *module, const int64_t *counts, const aeth_fault *fault);

@@ -21,27 +21,48 @@ const char *aeth_scalar_name(aeth_scalar scalar)
     return (unsigned)scalar < SCALAR_COUNT ? scalars[scalar].name : "unknown";
 }
 
-void aeth_in_shares(aeth_host_task *task, const aeth_memory *to, const aeth_memory *from, int threads)
+int64_t aeth_in_shares(aeth_share_task *task, const void *job, int64_t count, int threads)
 {
-    if (threads == 1) { /* an empty parallel region costs more than a small task */
-        task(to, from);
-        return;
-    }
-#pragma omp parallel for schedule(static, 1) num_threads(threads)
-    for (int share = 0; share < threads; share++) {
-        const int64_t begin = aeth_share_begin(to->count, share, threads);
-        const int64_t end = aeth_share_begin(to->count, share + 1, threads);
-        const aeth_memory to_share = aeth_samples(*to, begin, end),
-                          from_share = aeth_samples(*from, begin, end);
-        task(&to_share, &from_share);
-    }
+    if (threads == 1) /* an empty parallel region costs more than a small task */
+        return task(job, 0, count);
+    int64_t lowest = AETH_NO_SLOT;
+#pragma omp parallel for schedule(static, 1) num_threads(threads) reduction(min : lowest)
+    for (int share = 0; share < threads; share++)
+        lowest = aeth_min(lowest, task(job, aeth_share_begin(count, share, threads),
+                                       aeth_share_begin(count, share + 1, threads)));
+    return lowest;
 }
 
-void aeth_host_zero(const aeth_memory *to, const aeth_memory *from)
+void aeth_fill_words(void *data, size_t size, size_t count, uint64_t bits)
 {
-    (void)from;
-    for (int c = 0; c < to->components; c++)
-        memset(aeth_components(*to, c, c + 1).data, 0, (size_t)to->count * to->sample_stride);
+    const size_t bytes = size * count, cached = 16384;
+    if (!bits || !count) {
+        memset(data, 0, bytes);
+        return;
+    }
+    memcpy(data, &bits, size);
+    for (size_t done = size, step = size; done < bytes; done += step, step = done < cached ? done : cached)
+        memcpy((char *)data + done, data, step < bytes - done ? step : bytes - done);
+}
+
+typedef struct {
+    aeth_memory to, from;
+    uint64_t bits;
+} memory_job;
+
+static int64_t fill_share(const void *data, int64_t begin, int64_t end)
+{
+    const memory_job *job = data;
+    const aeth_memory share = aeth_samples(job->to, begin, end);
+    for (int c = 0; c < share.components; c++)
+        aeth_fill_words(aeth_components(share, c, c + 1).data, share.sample_stride, (size_t)share.count,
+                        job->bits);
+    return AETH_NO_SLOT;
+}
+
+void aeth_host_fill(aeth_memory memory, uint64_t bits, int threads)
+{
+    aeth_in_shares(fill_share, &(memory_job){.to = memory, .bits = bits}, memory.count, threads);
 }
 
 /* Inlined with a constant size, which turns each memcpy into one unaligned move. */
@@ -52,15 +73,16 @@ static inline void copy_strided(aeth_memory to, aeth_memory from, size_t size)
                size);
 }
 
-void aeth_host_copy(const aeth_memory *to, const aeth_memory *from)
+static int64_t copy_share(const void *data, int64_t first, int64_t last)
 {
+    const aeth_memory *to = &((const memory_job *)data)->to, *from = &((const memory_job *)data)->from;
     const size_t size = aeth_scalar_size(to->scalar);
     const bool adjacent = to->sample_stride == size && from->sample_stride == size;
 
     /* Structures go in batches that stay cached while each component visits them. */
-    const int64_t batch = adjacent ? to->count : 256;
-    for (int64_t begin = 0; begin < to->count; begin += batch) {
-        const int64_t end = to->count - begin < batch ? to->count : begin + batch;
+    const int64_t batch = adjacent ? last - first : 256;
+    for (int64_t begin = first; begin < last; begin += batch) {
+        const int64_t end = aeth_min(begin + batch, last);
         for (int c = 0; c < to->components; c++) {
             const aeth_memory target = aeth_components(aeth_samples(*to, begin, end), c, c + 1);
             const aeth_memory source = aeth_components(aeth_samples(*from, begin, end), c, c + 1);
@@ -74,4 +96,10 @@ void aeth_host_copy(const aeth_memory *to, const aeth_memory *from)
                 copy_strided(target, source, 1);
         }
     }
+    return AETH_NO_SLOT;
+}
+
+void aeth_host_copy(aeth_memory to, aeth_memory from, int threads)
+{
+    aeth_in_shares(copy_share, &(memory_job){.to = to, .from = from}, to.count, threads);
 }

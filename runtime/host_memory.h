@@ -21,15 +21,21 @@ static inline aeth_memory aeth_components(aeth_memory memory, int begin, int end
     return memory;
 }
 
-typedef void aeth_host_task(const aeth_memory *to, const aeth_memory *from);
+static inline int64_t aeth_min(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
 
-/* Runs `task` on each thread's share of both arrays. */
-void aeth_in_shares(aeth_host_task *task, const aeth_memory *to, const aeth_memory *from, int threads);
+/* Works on samples begin to end - 1, and gives the lowest that it objects to, or AETH_NO_SLOT. */
+typedef int64_t aeth_share_task(const void *job, int64_t begin, int64_t end);
+#define AETH_NO_SLOT INT64_MAX
 
-aeth_host_task aeth_host_zero; /* of adjacent samples; ignores `from` */
-aeth_host_task aeth_host_copy; /* between any layouts */
+int64_t aeth_in_shares(aeth_share_task *task, const void *job, int64_t count, int threads);
 
-/* The totals of a compensated plane, which may replace its own values. */
-aeth_host_task aeth_host_deliver;
+/* These repeat the first bytes of `bits` in adjacent elements. */
+void aeth_fill_words(void *data, size_t size, size_t count, uint64_t bits);
+void aeth_host_fill(aeth_memory memory, uint64_t bits, int threads);
+
+void aeth_host_copy(aeth_memory to, aeth_memory from, int threads); /* between any layouts */
 
 #endif

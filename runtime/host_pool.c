@@ -98,6 +98,8 @@ aeth_status aeth_pool_take(aeth_host_pool *pool, size_t bytes, const char *purpo
 void aeth_pool_give(aeth_host_pool *pool, aeth_block block)
 {
     spare *freed = block.data;
+    if (!freed)
+        return;
     pthread_mutex_lock(&pool->lock);
     *freed = (spare){pool->spares, block.bytes};
     pool->spares = freed;

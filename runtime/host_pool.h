@@ -29,7 +29,7 @@ void aeth_pool_init(aeth_host_pool *pool, const aeth_device_ops *gpu, aeth_devic
                     aeth_memory_kind kind);
 void aeth_pool_deinit(aeth_host_pool *pool); /* once trimmed */
 aeth_status aeth_pool_take(aeth_host_pool *pool, size_t bytes, const char *purpose, aeth_block *block);
-void aeth_pool_give(aeth_host_pool *pool, aeth_block block); /* once no copy or kernel uses it */
+void aeth_pool_give(aeth_host_pool *pool, aeth_block block); /* once nothing uses it; may be empty */
 void aeth_pool_trim(aeth_host_pool *pool);
 
 #endif

@@ -1,7 +1,6 @@
-/* An instance's life, sizes and params. */
+/* An instance's life, params and synchronisation. */
 #include "instance.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,7 +45,7 @@ aeth_status aeth_check_views(const aeth_instance *instance, int member, int use,
 
 static int stored_components(const aeth_member_info *member)
 {
-    return aeth_type_width(member->type) * (member->policy == AETH_COMPENSATED ? 2 : 1);
+    return aeth_type_width(member->type) * AETH_POLICY_WORDS(member->policy);
 }
 
 aeth_buffer_spec aeth_member_spec(const aeth_instance *instance, int member)
@@ -54,7 +53,10 @@ aeth_buffer_spec aeth_member_spec(const aeth_instance *instance, int member)
     const aeth_module *module = instance->module;
     const aeth_member_info *info = &module->members[member];
     aeth_buffer_spec spec = {.name = info->name,
-                             .scalar = info->type.scalar,
+                             .policy = info->policy,
+                             .total_scalar = info->type.scalar,
+                             .scalar = aeth_word_scalar(info->policy, info->type.scalar),
+                             .identity = aeth_cell_identity(info->policy, info->type.scalar),
                              .components = stored_components(info),
                              .unified = instance->context->unified};
     for (int earlier = 0; earlier < member; earlier++)
@@ -94,37 +96,42 @@ aeth_status aeth_set_param(aeth_instance *instance, int param, const void *value
     return AETH_OK;
 }
 
-static bool can_fault(const aeth_module *module)
-{
-    for (int kernel = 0; kernel < module->kernel_count; kernel++)
-        if (module->kernels[kernel].site_count > 0)
-            return true;
-    return false;
-}
-
 static aeth_status populate(aeth_instance *instance)
 {
     const aeth_module *module = instance->module;
+    const int domains = module->domain_count;
+    bool can_fault = false;
+    int sinks = 0;
+    for (int k = 0; k < module->kernel_count; k++) {
+        const aeth_kernel_info *kernel = &module->kernels[k];
+        can_fault = can_fault || kernel->site_count > 0;
+        sinks = kernel->sink_count > sinks ? kernel->sink_count : sinks;
+    }
 
     /* One more of each, since calloc may refuse an empty array. */
     instance->buffers = calloc((size_t)module->member_count + 1, sizeof(aeth_buffer *));
     instance->arrays = calloc((size_t)module->member_count + 1, sizeof *instance->arrays);
-    instance->counts = calloc((size_t)module->domain_count + 1, sizeof *instance->counts);
-    instance->capacities = calloc((size_t)module->domain_count + 1, sizeof *instance->capacities);
+    instance->counts = calloc(3 * (size_t)domains + (size_t)sinks + 1, sizeof *instance->counts);
     instance->params = calloc((size_t)module->param_count + 1, sizeof *instance->params);
     instance->param_values = calloc(param_offset(module, module->param_count) + 1, 1);
-    if (!instance->buffers || !instance->arrays || !instance->counts || !instance->capacities ||
-        !instance->params || !instance->param_values)
+    if (!instance->buffers || !instance->arrays || !instance->counts || !instance->params ||
+        !instance->param_values)
         return FAIL(AETH_ERROR_MEMORY, "out of host memory for module '%s'", module->name);
+    instance->capacities = instance->counts + domains;
+    instance->needed = instance->capacities + domains;
+    instance->produced = instance->needed + domains;
+    if (module->has_globals)
+        instance->counts[domains - 1] = instance->capacities[domains - 1] = 1;
 
     for (int param = 0; param < module->param_count; param++)
         if (module->params[param].initial)
             TRY(aeth_set_param(instance, param, module->params[param].initial));
     for (int member = 0; member < module->member_count; member++) {
         const aeth_buffer_spec spec = aeth_member_spec(instance, member);
-        TRY(aeth_buffer_create(instance->context, &spec, 0, 0, &instance->buffers[member]));
+        const int64_t count = instance->counts[module->members[member].domain];
+        TRY(aeth_buffer_create(instance->context, &spec, count, count, &instance->buffers[member]));
     }
-    if (!instance->context->gpu || !can_fault(module))
+    if (!instance->context->gpu || !can_fault)
         return AETH_OK;
     const aeth_buffer_spec record = {.name = "the fault record", .scalar = AETH_BOOL, .components = 1};
     TRY(aeth_buffer_create(instance->context, &record, sizeof(aeth_fault), sizeof(aeth_fault),
@@ -138,10 +145,10 @@ static void free_instance(aeth_instance *instance)
     for (int member = 0; instance->buffers && member < instance->module->member_count; member++)
         aeth_replace_buffer(instance, member, NULL);
     aeth_buffer_drop(instance->faults);
+    aeth_buffer_drop(instance->tallies);
     free(instance->buffers);
     free(instance->arrays);
     free(instance->counts);
-    free(instance->capacities);
     free(instance->params);
     free(instance->param_values);
     instance->context->instances--;
@@ -247,8 +254,8 @@ static aeth_status end_graphs(aeth_instance *instance)
     aeth_status status = AETH_OK;
     for (int index = 0; instance->in_graphs && nth_buffer(instance, index); index++) {
         nth_buffer(instance, index)->graphs--;
-        status = first_failure(
-            status, settle_on_device(nth_buffer(instance, index))); /* replays may have written it */
+        /* Replays may have written it. */
+        status = first_failure(status, settle_on_device(nth_buffer(instance, index)));
     }
     instance->in_graphs = false;
     return status;
@@ -277,110 +284,4 @@ aeth_status aeth_destroy(aeth_instance *instance)
     status = first_failure(status, synchronize(instance));
     free_instance(instance);
     return status;
-}
-
-int64_t aeth_count(const aeth_instance *instance, int domain)
-{
-    return instance && domain >= 0 && domain < instance->module->domain_count ? instance->counts[domain] : -1;
-}
-
-int64_t aeth_capacity(const aeth_instance *instance, int domain)
-{
-    return aeth_count(instance, domain) < 0 ? -1 : instance->capacities[domain];
-}
-
-aeth_status aeth_move_member(aeth_instance *instance, int member, int64_t capacity)
-{
-    aeth_buffer *old = instance->buffers[member], *moved;
-    const aeth_buffer_spec spec = aeth_member_spec(instance, member);
-    TRY(aeth_buffer_create(instance->context, &spec, old->count, capacity, &moved));
-    const aeth_status status = aeth_buffer_copy(moved, old);
-    if (status == AETH_OK)
-        aeth_replace_buffer(instance, member, moved);
-    else
-        aeth_buffer_drop(moved);
-    return status;
-}
-
-#define FOR_EACH(member, instance, in_domain) \
-    for (int(member) = 0; (member) < (instance)->module->member_count; (member)++) \
-        if ((instance)->module->members[member].domain == (in_domain))
-
-static aeth_status check_size(const aeth_instance *instance, int domain, int64_t size)
-{
-    TRY(aeth_check_index(instance, "domain", domain, instance->module->domain_count));
-    const char *name = instance->module->domains[domain];
-    if (size < 0)
-        return FAIL(AETH_ERROR_ARGUMENT, "'%s' cannot have %" PRId64 " samples", name, size);
-
-    int64_t sample_bytes = 1;
-    FOR_EACH (member, instance, domain) {
-        const aeth_buffer_spec *spec = &instance->buffers[member]->spec;
-        sample_bytes += (int64_t)aeth_scalar_size(spec->scalar) * spec->components;
-    }
-    /* The margin covers spare capacity and padding. */
-    if (size > PTRDIFF_MAX / 4 / sample_bytes)
-        return FAIL(AETH_ERROR_MEMORY, "%" PRId64 " samples of '%s' overflow the address space", size, name);
-    return AETH_OK;
-}
-
-static aeth_status check_resizable(const aeth_instance *instance, int domain)
-{
-    FOR_EACH (member, instance, domain) {
-        const aeth_buffer *buffer = instance->buffers[member];
-        TRY(aeth_check_views(instance, member, AETH_USE_WRITE, "resize"));
-        if (aeth_buffer_is_exposed(buffer) || buffer->owners > 1)
-            return FAIL(AETH_ERROR_BUSY, "cannot resize: '%s' is %s", instance->module->members[member].name,
-                        buffer->graphs ? "held for graphs; call aeth_end_graphs() first"
-                                       : "bound or shared; call aeth_unbind() first");
-    }
-    return AETH_OK;
-}
-
-/* One member at a time keeps the peak low. A failure only leaves some with room to spare. */
-static aeth_status grow(aeth_instance *instance, int domain, int64_t capacity)
-{
-    FOR_EACH (member, instance, domain)
-        if (instance->buffers[member]->capacity < capacity)
-            TRY(aeth_move_member(instance, member, capacity));
-    return AETH_OK;
-}
-
-aeth_status aeth_reserve(aeth_instance *instance, int domain, int64_t capacity)
-{
-    ENTER(instance, false);
-    TRY(check_size(instance, domain, capacity));
-    if (capacity > instance->capacities[domain]) {
-        TRY(check_resizable(instance, domain));
-        TRY(grow(instance, domain, capacity));
-    }
-    FOR_EACH (member, instance, domain)
-        TRY(aeth_buffer_allocate(instance->buffers[member], instance->context->space));
-    if (capacity > instance->capacities[domain])
-        instance->capacities[domain] = capacity;
-    return AETH_OK;
-}
-
-aeth_status aeth_resize(aeth_instance *instance, int domain, int64_t count)
-{
-    ENTER(instance, false);
-    TRY(check_size(instance, domain, count));
-    if (count == instance->counts[domain])
-        return AETH_OK;
-    TRY(check_resizable(instance, domain));
-    TRY(aeth_collect_faults(instance)); /* while the counts are those that the launch saw */
-
-    int64_t capacity = instance->capacities[domain];
-    if (count > capacity)
-        capacity = count > capacity + capacity / 2 ? count : capacity + capacity / 2;
-    TRY(grow(instance, domain, capacity));
-    FOR_EACH (member, instance, domain)
-        if (count > instance->counts[domain])
-            TRY(aeth_buffer_zero_up_to(instance->buffers[member], count));
-
-    FOR_EACH (member, instance, domain)
-        instance->buffers[member]->count = count;
-    instance->counts[domain] = count;
-    instance->capacities[domain] = capacity;
-    return AETH_OK;
 }

@@ -11,13 +11,20 @@ struct aeth_instance {
     aeth_buffer **buffers;        /* by member */
     aeth_array *arrays;           /* by member: what the latest launch was given */
     int64_t *counts, *capacities; /* by domain */
-    const void **params;          /* NULL until set */
+    int64_t *needed;              /* by domain: the capacity that the latest append to it needed */
+    int64_t *produced;   /* by sink of the running launch: rows claimed, or whether a clear was asked for */
+    const void **params; /* NULL until set */
     char *param_values;
     uint64_t tickets;
-    aeth_buffer *faults; /* one aeth_fault; NULL on the CPU, or if no kernel can fault */
-    bool shares;         /* has shared an array, so its calls take the context's lock */
+    aeth_buffer *faults;  /* one aeth_fault; NULL on the CPU, or if no kernel can fault */
+    aeth_buffer *tallies; /* NULL until a GPU launch needs them */
+    bool shares;          /* has shared an array, so its calls take the context's lock */
     bool in_graphs;
 };
+
+#define FOR_EACH(member, instance, in_domain) \
+    for (int(member) = 0; (member) < (instance)->module->member_count; (member)++) \
+        if ((instance)->module->members[member].domain == (in_domain))
 
 /* What a public call holds while it runs. */
 typedef struct {
@@ -70,12 +77,19 @@ aeth_buffer_spec aeth_member_spec(const aeth_instance *instance, int member);
 /* Moves a member's contents to new storage of its own. */
 aeth_status aeth_move_member(aeth_instance *instance, int member, int64_t capacity);
 
+/* Fails with "cannot <action> ..." unless rows can be written past the domain's count and then adopted. */
+aeth_status aeth_prepare_spare_rows(aeth_instance *instance, int domain, const char *action);
+
+/* Within the capacity. Clears new samples, though not of fields if `keep_fields`. */
+aeth_status aeth_set_count(aeth_instance *instance, int domain, int64_t count, bool keep_fields);
+
 /* Gives up a member's buffer for `replacement`, which may be NULL. */
 void aeth_replace_buffer(aeth_instance *instance, int member, aeth_buffer *replacement);
 
 /* Fails if a bound buffer overlaps another, so that writing it would change both. */
 aeth_status aeth_check_alone(const aeth_buffer *buffer);
 
+aeth_status aeth_report_fault(const aeth_instance *instance, const aeth_fault *fault); /* if it is one */
 aeth_status aeth_reset_faults(aeth_instance *instance);
 
 /* Waits for the launches that can fault, and reports the first that did, once. */

@@ -1,5 +1,8 @@
-/* Launches, and the faults that they leave. */
-#include "instance.h"
+/* A launch: acquire the members, run, release them, then commit any rows. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "sinks.h"
 
 enum { READ_WRITE = AETH_USE_READ | AETH_USE_WRITE };
 
@@ -53,15 +56,57 @@ static aeth_status release_uses(aeth_instance *instance, const aeth_kernel_info 
     return status;
 }
 
-static aeth_status report(const aeth_instance *instance, const aeth_fault *fault)
+/* Whether the host must learn what the kernel produced before the launch can end. */
+static bool has_tallies(const aeth_kernel_info *kernel)
 {
-    if (!fault->ticket)
-        return AETH_OK;
-    aeth_set_fault(instance->module, instance->counts, fault);
-    return AETH_ERROR_FAULT;
+    for (int s = 0; s < kernel->sink_count; s++)
+        if (aeth_takes_rows(kernel->sinks[s].kind) || kernel->sinks[s].kind == AETH_SINK_CLEAR_IF_ASKED)
+            return true;
+    return false;
 }
 
-static aeth_status enqueue(aeth_instance *instance, int index, aeth_launch_info *launch)
+static aeth_status prepare_sinks(aeth_instance *instance, const aeth_kernel_info *kernel, bool capturing)
+{
+    if (capturing && has_tallies(kernel))
+        return FAIL(AETH_ERROR_BUSY,
+                    "cannot capture '%s': it appends, or clears on a condition, so the host must wait for it",
+                    kernel->name);
+    for (int s = 0; s < kernel->sink_count; s++) {
+        instance->produced[s] = 0;
+        if (!aeth_takes_rows(kernel->sinks[s].kind))
+            continue;
+        TRY(aeth_prepare_spare_rows(instance, kernel->sinks[s].target, "append"));
+        instance->needed[kernel->sinks[s].target] = instance->counts[kernel->sinks[s].target];
+    }
+    return AETH_OK;
+}
+
+static aeth_status zero_tallies(aeth_instance *instance, const aeth_kernel_info *kernel)
+{
+    const int64_t count = AETH_TALLY_COUNT(instance->counts[kernel->domain], kernel->sink_count);
+    if (!instance->tallies || instance->tallies->capacity < count) {
+        const aeth_buffer_spec spec = {.name = "the row counters", .scalar = AETH_U64, .components = 1};
+        aeth_buffer_drop(instance->tallies);
+        TRY(aeth_buffer_create(instance->context, &spec, count, count + count / 2, &instance->tallies));
+    }
+    instance->tallies->count = count;
+    TRY(aeth_buffer_allocate(instance->tallies, AETH_HOST));
+    return aeth_buffer_clear(instance->tallies, AETH_DEVICE);
+}
+
+static aeth_status read_tallies(aeth_instance *instance, const aeth_kernel_info *kernel)
+{
+    aeth_buffer *tallies = instance->tallies;
+    tallies->count = kernel->sink_count;
+    TRY(aeth_buffer_release(tallies, AETH_DEVICE, READ_WRITE, NULL));
+    TRY(aeth_buffer_acquire(tallies, AETH_HOST, AETH_USE_READ));
+    memcpy(instance->produced, tallies->copies[AETH_HOST].array.data,
+           (size_t)tallies->count * sizeof(int64_t));
+    return AETH_OK;
+}
+
+static aeth_status enqueue(aeth_instance *instance, int index, aeth_launch_info *launch, bool *ran,
+                           aeth_event **mark)
 {
     const aeth_context *context = instance->context;
     const aeth_kernel_info *kernel = &instance->module->kernels[index];
@@ -70,9 +115,53 @@ static aeth_status enqueue(aeth_instance *instance, int index, aeth_launch_info 
         TRY(aeth_buffer_acquire(instance->faults, AETH_DEVICE, READ_WRITE));
         launch->fault = instance->faults->copies[AETH_DEVICE].array.data;
     }
+    if (has_tallies(kernel)) {
+        TRY(zero_tallies(instance, kernel));
+        launch->tallies = instance->tallies->copies[AETH_DEVICE].array.data;
+    }
     launch->cuda = instance->module->cuda_entries[index];
     launch->stream = context->gpu->stream(context->device);
-    return context->gpu->check_launch(instance->entries[index](launch), kernel->name);
+    TRY(context->gpu->check_launch(instance->entries[index](launch), kernel->name));
+    *ran = true;
+    if (kernel->site_count > 0)
+        TRY(aeth_buffer_release(instance->faults, AETH_DEVICE, READ_WRITE, mark));
+    return launch->tallies ? read_tallies(instance, kernel) : AETH_OK;
+}
+
+/* Adds an overflow to what else the launch has to report. */
+static aeth_status commit_rows(aeth_instance *instance, const aeth_kernel_info *kernel, int sink,
+                               aeth_status status)
+{
+    const int domain = kernel->sinks[sink].target;
+    const int64_t needed = instance->counts[domain] + instance->produced[sink],
+                  capacity = instance->capacities[domain];
+    instance->needed[domain] = needed;
+    TRY(aeth_set_count(instance, domain, aeth_min(needed, capacity), true));
+    if (needed <= capacity)
+        return status;
+    if (status == AETH_OK)
+        aeth_set_error("kernel '%s' overflowed ", kernel->name);
+    else
+        aeth_extend_error("; it also overflowed ");
+    aeth_extend_error("'%s', which needs a capacity of %" PRId64 " and has %" PRId64,
+                      instance->module->domains[domain], needed, capacity);
+    return first_failure(status, AETH_ERROR_OVERFLOW);
+}
+
+static aeth_status commit(aeth_instance *instance, const aeth_kernel_info *kernel, aeth_status status)
+{
+    /* The GPU has been waited for, and a fault's valid range is about to change. */
+    if (status == AETH_OK && has_tallies(kernel))
+        status = aeth_collect_faults(instance);
+    for (int s = 0; s < kernel->sink_count; s++) {
+        const aeth_sink_info *sink = &kernel->sinks[s];
+        if (aeth_takes_rows(sink->kind))
+            status = commit_rows(instance, kernel, s, status);
+        else if (sink->kind == AETH_SINK_CLEAR ||
+                 (sink->kind == AETH_SINK_CLEAR_IF_ASKED && instance->produced[s]))
+            TRY(aeth_buffer_clear(instance->buffers[sink->target], instance->context->space));
+    }
+    return status;
 }
 
 aeth_status aeth_launch(aeth_instance *instance, int kernel)
@@ -83,6 +172,8 @@ aeth_status aeth_launch(aeth_instance *instance, int kernel)
     const aeth_kernel_info *info = &instance->module->kernels[kernel];
     const int64_t count = instance->counts[info->domain];
     TRY(check_ready(instance, info));
+    if (info->sink_count > 0)
+        TRY(prepare_sinks(instance, info, call.capturing));
     if (count == 0)
         return AETH_OK;
 
@@ -96,57 +187,23 @@ aeth_status aeth_launch(aeth_instance *instance, int kernel)
         .ticket = ++instance->tickets,
         .threads = aeth_threads_for(context, count, info->cost),
         .streaming = __builtin_mul_overflow(count, info->bytes, &bytes) || bytes > context->cache_bytes,
+        .capacities = instance->capacities,
     };
-    aeth_status status = acquire_uses(instance, info);
-    if (status == AETH_OK && context->gpu)
-        status = enqueue(instance, kernel, &launch);
-    else if (status == AETH_OK)
-        (void)instance->entries[kernel](&launch);
-
-    const bool ran = status == AETH_OK;
+    bool ran = false;
     aeth_event *mark = NULL;
-    status = first_failure(status, release_uses(instance, info, ran, &mark));
-    if (ran && context->gpu && info->site_count > 0)
-        status = first_failure(status, aeth_buffer_release(instance->faults, AETH_DEVICE, READ_WRITE, &mark));
-    return status == AETH_OK ? report(instance, &fault) : status;
-}
-
-aeth_status aeth_reset_faults(aeth_instance *instance)
-{
-    aeth_buffer *record = instance->faults;
-    TRY(aeth_buffer_clear(record, AETH_HOST));
-    TRY(aeth_buffer_clear(record, AETH_DEVICE));
-    record->copies[AETH_HOST].current = true; /* both are zero, so no download is due */
-    return aeth_buffer_hand_back(record);
-}
-
-aeth_status aeth_collect_faults(aeth_instance *instance)
-{
-    aeth_buffer *record = instance->faults;
-    if (!record)
-        return AETH_OK;
-    TRY(aeth_buffer_acquire(record, AETH_HOST, AETH_USE_READ));
-    const aeth_fault fault = *(const aeth_fault *)record->copies[AETH_HOST].array.data;
-    TRY(fault.ticket ? aeth_reset_faults(instance) : aeth_buffer_hand_back(record));
-    return report(instance, &fault);
-}
-
-aeth_status aeth_start_download(aeth_instance *instance, aeth_buffer *buffer)
-{
-    /* The record goes first, or the next launch would wait for the whole download to write it. */
-    if (instance->faults && !buffer->copies[AETH_HOST].current) {
-        TRY(aeth_buffer_fetch(instance->faults, AETH_HOST));
-        TRY(aeth_buffer_hand_back(instance->faults));
+    aeth_status status = acquire_uses(instance, info);
+    if (status == AETH_OK && context->gpu) {
+        status = enqueue(instance, kernel, &launch, &ran, &mark);
+    } else if (status == AETH_OK && info->sink_count > 0) {
+        status = aeth_dispatch(instance, kernel, &launch, &ran);
+    } else if (status == AETH_OK) {
+        (void)instance->entries[kernel](&launch);
+        ran = true;
     }
-    return aeth_buffer_fetch(buffer, AETH_HOST);
-}
-
-aeth_status aeth_poll_faults(aeth_instance *instance)
-{
-    aeth_buffer *record = instance->faults;
-    if (!record)
-        return AETH_OK;
-    TRY(aeth_buffer_await(record, AETH_HOST, AETH_USE_READ));
-    const aeth_fault *seen = record->copies[AETH_HOST].array.data;
-    return seen->ticket ? aeth_collect_faults(instance) : AETH_OK;
+    status = first_failure(status, release_uses(instance, info, ran, &mark));
+    if (status != AETH_OK && status != AETH_ERROR_HEADROOM)
+        return status;
+    if (fault.ticket)
+        status = aeth_report_fault(instance, &fault);
+    return info->sink_count > 0 ? commit(instance, info, status) : status;
 }

@@ -32,40 +32,37 @@ static aeth_status acquire(aeth_instance *instance, aeth_buffer *buffer, aeth_sp
     return aeth_buffer_acquire(buffer, space, use);
 }
 
-/* Delivers into a second buffer, so that reading a plane leaves its lanes alone. */
-static aeth_status acquire_totals(aeth_instance *instance, aeth_buffer *plane, aeth_space space)
+/* A second buffer shows a plane's totals, so that reading leaves its cells alone. */
+static aeth_status acquire_totals(aeth_instance *instance, aeth_buffer *plane, aeth_space space, int use)
 {
     if (!plane->totals) {
         aeth_buffer_spec spec = plane->spec;
-        spec.components /= 2;
+        spec.components /= AETH_POLICY_WORDS(spec.policy);
+        spec.scalar = spec.total_scalar;
         TRY(aeth_buffer_create(plane->context, &spec, 0, plane->capacity, &plane->totals));
     }
     aeth_buffer *totals = plane->totals;
-    if (totals->readers == 0) {
-        totals->count = plane->count;
+    totals->count = plane->count;
+    TRY(aeth_buffer_allocate(plane, AETH_HOST)); /* now, so that seeding cannot run out of memory */
+    TRY(aeth_buffer_allocate(totals, AETH_HOST));
+    if (use & AETH_USE_READ && totals->readers == 0) {
         TRY(acquire(instance, plane, AETH_HOST, AETH_USE_READ));
         TRY(aeth_buffer_acquire(totals, AETH_HOST, AETH_USE_WRITE));
-        aeth_buffer_deliver(plane, aeth_buffer_memory(totals, AETH_HOST));
+        TRY(aeth_buffer_deliver(plane));
         TRY(aeth_buffer_release(totals, AETH_HOST, AETH_USE_WRITE, NULL));
     }
-    return aeth_buffer_acquire(totals, space, AETH_USE_READ);
+    return aeth_buffer_acquire(totals, space, use);
 }
 
-/* Leaves the totals (if `use` reads) in the value lane, and zero in the residual lane. */
-static aeth_status acquire_to_seed(aeth_instance *instance, aeth_buffer *plane, aeth_space space, int use)
+static aeth_status release_totals(aeth_buffer *plane, aeth_space space, int use)
 {
-    const int width = plane->spec.components / 2;
-    const aeth_space at = use & AETH_USE_READ ? AETH_HOST : space;
-    TRY(aeth_buffer_allocate(plane, space)); /* before anything changes */
-    TRY(acquire(instance, plane, at, use));
-    const aeth_memory lanes = aeth_buffer_memory(plane, at);
-    if (use & AETH_USE_READ)
-        aeth_buffer_deliver(plane, aeth_components(lanes, 0, width));
-    TRY(aeth_buffer_zero(plane, aeth_components(lanes, width, 2 * width)));
-    if (at == space)
-        return AETH_OK;
-    TRY(aeth_buffer_release(plane, at, use, NULL));
-    return aeth_buffer_acquire(plane, space, use);
+    TRY(aeth_buffer_release(plane->totals, space, use, NULL));
+    if (use & AETH_USE_WRITE) {
+        TRY(aeth_buffer_acquire(plane->totals, AETH_HOST, AETH_USE_READ));
+        TRY(aeth_buffer_acquire(plane, AETH_HOST, AETH_USE_WRITE));
+        aeth_buffer_seed(plane);
+    }
+    return aeth_buffer_release(plane, AETH_HOST, use, NULL);
 }
 
 static aeth_status open_view(aeth_instance *instance, int member, aeth_access access, bool as_delivered,
@@ -83,33 +80,31 @@ static aeth_status open_view(aeth_instance *instance, int member, aeth_access ac
         return FAIL(AETH_ERROR_UNAVAILABLE, "cannot open '%s' on the device: the context is for the CPU",
                     info->name);
 
-    const bool delivers = as_delivered && info->policy == AETH_COMPENSATED;
-    const bool of_totals = delivers && use == AETH_USE_READ;
-    ENTER(instance, space == AETH_DEVICE && !delivers);
+    const bool of_totals = as_delivered && AETH_POLICY_WORDS(info->policy) > 1;
+    ENTER(instance, space == AETH_DEVICE && !of_totals);
     TRY(check_usable(instance, member, use, use == AETH_USE_READ ? "open a reader" : "open a writer"));
     aeth_buffer *buffer = instance->buffers[member];
-    const aeth_status status = of_totals  ? acquire_totals(instance, buffer, space)
-                               : delivers ? acquire_to_seed(instance, buffer, space, use)
-                                          : acquire(instance, buffer, space, use);
+    const aeth_status status = (of_totals ? acquire_totals : acquire)(instance, buffer, space, use);
     if (status != AETH_OK) {
-        (void)aeth_buffer_release(buffer, space, 0, NULL);
+        (void)aeth_buffer_release(buffer, of_totals ? AETH_HOST : space, 0, NULL);
         return status;
     }
 
-    if (use & AETH_USE_WRITE)
+    aeth_buffer *shown = of_totals ? buffer->totals : buffer;
+    if (use & AETH_USE_WRITE) {
         buffer->has_writer = true;
-    else
+    } else {
         buffer->readers++;
-    if (of_totals)
-        buffer->totals->readers++;
-    const aeth_array *array = &(of_totals ? buffer->totals : buffer)->copies[space].array;
+        shown->readers += of_totals;
+    }
     *view = (aeth_view){
-        .data = array->data,
+        .data = shown->copies[space].array.data,
         .type = info->type,
-        .count = buffer->count,
-        .components = delivers ? aeth_type_width(info->type) : buffer->spec.components,
+        .scalar = shown->spec.scalar,
+        .count = shown->count,
+        .components = shown->spec.components,
         .sample_stride = 1,
-        .component_stride = array->pitch,
+        .component_stride = shown->copies[space].array.pitch,
         .loan = {instance, member, access, of_totals},
     };
     return AETH_OK;
@@ -137,25 +132,23 @@ aeth_status aeth_close(aeth_view *view)
 
     /* A view closes even on a lost device, or its instance could never be destroyed. */
     aeth_call call __attribute__((cleanup(aeth_end_call)));
-    aeth_status status = aeth_begin_call(&call, instance, space == AETH_DEVICE && !of_totals);
+    const aeth_status status = aeth_begin_call(&call, instance, space == AETH_DEVICE && !of_totals);
     if (status == AETH_ERROR_BUSY)
         return status;
-    aeth_buffer *buffer = instance->buffers[view->loan.member];
-    const aeth_buffer *shown = of_totals ? buffer->totals : buffer;
-    if (use & AETH_USE_WRITE ? !buffer->has_writer : !shown || shown->readers == 0)
+    aeth_buffer *buffer = instance->buffers[view->loan.member], *shown = of_totals ? buffer->totals : buffer;
+    if (!shown || (use & AETH_USE_WRITE ? !buffer->has_writer : shown->readers == 0))
         return FAIL(AETH_ERROR_ARGUMENT, "this view of '%s' is already closed",
                     instance->module->members[view->loan.member].name);
     *view = (aeth_view){0};
 
-    if (use & AETH_USE_WRITE)
+    if (use & AETH_USE_WRITE) {
         buffer->has_writer = false;
-    else
+    } else {
         buffer->readers--;
-    if (of_totals) {
-        buffer->totals->readers--;
-        status = first_failure(status, aeth_buffer_release(buffer->totals, space, use, NULL));
+        shown->readers -= of_totals;
     }
-    return first_failure(status, aeth_buffer_release(buffer, space, use, NULL));
+    return first_failure(status, of_totals ? release_totals(buffer, space, use)
+                                           : aeth_buffer_release(buffer, space, use, NULL));
 }
 
 aeth_status aeth_clear(aeth_instance *instance, int member)

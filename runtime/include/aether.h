@@ -28,6 +28,8 @@ typedef enum {
     AETH_ERROR_UNAVAILABLE, /* no driver, no device, or not built for the target */
     AETH_ERROR_DEVICE,      /* any other CUDA failure */
     AETH_ERROR_FAULT,       /* a sample stopped: see aeth_last_fault() */
+    AETH_ERROR_OVERFLOW,    /* appended rows did not all fit: see aeth_needed_capacity() */
+    AETH_ERROR_HEADROOM,    /* a reproducible sum has more terms than it can hold */
 } aeth_status;
 
 typedef struct {
@@ -86,17 +88,21 @@ aeth_status aeth_create(aeth_context *context, const aeth_module *module, aeth_i
 /* Synchronises first. The instance survives only AETH_ERROR_BUSY. */
 aeth_status aeth_destroy(aeth_instance *instance);
 
-/* Resizing keeps contents and zeroes new samples. A member is allocated at its
+/* Resizing keeps contents and clears new samples. A member is allocated at its
  * first use, or by aeth_reserve(). An unknown domain has count and capacity -1. */
 aeth_status aeth_resize(aeth_instance *instance, int domain, int64_t count);
 aeth_status aeth_reserve(aeth_instance *instance, int domain, int64_t capacity);
 int64_t aeth_count(const aeth_instance *instance, int domain);
 int64_t aeth_capacity(const aeth_instance *instance, int domain);
 
+/* What the latest launch that appends to the domain needed, whether or not it fitted. */
+int64_t aeth_needed_capacity(const aeth_instance *instance, int domain);
+
 /* `value` has the param's type, with its components adjacent. */
 aeth_status aeth_set_param(aeth_instance *instance, int param, const void *value);
 
-/* On a GPU these four only enqueue work. On the CPU the transfers do nothing. */
+/* On a GPU these four only enqueue work, except for a launch that appends.
+ * On the CPU the transfers do nothing. */
 aeth_status aeth_launch(aeth_instance *instance, int kernel);
 aeth_status aeth_clear(aeth_instance *instance, int member);
 aeth_status aeth_upload(aeth_instance *instance, int member);
@@ -128,7 +134,8 @@ typedef enum {
 /* Strides count elements. A matrix's components are in row-major order. */
 typedef struct {
     void *data;
-    aeth_type type;
+    aeth_type type;     /* the member's */
+    aeth_scalar scalar; /* of the elements shown */
     int64_t count;
     int components;
     int64_t sample_stride; /* 1 */
@@ -141,11 +148,11 @@ typedef struct {
     } loan; /* the runtime's */
 } aeth_view;
 
-/* A member has one writer or any number of readers. A compensated plane reads
- * as its delivered totals, and writing seeds it. Failure leaves *view as it was. */
+/* A member has one writer or any number of readers. A plane reads as
+ * its delivered totals, and writing seeds it. Failure leaves *view as it was. */
 aeth_status aeth_open(aeth_instance *instance, int member, aeth_access access, aeth_view *view);
 
-/* The stored components instead: a compensated plane's values, then its residuals. */
+/* The stored words instead, as module.h lays them out. */
 aeth_status aeth_open_lanes(aeth_instance *instance, int member, aeth_access access, aeth_view *view);
 
 /* Zeroes *view. Closing a zeroed view does nothing. */
@@ -153,14 +160,14 @@ aeth_status aeth_close(aeth_view *view);
 
 /* Declares a view that closes itself, however its block is left. */
 #ifdef __cplusplus
-#define AETH_SCOPED_VIEW(name) aeth_view name __attribute__((cleanup(aeth_close))) = {}
+#define AETH_SCOPED_VIEW(name) aeth_view name __attribute__((cleanup(aeth_close), unused)) = {}
 #else
-#define AETH_SCOPED_VIEW(name) aeth_view name __attribute__((cleanup(aeth_close))) = {0}
+#define AETH_SCOPED_VIEW(name) aeth_view name __attribute__((cleanup(aeth_close), unused)) = {0}
 #endif
 
 static inline void *aeth_element(const aeth_view *view, size_t size, int64_t sample, int component)
 {
-    assert(size == aeth_scalar_size(view->type.scalar));
+    assert(size == aeth_scalar_size(view->scalar));
     assert(sample >= 0 && sample < view->count && component >= 0 && component < view->components);
     return (char *)view->data + (size_t)(component * view->component_stride + sample) * size;
 }
@@ -177,7 +184,7 @@ typedef struct {
     aeth_space space;
     aeth_scalar scalar;
     int64_t count;  /* must be the domain's */
-    int components; /* as stored: twice the width of a compensated plane */
+    int components; /* as stored, like the scalar: see aeth_open_lanes() */
     size_t sample_stride;
     size_t component_stride;
 } aeth_memory;

@@ -36,6 +36,11 @@ add_gpu_test(orbit compare_orbit_gpu ${orbit_ranges})
 add_bench_program(bench_gpu "${CUDAToolkit_NVCC_EXECUTABLE}" -arch=native -Wno-deprecated-gpu-targets)
 target_link_libraries(bench_gpu PRIVATE orbit_kernels lab_gpu_kernels)
 
+include(../math/SameBits.cmake)
+add_same_bits_cuda_program(math_bits_gpu on_device.cu
+  "${CUDAToolkit_NVCC_EXECUTABLE}" -arch=native -Wno-deprecated-gpu-targets --use_fast_math)
+add_gpu_test(math_bits math_bits_gpu)
+
 if(NOT standalone)
   return()
 endif()

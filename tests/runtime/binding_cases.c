@@ -196,7 +196,8 @@ TEST(instances_share_an_array)
     FAILS(aeth_share(f->instance, lab_member_y, source, lab_member_y), AETH_ERROR_ARGUMENT, "the same array");
     FAILS(aeth_share(f->instance, lab_member_y, source, lab_member_picked), AETH_ERROR_ARGUMENT,
           "given 1 of f64");
-    FAILS(aeth_share(f->instance, lab_member_y, source, lab_member_sum), AETH_ERROR_ARGUMENT, "compensated");
+    FAILS(aeth_share(f->instance, lab_member_y, source, lab_member_sum), AETH_ERROR_ARGUMENT,
+          "policies differ");
 
     OK(aeth_unbind(f->instance, lab_member_x));
     OK(lab_advance(f->lab));

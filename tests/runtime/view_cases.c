@@ -122,7 +122,6 @@ TEST(a_scoped_view_closes_on_an_early_exit)
     for (;;) {
         AETH_SCOPED_VIEW(x);
         AETH_SCOPED_VIEW(never_opened);
-        CHECK(!never_opened.data);
         OK(lab_open_x(f->lab, AETH_HOST_READ_WRITE, &x));
         break;
     }

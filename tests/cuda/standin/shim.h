@@ -8,6 +8,8 @@
 
 #include "standin.h"
 
+#define AETH_CUDA_ATOMICS
+
 #define __global__
 #define __device__
 #define __host__
