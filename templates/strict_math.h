@@ -51,6 +51,7 @@ static_assert(sizeof 1.0 == 8, "Aether kernels cannot be built with -fsingle-pre
 #define AETH_TABLE static __attribute__((aligned(64), unused)) const
 #endif
 
+#define AETH_UNUSED __attribute__((unused))
 #define AETH_RARELY(condition) __builtin_expect(condition, 0)
 
 #endif

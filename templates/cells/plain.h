@@ -9,7 +9,6 @@
 #define AETH_CELLS_PLAIN_H
 
 #include "two_sum.h"
-#include "cells/scalar_two_sum.h"
 #include "cells/one_word.h"
 #include "cells/binned.h"
 #include "cells/exact.h"

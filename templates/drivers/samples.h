@@ -23,7 +23,6 @@ typedef struct {
     u64 *tallies, *cursors;  /* GPU: the launch's tallies, and this thread's next row for each sink */
 } lanes;
 
-#define AETH_UNUSED __attribute__((unused))
 /* Macros take a kernel's or module's name with "_" appended, which no macro is called. */
 #define AETH_ARGUMENTS(kernel) \
     AETH_UNUSED const kernel##args *__restrict args, AETH_UNUSED kernel##state *state
