@@ -30,8 +30,6 @@ static aeth_status check_size(const aeth_instance *instance, int domain, int64_t
 {
     TRY(aeth_check_index(instance, "domain", domain, instance->module->domain_count));
     const char *name = instance->module->domains[domain];
-    if (instance->module->has_globals && domain == instance->module->domain_count - 1)
-        return FAIL(AETH_ERROR_ARGUMENT, "global members always have one sample");
     if (size < 0)
         return FAIL(AETH_ERROR_ARGUMENT, "'%s' cannot have %" PRId64 " samples", name, size);
 
@@ -48,6 +46,8 @@ static aeth_status check_size(const aeth_instance *instance, int domain, int64_t
 
 static aeth_status check_resizable(const aeth_instance *instance, int domain, const char *action)
 {
+    if (instance->module->has_globals && domain == instance->module->domain_count - 1)
+        return FAIL(AETH_ERROR_ARGUMENT, "global members always have one sample");
     FOR_EACH (member, instance, domain) {
         const aeth_buffer *buffer = instance->buffers[member];
         TRY(aeth_check_views(instance, member, AETH_USE_WRITE, action));
