@@ -74,7 +74,7 @@ AETH_INLINE void publish_fault(aeth_fault *shared, aeth_fault own, u64 ticket, i
     kernel##body(args, state, i)
 
 #define AETH_LAUNCHER(kernel, number, domain, most_blocks) \
-    static __global__ void __launch_bounds__(AETH_BLOCK) \
+    static __global__ void __launch_bounds__(AETH_BLOCK, 1) \
         kernel##kernel(const __grid_constant__ kernel##args args, const device_launch launch) \
     { \
         aeth_fault own = {}; \
