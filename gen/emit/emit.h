@@ -53,7 +53,7 @@ typedef struct {
     int ordered_sinks;
     bool has_state; /* set when it is printed */
     bool can_fault;
-    bool has_tight_loop; /* most of its time goes to a short loop, which waits on its own results */
+    bool waits_on_latency; /* it is short and scatters, or spends its time in a short loop */
     int64_t bytes_read, bytes_written;
     int64_t operations; /* per sample, with each loop counted once */
     int64_t cost;       /* per sample, with a guess for loops */
@@ -67,8 +67,8 @@ typedef struct {
     LIST(kernel_summary) kernels;
     name_table globals;
     ir_arrays tables;
-    string_list headers;                     /* the templates that the bodies need */
-    bool has_scatters, has_totals, has_rows; /* and those that differ by target */
+    string_list headers;                                    /* the templates that the bodies need */
+    bool has_scatters, has_slot_sums, has_totals, has_rows; /* and those that differ by target */
 } module;
 
 kernel_summary summarize(arena *memory, const ir_kernel *kernel);

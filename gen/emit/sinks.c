@@ -75,8 +75,7 @@ static bool adds_whole_slot(const printer *p, value v)
     const decl *member = member_of(p, first);
     const int width = type_width(member->type);
     bool matches = (width == 3 || width == 4) && is_float(first->type) &&
-                   v + width <= p->kernel->ir.code.count &&
-                   (member->policy == POLICY_COMPENSATED || member->policy == POLICY_ATOMIC);
+                   v + width <= p->kernel->ir.code.count && member->policy < POLICY_MIN && !member->is_global;
     for (int k = 0; matches && k < width; k++)
         matches = first[k].op == IR_SCATTER && first[k].subject == first->subject &&
                   first[k].constant.i == k && first[k].args[0] == first->args[0] &&
@@ -97,6 +96,7 @@ static const char *scatter(printer *p, value v)
     if (inst->op == IR_SCATTER && is_kept_in_lanes(member))
         return add_to_total(p, inst);
     if (adds_whole_slot(p, v)) {
+        p->module->has_slot_sums = true;
         p->printed_until = v + width;
         return format(p->memory, "scatter_slots_%sv(%s, %s, %s, %s, %s, %s, %s, i);", of, plane_of(p, inst),
                       target, operand(p, inst[0].args[1], true), operand(p, inst[1].args[1], true),

@@ -1,6 +1,8 @@
 /* Assembles the .c and the .cu: templates, tables, the shared bodies, and each target's entry points. */
 #include "gen/emit/emit.h"
 
+#include <string.h>
+
 enum {
     LARGEST_CUDA_ARGUMENTS = 32000,
     /* Beyond these, more interleaving costs compile time or stack and gains nothing. */
@@ -16,11 +18,11 @@ void print_banner(text *out, const module *m)
 static void print_interleaving(text *out, const module *m)
 {
     int64_t size = 0, wide = 0, narrow = 0;
-    bool has_large_locals = false, has_tight_loop = false;
+    bool has_large_locals = false, waits_on_latency = false;
     for (int k = 0; k < m->kernels.count; k++) {
         const ir_kernel *kernel = &m->kernels.items[k].ir;
         has_large_locals = has_large_locals || local_bytes(kernel) > LARGEST_INTERLEAVED_LOCALS;
-        has_tight_loop = has_tight_loop || m->kernels.items[k].has_tight_loop;
+        waits_on_latency = waits_on_latency || m->kernels.items[k].waits_on_latency;
         size += m->kernels.items[k].operations;
         for (value v = 1; v < kernel->code.count; v++) {
             const ir_inst *inst = &kernel->code.items[v];
@@ -30,7 +32,7 @@ static void print_interleaving(text *out, const module *m)
     }
     const bool is_narrow = narrow > 3 * wide;
     /* Two registers per value suit long bodies, where more would spill. */
-    const int registers = has_tight_loop && size < LARGEST_INTERLEAVED_MODULE ? 4 : 2;
+    const int registers = waits_on_latency && size < LARGEST_INTERLEAVED_MODULE ? 4 : 2;
     const int ways = has_large_locals ? 2 : registers << is_narrow;
     text_print(out,
                "#define AETH_GENERATED\n#ifndef AETH_WAYS\n#define AETH_WAYS %d\n#endif\n#define "
@@ -46,6 +48,8 @@ static void print_shared(text *out, const module *m, const char *target, const c
     print_template(out, &printed, format(m->memory, "drivers/%s.h", target));
     if (m->has_scatters)
         print_template(out, &printed, format(m->memory, "drivers/%s_scatter.h", target));
+    if (m->has_slot_sums && strcmp(target, "cpu") == 0)
+        print_template(out, &printed, "drivers/cpu_slots.h");
     if (m->has_totals)
         print_template(out, &printed, "drivers/totals.h");
     if (m->has_rows)

@@ -15,6 +15,7 @@ static void count_work(arena *memory, kernel_summary *s)
     LIST(loop_estimate) open = {0};
     PUSH(memory, open, (loop_estimate){1, 0});
     double cost = 1, tight_cost = 0;
+    bool scatters = false;
     for (value v = 1; v < s->ir.code.count; v++) {
         const ir_inst *inst = &s->ir.code.items[v];
         loop_estimate *loop = &open.items[open.count - 1];
@@ -22,6 +23,8 @@ static void count_work(arena *memory, kernel_summary *s)
         loop->own_cost += inst->is_varying ? cost_of(inst) : 0;
         s->operations += !inst->is_invariant && (inst->op < OP_COUNT || inst->op == IR_SELECT ||
                                                  inst->op == IR_CAST || inst->op == IR_SINE_COSINE);
+        scatters =
+            scatters || (inst->op == IR_SCATTER && !s->ir.unit->members.items[inst->subject]->is_global);
         if (inst->op == IR_LOOP) {
             const double weight = loop->weight * (inst->subject ? inst->subject : GUESSED_TRIPS);
             PUSH(memory, open, (loop_estimate){weight < HIGHEST_COST ? weight : HIGHEST_COST, 0});
@@ -31,7 +34,7 @@ static void count_work(arena *memory, kernel_summary *s)
         }
     }
     s->cost = (int64_t)(cost < HIGHEST_COST ? cost : HIGHEST_COST);
-    s->has_tight_loop = 4 * tight_cost > cost;
+    s->waits_on_latency = 4 * tight_cost > cost || (scatters && s->operations < TIGHT_LOOP);
 }
 
 static void note_use(kernel_summary *s, const ir_inst *inst)

@@ -46,6 +46,7 @@ static void lower_subroutine(lowering *l, const decl *function)
     state->can_fault = alive != entered;
     if (state->can_fault)
         store_local(l, state->mask, flag, &alive);
+    l->checked.count = 0;
     BUILD(&l->b, IR_END_SUBROUTINE, SCALAR_INVALID, .name = NULL);
 }
 

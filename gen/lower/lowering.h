@@ -30,7 +30,7 @@ typedef LIST(change) change_list;
 /* Code that only the lanes with `condition` take. */
 typedef struct {
     value condition, outer_path;
-    int first_change, slot_count;
+    int first_change, slot_count, checked_count;
     bool is_guarded;
     bool locals_are_dead; /* in the other lanes */
     int cleared_flag;     /* a slot known to be false inside, or 0 */
@@ -80,7 +80,8 @@ typedef struct {
     LIST(slot) slots;
     change_list trail; /* earlier contents of slots, for leaving regions */
     int stamp;
-    value path; /* the conditions of the enclosing regions */
+    int_list checked; /* conditions that every active lane has passed */
+    value path;       /* the conditions of the enclosing regions */
     frame frame;
     int shared_slots; /* ALIVE_SLOT and the members' */
     int *member_slots;

@@ -93,8 +93,9 @@ static void scatter(lowering *l, const place *plane, const value *terms)
     builder *b = &l->b;
     const decl *member = plane->root->decl;
     const value active = active_mask(l);
-    const value first_cell =
-        build_2(b, OP_MUL, plane->sample, build_integer(b, SCALAR_I64, type_width(member->type)));
+    const value slot =
+        build_select(b, plane->sample_in_range, plane->sample, build_integer(b, SCALAR_I64, 0));
+    const value first_cell = build_2(b, OP_MUL, slot, build_integer(b, SCALAR_I64, type_width(member->type)));
     for (int k = 0; k < type_width(plane->type); k++) {
         const int offset = offset_of(plane, k);
         const bool marks = member->policy == POLICY_ANY;
@@ -104,7 +105,7 @@ static void scatter(lowering *l, const place *plane, const value *terms)
                            marks ? 0 : terms[k], marks ? build_2(b, OP_AND, active, terms[k]) : active});
         else
             BUILD(b, IR_SCATTER, member->type.scalar, .subject = member->id, .constant.i = offset,
-                  .args = {plane->sample, terms[k], active});
+                  .args = {slot, terms[k], active});
     }
 }
 

@@ -2,6 +2,8 @@
  * region, each changed slot becomes select(condition, new, old). */
 #include "gen/lower/lowering.h"
 
+enum { RECENT_CHECKS = 64 };
+
 int new_slot(lowering *l, slot_kind kind, scalar of, value initial)
 {
     PUSH(l->memory, l->slots, (slot){.current = initial, .kind = kind, .type = evaluated_as(of)});
@@ -40,7 +42,8 @@ value active_mask(lowering *l)
 
 region enter_region(lowering *l, value condition, bool is_guarded)
 {
-    const region r = {condition, l->path, l->trail.count, l->slots.count, .is_guarded = is_guarded};
+    const region r = {condition,      l->path,          l->trail.count,
+                      l->slots.count, l->checked.count, .is_guarded = is_guarded};
     if (is_guarded)
         BUILD(&l->b, IR_GUARD, SCALAR_INVALID, .args = {condition, active_mask(l)});
     l->path = build_2(&l->b, OP_AND, l->path, condition);
@@ -93,6 +96,7 @@ change_list leave_region(lowering *l, const region *r, change_list other_branch)
             c->held = build_select(&l->b, r->condition, c->held, read_slot(l, c->slot));
     }
     l->path = r->outer_path;
+    l->checked.count = r->checked_count;
     if (!r->is_guarded)
         return changes;
 
@@ -114,6 +118,9 @@ void stop_unless(lowering *l, value holds)
 /* Faults and stops the active lanes in which `holds` is false. */
 void require(lowering *l, value holds, ir_site site, value offender)
 {
+    for (int k = l->checked.count; k-- > 0 && k >= l->checked.count - RECENT_CHECKS;)
+        if (l->checked.items[k] == holds)
+            return;
     const value stopping = build_2(&l->b, OP_AND, active_mask(l), build_1(&l->b, OP_NOT, holds));
     if (is_integer_constant(&l->b, stopping, false))
         return;
@@ -129,4 +136,5 @@ void require(lowering *l, value holds, ir_site site, value offender)
     BUILD(&l->b, IR_FAULT, SCALAR_INVALID, .subject = l->kernel->sites.count - 1,
           .args = {0, offender ? offender : build_integer(&l->b, SCALAR_I64, 0), stopping});
     stop_unless(l, holds);
+    PUSH(l->memory, l->checked, holds);
 }

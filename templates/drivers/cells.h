@@ -11,20 +11,20 @@ AETH_INLINE void *cell_at(plane of, i64 component, i64 slot)
     return address_of(of.array, component, slot, sizeof(u64));
 }
 
-/* Stays NaN-free unless a term was not finite or the slot is out of headroom. */
+/* A total is NaN when its slot is out of headroom. */
 #define AETH_CELL_ACCESS(T, B) \
     AETH_OUTLINE T total_##T(plane of, i64 component, i64 slot, bool in_range) \
     { \
         T total = 0; \
-        const bool fits = !in_range || cell_deliver_##T(of.policy, cell_at(of, component, slot), \
-                                                        of.width * of.array.pitch, &total); \
-        return fits ? total : (T)__builtin_nanf(""); \
+        if (in_range) \
+            (void)cell_deliver_##T(of.policy, cell_at(of, component, slot), of.width *of.array.pitch, \
+                                   &total); \
+        return total; \
     } \
-    AETH_OUTLINE bool has_headroom_##T(plane of, i64 component, i64 slot, bool in_range) \
+    AETH_INLINE bool has_headroom_##T(plane of, i64 component, i64 slot, bool in_range) \
     { \
-        T total = 0; \
         return !in_range || \
-               cell_deliver_##T(of.policy, cell_at(of, component, slot), of.width * of.array.pitch, &total); \
+               binned_has_headroom((const u64 *)cell_at(of, component, slot), of.width * of.array.pitch); \
     } \
     AETH_INLINE T##v total_##T##v(plane of, i64v component, i64v slot, boolv in_range) \
     { \

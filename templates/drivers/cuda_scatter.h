@@ -26,15 +26,19 @@ AETH_INLINE void mark_cells(plane to, i64 cell, bool mask, lanes i)
     { \
         cell_add_shared_##T(to.policy, shared_cell(to, cell, sizeof(T)), to.width *to.array.pitch, term); \
     } \
-    AETH_INLINE void scatter_rarely_##T##v(plane to, int component, T term, bool mask, AETH_LANES_ARGUMENT) \
+    AETH_INLINE void scatter_slowly_##T##v(plane to, i64 cell, T term, bool mask, AETH_LANES_ARGUMENT) \
     { \
         if (mask) \
-            add_to_shared_##T(to, component, term); \
+            add_to_shared_##T(to, cell, term); \
     } \
     /* `peers` are the threads of `present` with the same cell. In each round, those of \
      * even rank take over the next one's sum, and those of odd rank drop out. */ \
     AETH_INLINE void add_with_peers_##T(plane to, i64 cell, T term, u32 present, u32 peers) \
     { \
+        if (has_bins(to.policy)) { /* these need each term by itself */ \
+            add_to_shared_##T(to, cell, term); \
+            return; \
+        } \
         const u32 lane = threadIdx.x % AETH_WARP; \
         const u32 rank = (u32)__popc(peers & ((1U << lane) - 1)); \
         partial_##T##v sum = {term, 0}; \
@@ -58,10 +62,6 @@ AETH_INLINE void mark_cells(plane to, i64 cell, bool mask, lanes i)
     { \
         if (!mask || i.counting) \
             return; \
-        if (to.policy == AETH_BINNED || to.policy == AETH_EXACT) { \
-            add_to_shared_##T(to, cell, term); \
-            return; \
-        } \
         const u32 present = __activemask(); \
         add_with_peers_##T(to, cell, term, present, __match_any_sync(present, (unsigned long long)cell)); \
     } \

@@ -5,8 +5,6 @@
 
 #include "drivers/samples.h"
 #include "cells/plain.h"
-#include "extremes.h"
-#include "two_sum.h"
 
 /* A member that samples add into at any slot. `sink` counts among the kernel's. */
 typedef struct {
@@ -51,10 +49,7 @@ AETH_EACH_INTEGER(AETH_NO_LOSS)
     { \
         const T##v old = into->value; \
         term = select_##T##v(mask, term, splat_##T##v(cell_identity_##T(policy))); \
-        into->value = policy == AETH_MIN       ? min_##T##v(old, term) \
-                      : policy == AETH_MAX     ? max_##T##v(old, term) \
-                      : policy == AETH_MIN_ABS ? min_abs_##T##v(old, term) \
-                                               : add_##T##v(old, term); \
+        into->value = cell_combine_##T##v(policy, old, term); \
         if (policy == AETH_COMPENSATED) \
             into->residual = add_##T##v(into->residual, loss_##T##v(old, term, into->value)); \
     }

@@ -18,7 +18,7 @@ AETH_INLINE void add_exactly(plane to, int component, partial_f64v *total, f64v 
     if (AETH_RARELY(any_boolv(spills))) {
         /* After an overflow or with a non-finite term, `lost` is NaN and the term goes whole. */
         is_kept = eq_f64v(lost, lost);
-        scatter_rarely_f64v(to, component, select_f64v(is_kept, lost, term), spills, i);
+        scatter_slowly_f64v(to, splat_i64v(component), select_f64v(is_kept, lost, term), spills, i);
     }
     total->value = select_f64v(is_kept, value, total->value);
     total->residual = select_f64v(is_kept, residual, total->residual);
@@ -55,9 +55,9 @@ AETH_INLINE void add_exactly(plane to, int component, partial_f64v *total, f64v 
     { \
         boolv has_result = splat_boolv(true); \
         AETH_REDUCE_IN_BLOCK(T, to, component, total, has_result, i); \
-        scatter_rarely_##T##v(to, component, total.value, has_result, i); \
+        scatter_slowly_##T##v(to, splat_i64v(component), total.value, has_result, i); \
         if (AETH_POLICY_WORDS(to.policy) > 1) \
-            scatter_rarely_##T##v(to, component, total.residual, \
+            scatter_slowly_##T##v(to, splat_i64v(component), total.residual, \
                                   and_boolv(has_result, is_worth_adding_##T##v(total.residual)), i); \
     }
 AETH_EACH_NUMBER(AETH_TOTAL)

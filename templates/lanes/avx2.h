@@ -62,6 +62,19 @@ AETH_EACH_NUMBER(AETH_AVX2_NUMBER)
 /* There is no 64-bit arithmetic shift: complement negative elements around a logical one. */
 AETH_DEFINE_2(i64r, shr_i64r, i64r, (i64r)shr_u64r((u64r)(a ^ (i64r)(a < 0)), (u64r)b) ^ (i64r)(a < 0))
 
+/* a[0], b[0], c[0], d[0], a[1], ... */
+AETH_INLINE void write_interleaved_64r(void *to, u64r a, u64r b, u64r c, u64r d)
+{
+    const __m256i ab_even = _mm256_unpacklo_epi64((__m256i)a, (__m256i)b),
+                  ab_odd = _mm256_unpackhi_epi64((__m256i)a, (__m256i)b);
+    const __m256i cd_even = _mm256_unpacklo_epi64((__m256i)c, (__m256i)d),
+                  cd_odd = _mm256_unpackhi_epi64((__m256i)c, (__m256i)d);
+    _mm256_storeu_si256((__m256i_u *)to, _mm256_permute2x128_si256(ab_even, cd_even, 0x20));
+    _mm256_storeu_si256((__m256i_u *)to + 1, _mm256_permute2x128_si256(ab_odd, cd_odd, 0x20));
+    _mm256_storeu_si256((__m256i_u *)to + 2, _mm256_permute2x128_si256(ab_even, cd_even, 0x31));
+    _mm256_storeu_si256((__m256i_u *)to + 3, _mm256_permute2x128_si256(ab_odd, cd_odd, 0x31));
+}
+
 AETH_INLINE void write_around_register(void *to, u64r value)
 {
     _mm256_stream_si256((__m256i *)to, (__m256i)value);

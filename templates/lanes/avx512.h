@@ -62,6 +62,23 @@ AETH_AVX512_NUMBER(u32, 32, __m512i, epu32, _MM_CMPINT_EQ, _MM_CMPINT_LT, _MM_CM
 
 AETH_DEFINE_2(i64r, shr_i64r, i64r, (i64r)_mm512_srav_epi64((__m512i)a, (__m512i)b))
 
+/* a[0], b[0], c[0], d[0], a[1], ... */
+AETH_INLINE void write_interleaved_64r(void *to, u64r a, u64r b, u64r c, u64r d)
+{
+    const __m512i first = _mm512_setr_epi64(0, 8, 1, 9, 2, 10, 3, 11),
+                  second = _mm512_setr_epi64(4, 12, 5, 13, 6, 14, 7, 15);
+    const __m512i even = _mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11),
+                  odd = _mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15);
+    const __m512i ab_first = _mm512_permutex2var_epi64((__m512i)a, first, (__m512i)b);
+    const __m512i ab_second = _mm512_permutex2var_epi64((__m512i)a, second, (__m512i)b);
+    const __m512i cd_first = _mm512_permutex2var_epi64((__m512i)c, first, (__m512i)d);
+    const __m512i cd_second = _mm512_permutex2var_epi64((__m512i)c, second, (__m512i)d);
+    _mm512_storeu_si512((__m512i *)to, _mm512_permutex2var_epi64(ab_first, even, cd_first));
+    _mm512_storeu_si512((__m512i *)to + 1, _mm512_permutex2var_epi64(ab_first, odd, cd_first));
+    _mm512_storeu_si512((__m512i *)to + 2, _mm512_permutex2var_epi64(ab_second, even, cd_second));
+    _mm512_storeu_si512((__m512i *)to + 3, _mm512_permutex2var_epi64(ab_second, odd, cd_second));
+}
+
 AETH_INLINE void write_around_register(void *to, u64r value)
 {
     _mm512_stream_si512((__m512i *)to, (__m512i)value);

@@ -165,7 +165,7 @@ AETH_EACH_INTEGER(AETH_SIMD_INTEGER)
 #define AETH_NARROW(w, To) ((u32h) __builtin_convertvector(a.r[w], To##h))
 #define AETH_CAST_64_64(w, To, From) __builtin_convertvector(a.r[w], To##r)
 #define AETH_CAST_32_32 AETH_CAST_64_64
-#define AETH_CAST_64_32(w, To, From) __builtin_convertvector((From##h)AETH_HALF(w), To##r)
+#define AETH_CAST_64_32(w, To, From) To##r_from_##From##h((From##h)AETH_HALF(w))
 #define AETH_CAST_32_64(w, To, From) \
     ((To##r)join_halves(AETH_NARROW(2 * (w), To), AETH_NARROW(2 * (w) + 1, To)))
 #define AETH_SIMD_CONVERSION(name, To, ToBits, From, FromBits) \
@@ -176,6 +176,13 @@ AETH_EACH_INTEGER(AETH_SIMD_INTEGER)
     AETH_SIMD_CONVERSION(To##v_within_##From##v, To, ToBits, From, FromBits)
 AETH_EACH_PLAIN_CAST(AETH_SIMD_CAST)
 AETH_EACH_TRUNCATION(AETH_SIMD_TRUNCATION)
+
+#define AETH_INTERLEAVE(w, to) \
+    write_interleaved_64r((to) + (i64)(w)*4 * AETH_STEP(64), a.r[w], b.r[w], c.r[w], d.r[w])
+AETH_INLINE void interleave_u64v(u64 to[], u64v a, u64v b, u64v c, u64v d)
+{
+    AETH_WAYS_64(AETH_INTERLEAVE, to);
+}
 
 #define AETH_NUMBERED(w, first) ((first) + (i64)(w)*AETH_STEP(64))
 AETH_INLINE i64v lane_numbers(void)

@@ -95,6 +95,15 @@ AETH_EACH_PLAIN_CAST(AETH_SINGLE_CAST)
     AETH_DEFINE_1(To, To##v_within_##From##v, From, To##_within_##From(a))
 AETH_EACH_TRUNCATION(AETH_SINGLE_TRUNCATION)
 
+/* Four elements for each lane. */
+AETH_INLINE void interleave_u64v(u64 to[], u64 a, u64 b, u64 c, u64 d)
+{
+    to[0] = a;
+    to[1] = b;
+    to[2] = c;
+    to[3] = d;
+}
+
 AETH_INLINE i64v lane_numbers(void)
 {
     return 0;

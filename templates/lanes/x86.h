@@ -9,9 +9,11 @@
 #if AETH_REGISTER_BYTES == 64
 #define AETH_X86(name) _mm512_##name
 typedef __m512i x86_integers;
+typedef __m256i x86_half_integers;
 #else
 #define AETH_X86(name) _mm256_##name
 typedef __m256i x86_integers;
+typedef __m128i x86_half_integers;
 #endif
 
 /* Clang would apply its fast-math flags to these intrinsics, in spite of the pragmas. */
@@ -54,6 +56,19 @@ AETH_X86_SHIFT(shl, u32, sllv_epi32)
 AETH_X86_SHIFT(shr, u64, srlv_epi64)
 AETH_X86_SHIFT(shr, i32, srav_epi32)
 AETH_X86_SHIFT(shr, u32, srlv_epi32)
+
+/* Half a register to a whole one, which gcc would do in two pieces. */
+#define AETH_X86_WIDEN(To, From, instruction, Half) \
+    AETH_DEFINE_1(To##r, To##r_from_##From##h, From##h, (To##r)AETH_X86(instruction)((Half)a))
+AETH_X86_WIDEN(f64, f32, cvtps_pd, f32h)
+AETH_X86_WIDEN(f64, i32, cvtepi32_pd, x86_half_integers)
+AETH_X86_WIDEN(i64, i32, cvtepi32_epi64, x86_half_integers)
+AETH_X86_WIDEN(u64, i32, cvtepi32_epi64, x86_half_integers)
+AETH_X86_WIDEN(i64, u32, cvtepu32_epi64, x86_half_integers)
+AETH_X86_WIDEN(u64, u32, cvtepu32_epi64, x86_half_integers)
+AETH_DEFINE_1(f64r, f64r_from_u32h, u32h, __builtin_convertvector(a, f64r))
+AETH_DEFINE_1(i64r, i64r_from_f32h, f32h, __builtin_convertvector(a, i64r))
+AETH_DEFINE_1(u64r, u64r_from_f32h, f32h, __builtin_convertvector(a, u64r))
 
 AETH_INLINE void finish_writes(void)
 {
