@@ -1,0 +1,62 @@
+include(Writers.cmake)
+find_library(MPFR_LIBRARY mpfr REQUIRED)
+set(includes "${PROJECT_SOURCE_DIR}/templates" "${PROJECT_SOURCE_DIR}/runtime/include")
+
+# More threads than cores must sleep while they wait.
+function(add_planes_test name)
+  add_test(NAME planes_${name} COMMAND ${ARGN})
+  set_property(TEST planes_${name} PROPERTY ENVIRONMENT OMP_WAIT_POLICY=passive)
+endfunction()
+
+add_library(cell_checks OBJECT test_cells.c oracle.c terms.c)
+target_include_directories(cell_checks PUBLIC ${includes})
+target_link_libraries(cell_checks PUBLIC "${MPFR_LIBRARY}" m)
+add_executable(test_cells reduce.c)
+target_link_libraries(test_cells PRIVATE cell_checks)
+add_planes_test(cells test_cells)
+
+add_aether_kernels(board_kernels SOURCES board.aeth)
+add_writers_program(test_writers board_kernels)
+foreach(group IN ITEMS cpu api memory)
+  add_planes_test(${group} test_writers ${group})
+endforeach()
+
+if(AETHER_CUDA)
+  include(../cuda/Standin.cmake)
+  add_standin_kernels(board_standin_kernels SOURCES board.aeth)
+  add_writers_program(test_writers_standin board_standin_kernels "${AETHER_SHIM_NVCC}" -Wall -Wextra -Werror)
+  add_planes_test(standin test_writers_standin cuda)
+endif()
+
+if(AETHER_SANITIZE)
+  return()
+endif()
+find_program(AETHER_gcc gcc REQUIRED)
+find_program(AETHER_clang clang REQUIRED)
+add_planes_test(races "${CMAKE_CURRENT_SOURCE_DIR}/check_races.sh" $<TARGET_FILE:aethc> "${AETHER_clang}")
+
+# The arguments after `name` are the command that compiles the cells.
+function(check_cells_built_by name)
+  list(TRANSFORM includes PREPEND -I)
+  add_custom_command(OUTPUT ${name}.o
+    COMMAND ${ARGN} -Wall -Wextra -Werror -fPIC ${includes} -MD -MF ${name}.d
+            -c "${CMAKE_CURRENT_SOURCE_DIR}/reduce.c" -o ${name}.o
+    DEPENDS reduce.c DEPFILE ${name}.d VERBATIM)
+  add_executable(test_cells_${name} "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
+  target_link_libraries(test_cells_${name} PRIVATE cell_checks)
+  add_planes_test(cells_${name} test_cells_${name})
+endfunction()
+check_cells_built_by(gcc_fast_math "${AETHER_gcc}" -O2 -ffast-math -march=native)
+
+include(CheckCSourceRuns)
+check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"avx2\"); }" PLANES_CPU_HAS_AVX2)
+set(lesser_isas portable)
+if(PLANES_CPU_HAS_AVX2)
+  list(APPEND lesser_isas avx2)
+  aether_isa_flags(AVX2 avx2_flags)
+endif()
+check_cells_built_by(clang_fast_math "${AETHER_clang}" -Ofast ${avx2_flags})
+foreach(isa IN LISTS lesser_isas)
+  add_planes_test(cpu_${isa} test_writers cpu)
+  set_property(TEST planes_cpu_${isa} APPEND PROPERTY ENVIRONMENT AETH_ISA=${isa})
+endforeach()
