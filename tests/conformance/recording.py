@@ -29,6 +29,10 @@ class Recording:
         for domain, count in counts.items():
             self.step("size", domain, count)
 
+    def reserve(self, **capacities):
+        for domain, capacity in capacities.items():
+            self.step("reserve", domain, capacity)
+
     def set(self, /, **params):
         for name, value in params.items():
             self.step("set", name, spell(value))
@@ -50,6 +54,9 @@ class Recording:
             (line,) = [number for number, text in enumerate(self.source.splitlines(), 1) if line in text]
         where = f"{file or self.name + '.aeth'}:{line}"
         self.step("launch", kernel, f"{where}: kernel '{kernel}' stopped at sample {sample}: {cause}")
+
+    def overflow(self, kernel, domain, needed):
+        self.step("launch", kernel, f"kernel '{kernel}' overflowed '{domain}', which needs a capacity of {needed} *")
 
     def expect(self, ulps=0, /, **members):
         for name, values in members.items():

@@ -6,17 +6,19 @@
  *
  *     test NAME                  start again with a new instance
  *     size DOMAIN COUNT
+ *     reserve DOMAIN CAPACITY
  *     set PARAM VALUE...
  *     fill MEMBER VALUE...
  *     clear MEMBER
- *     launch KERNEL [MESSAGE]    with a message, it must fail and say just that
- *     expect MEMBER ULPS VALUE...
+ *     launch KERNEL [MESSAGE]    with a message, it must fail and say that; `*` is any text
+ *     expect MEMBER ULPS VALUE...  which also checks the domain's count
  *
  * All targets must give the same bits, even where ULPS allows a distance.
  */
 #include <aether.h>
 
 #include <dlfcn.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
@@ -209,7 +211,7 @@ static void launch(replay *r)
     if (status == AETH_OK)
         status = aeth_synchronize(r->instance);
     const char *message = status == AETH_OK ? "" : aeth_last_error();
-    if (strcmp(message, r->rest) != 0)
+    if (fnmatch(r->rest, message, 0) != 0)
         complain(r, "the launch says \"%s\", expected \"%s\"", message, r->rest);
     r->rest += strlen(r->rest);
 }
@@ -225,6 +227,9 @@ static void take_step(replay *r)
     } else if (strcmp(verb, "size") == 0) {
         const int domain = FIND(r, next_word(r), domain, 0);
         must(r, aeth_resize(r->instance, domain, next_value(r, AETH_I64).i64));
+    } else if (strcmp(verb, "reserve") == 0) {
+        const int domain = FIND(r, next_word(r), domain, 0);
+        must(r, aeth_reserve(r->instance, domain, next_value(r, AETH_I64).i64));
     } else if (strcmp(verb, "set") == 0) {
         set_param(r);
     } else if (strcmp(verb, "fill") == 0) {

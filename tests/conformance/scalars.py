@@ -77,18 +77,6 @@ def shr(of, a, count):
     return a >> (count if 0 <= count < width(of) else 64)
 
 
-def compensated_add(of, slot, term):
-    """A slot is (value, residual). The error of the addition is found exactly."""
-    value, residual = slot
-    total = fit(of, value + term)
-    error = float(Fraction(value) + Fraction(term) - Fraction(total)) if math.isfinite(total) else NAN
-    return total, fit(of, residual + error)
-
-
-def delivered(of, slot):
-    return fit(of, slot[0] + slot[1]) if math.isfinite(slot[0]) else slot[0]
-
-
 def edges(of):
     """Values at which operations on the type change their behaviour."""
     if of == "bool":

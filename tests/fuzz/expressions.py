@@ -76,8 +76,10 @@ class Expressions:
         of = self.integer()
         return Expr("mod", of, (self.variable(of, depth), number(of.scalar, extent + self.chance(self.risk))))
 
-    def gather(self, name, depth):
+    def any_sample(self, name, depth):
         member = self.program.members[name]
+        if not member.domain:
+            return Expr("member", member.type, detail=name)
         index = Expr("cast", INDEX, (self.variable(INDEX, depth),))
         if not self.chance(self.risk):
             index = Expr("mod", INDEX, (index, Expr("count", INDEX, detail=member.domain)))
@@ -120,7 +122,9 @@ class Expressions:
         first, second_type = self.expr(of, depth), Type(of.scalar) if self.chance(0.4) else of
         if op in ("negate", "abs", "sqrt", "bit_not"):
             return Expr("-" if op == "negate" else op, of, (first,))
-        if op in ("div", "mod"):
+        if op in ("div", "mod") and self.chance(0.4):
+            second = number(of.scalar, self.random.choice(edges(of.scalar)) or 1)
+        elif op in ("div", "mod"):
             second = self.variable(second_type, depth)
             if not self.chance(self.risk):
                 second = Expr("bit_or", second_type, (second, number(of.scalar, 1)))
@@ -140,7 +144,7 @@ class Expressions:
         if functions and self.chance(0.45):
             e = self.call(self.random.choice(functions), depth)
         elif gathered and self.chance(0.3):
-            e = self.gather(self.random.choice(gathered), depth)
+            e = self.any_sample(self.random.choice(gathered), depth)
         elif not whole:
             e = self.expr(Type(self.any_type().scalar, of.length), depth)
         elif of.length:

@@ -11,34 +11,38 @@ from pathlib import Path
 
 import numpy as np
 from expressions import random_value
-from programs import Generator
+from programs import Generator, needs_whole_terms
 from recording import Recording, replay
 from reference import Machine, each
+from scalars import cast
 from syntax import source_of
 
 
 def record_launch(m, program, kernel, chance):
-    counts = {"own": chance.choice([3, 21, 37, 70]), "other": chance.randint(4, 9)}
+    counts = {"own": chance.choice([3, 3, 21, 21, 37, 70, 139]), "other": chance.choice([4, 9, 150])}
     params = {name: random_value(chance, of) for name, of in program.params.items()}
-    members = {
-        name: [random_value(chance, member.type) for _ in range(counts[member.domain])]
-        for name, member in program.members.items()
-    }
     m.start(kernel)
     m.size(**counts)
     m.set(**params)
-    m.fill(**members)
-    for name, member in program.members.items():
-        if member.policy == "compensated":
-            members[name] = [each(lambda value: (value, 0.0), sample) for sample in members[name]]
 
-    machine = Machine(program, counts, params, members, contracts="off" not in m.options)
+    machine = Machine(program, counts, params, contracts="off" not in m.options)
+    for name, member in program.members.items():
+        count = counts.get(member.domain, 0) if member.domain else 1
+        samples = [random_value(chance, member.type) for _ in range(count)]
+        if needs_whole_terms(name, member):
+            samples = [each(lambda value: float(cast("i32", value)), sample) for sample in samples]
+        m.fill(**{name: samples})
+        machine.seed(name, samples)
+
     fault = machine.launch(kernel)
+    m.reserve(
+        **{member.domain: len(machine.members[name]) for name, member in program.members.items() if name[0] == "r"}
+    )
     if fault:
         m.fault(kernel, *fault)
     else:
         m.launch(kernel)
-    m.expect(**{name: [machine.totals(name, sample) for sample in samples] for name, samples in members.items()})
+    m.expect(**{name: machine.totals(name) for name in program.members})
 
 
 def record(seed, program):
@@ -46,7 +50,7 @@ def record(seed, program):
     m = Recording(f"seed{seed}", source_of(program), ["--fma", "off"] if seed % 4 == 0 else [])
     with np.errstate(all="ignore"):
         for function in program.functions.values():
-            for _ in range(4 if function.kind == "kernel" else 0):
+            for _ in range(3 if function.kind == "kernel" else 0):
                 record_launch(m, program, function.name, chance)
     return m
 

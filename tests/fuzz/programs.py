@@ -1,7 +1,8 @@
 """Random programs that obey the race rules and always end.
 
 A name's first letter is its role: p param, T table, g member that is only read and may be gathered, w written field,
-s plane, k loop counter, v variable that may be assigned, and anything else a value that stays as it is.
+s plane used at the sample's own index, x plane that is scattered into, r field of appended rows, k loop counter,
+v variable that may be assigned, and anything else a value that stays as it is.
 """
 
 import itertools
@@ -11,11 +12,19 @@ from scalars import FORMATS
 from syntax import Expr, Function, Member, Program, Stmt, Type
 
 KERNELS = 4
+SUMS = ("serialized", "compensated", "atomic", "reproducible")
+
+
+def needs_whole_terms(name, member):
+    if member.type.scalar not in FORMATS or member.policy not in SUMS:
+        return False
+    return bool(member.domain) if member.policy == "reproducible" else name[0] == "x"
 
 
 class Generator(Expressions):
     def __init__(self, random):
         super().__init__(random, Program())
+        self.productivity = random.choice([0, 1, 4])
         self.serial = itertools.count()
         self.function, self.loops, self.conditions = None, 0, []
 
@@ -39,16 +48,39 @@ class Generator(Expressions):
             )
         return whole
 
+    def addition(self, root):
+        """A float sum whose order or rounding is left open gets whole terms, which f64 adds exactly."""
+        member, place = self.program.members[root.detail], self.part_of(root)
+        of = Type(place.type.scalar) if self.chance(0.2) else place.type
+        term = self.expr(of, self.random.randint(0, 3))
+        if needs_whole_terms(root.detail, member):
+            term = Expr("cast", of, (Expr("cast", Type("i32", of.length), (term,)),))
+        kinds = ["accumulate", "+=", "+=", "-="] if member.policy in SUMS else ["accumulate"]
+        return [Stmt(self.random.choice(kinds), (place, term))]
+
     def assignment(self):
         targets = [e for e in self.readable if e.detail[0] == "v"] * 2
         roles = {"fn": "", "term": "s", "kernel": "sw"}[self.function.kind]
         root = self.random.choice(targets + [self.own(name) for name in self.program.members if name[0] in roles])
-        place, is_plane = self.part_of(root), root.detail[0] == "s"
-        if is_plane and self.function.kind == "kernel" and self.chance(0.15):
-            return [Stmt("clear", (place,))]
-        ops = ["+=", "-="] if is_plane else ["="] if place.type.scalar == "bool" else ["=", "=", "+=", "+=", "-=", "*="]
+        if root.detail[0] == "s":
+            clears = self.function.kind == "kernel" and self.chance(0.15)
+            return [Stmt("clear", (self.part_of(root),))] if clears else self.addition(root)
+        place = self.part_of(root)
+        ops = ["="] if place.type.scalar == "bool" else ["=", "=", "+=", "+=", "-=", "*="]
         of = Type(place.type.scalar) if self.chance(0.2) else place.type
         return [Stmt(self.random.choice(ops), (place, self.expr(of, self.random.randint(0, 3))))]
+
+    def production(self):
+        """Output that leaves the sample."""
+        members = self.program.members
+        name = self.random.choice([name for name in members if name[0] in "xr"])
+        domain = members[name].domain
+        if name[0] == "x":
+            return self.addition(self.own(name) if domain == "own" and self.chance(0.3) else self.any_sample(name, 1))
+        columns = tuple(column for column, member in members.items() if member.domain == domain)
+        return [
+            Stmt("append", tuple(self.expr(members[column].type, 1) for column in columns), domain, columns=columns)
+        ]
 
     def declaration(self, kind):
         value = self.sometimes_uniform(lambda: self.expr(self.any_type(), self.random.randint(0, 2)))
@@ -117,10 +149,13 @@ class Generator(Expressions):
         terms = [f for f in self.callable if f.kind == "term"]
         weights = {"assign": 10, "let": 1.5, "var": 1.5, "leave": 2 if self.loops else 0.5, "assert": 8 * self.risk}
         weights |= {"if": 6 * (depth > 0), "loop": 3 * (depth > 0 and self.loops < 2), "term": 2 * bool(terms)}
+        weights["produce"] = self.productivity * (self.function.kind != "fn")
         weights["assign"] /= 2 if self.style == "branchy" and depth > 0 else 1
         match self.random.choices(list(weights), list(weights.values()))[0]:
             case "assign":
                 return self.assignment()
+            case "produce":
+                return self.production()
             case "if":
                 return self.branch(depth - 1)
             case "loop":
@@ -176,6 +211,18 @@ class Generator(Expressions):
                     f.body.append(Stmt("+=", (self.own("seen"), self.observe(self.call(callee, 0)))))
         program.functions[f.name] = f
 
+    def add_plane(self, role, domain):
+        of = self.any_type(0.4)
+        if of.scalar == "bool":
+            policies = ["any"]
+        elif of.scalar not in FORMATS:
+            policies = ["atomic", "atomic", "min", "max"]
+        else:
+            sums = ["compensated", "compensated", "atomic"] if role == "s" or of.scalar == "f64" else []
+            policies = [*sums, "reproducible", "reproducible", "min", "max", "min_abs"]
+        policies += ["serialized"] * (role == "s" and of.scalar != "bool")
+        self.program.members[self.fresh(role)] = Member(domain, of, self.random.choice(policies))
+
     def generate(self):
         program, random = self.program, self.random
         program.params = {self.fresh("p"): of for of in [INDEX, *map(Type, self.scalars), self.any_type(1)]}
@@ -188,9 +235,12 @@ class Generator(Expressions):
         for _ in range(3):
             program.members[self.fresh("g")] = Member("other", self.any_type())
             program.members[self.fresh("w")] = Member("own", self.any_type(0.4))
-            of = Type(random.choice(self.scalars), self.any_type(0.4).length)
-            policy = random.choice(["serialized", "compensated" if of.scalar in FORMATS else "atomic"])
-            program.members[self.fresh("s")] = Member("own", of, policy)
+            self.add_plane("s", "own")
+        program.members[self.fresh("g")] = Member("", self.any_type())
+        for domain in "own", "other", "other", "", "":
+            self.add_plane("x", domain)
+        for domain in "rows", "rows", "more_rows":
+            program.members[self.fresh("r")] = Member(domain, self.any_type(0.1))
         program.members["seen"] = Member("own", Type("f64"), "serialized")
 
         for kind, depth in [("fn", 2), ("fn", 3), ("term", 2)] + [("kernel", 3)] * KERNELS:

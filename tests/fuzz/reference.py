@@ -3,7 +3,8 @@
 import functools
 import operator
 
-from scalars import FORMATS, cast, compensated_add, delivered, divide, extremum, fit, fma, shl, shr, sqrt
+from policies import Plane
+from scalars import FORMATS, cast, divide, extremum, fit, fma, shl, shr, sqrt
 from syntax import Expr
 
 ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "abs": abs, "bit_not": operator.invert}
@@ -30,11 +31,15 @@ def is_product(e):
     return e.op == "*" or (e.op == "-" and len(e.args) == 1 and is_product(e.args[0]))
 
 
-class Machine:
-    """`members` holds a list of samples by name; a compensated component is a pair."""
+def root_of(place):
+    return place.args[0] if place.op in ("part", "slice") else place
 
-    def __init__(self, program, counts, params, members, contracts):
-        self.program, self.counts, self.members, self.contracts = program, counts, members, contracts
+
+class Machine:
+    """`members` holds each member's samples, with a cell for each component."""
+
+    def __init__(self, program, counts, params, contracts):
+        self.program, self.counts, self.members, self.contracts = program, counts, {}, contracts
         self.names, self.line = {}, 0
         self.globals = params | {name: self.value(table) for name, table in program.tables.items()}
 
@@ -48,11 +53,15 @@ class Machine:
                 faults.append((fault.args[0], sample, fault.args[1]))
         return faults[0] if faults else None
 
-    def totals(self, name, stored):
+    def plane(self, name):
         member = self.program.members[name]
-        return (
-            each(functools.partial(delivered, member.type.scalar), stored) if member.policy == "compensated" else stored
-        )
+        return Plane(member.policy, member.type.scalar)
+
+    def seed(self, name, samples):
+        self.members[name] = [each(self.plane(name).seeded, sample) for sample in samples]
+
+    def totals(self, name):
+        return [each(self.plane(name).delivered, sample) for sample in self.members[name]]
 
     def call(self, name, arguments):
         function, caller = self.program.functions[name], (self.names, self.line)
@@ -70,7 +79,7 @@ class Machine:
 
     def sample_of(self, e):
         domain = self.program.members[e.detail].domain
-        return self.position(e.args[0], self.counts[domain], domain)
+        return self.position(e.args[0], self.counts[domain], domain) if domain else 0
 
     def scalar_operation(self, e, *values):
         of = e.type.scalar
@@ -112,7 +121,7 @@ class Machine:
             case "count":
                 return self.counts[e.detail]
             case "member":
-                return self.totals(e.detail, self.members[e.detail][self.sample_of(e)])
+                return each(self.plane(e.detail).delivered, self.members[e.detail][self.sample_of(e)])
             case "part":
                 return self.value(e.args[0])[self.position(e.args[1], e.args[0].type.length)]
             case "slice":
@@ -140,7 +149,7 @@ class Machine:
 
     def update(self, place, change):
         """Replaces what the place holds by change(that). Lists are never changed, so sharing one is a copy."""
-        root = place.args[0] if place.op in ("part", "slice") else place
+        root = root_of(place)
         holder, key = (
             (self.names, root.detail) if root.op == "name" else (self.members[root.detail], self.sample_of(root))
         )
@@ -156,15 +165,15 @@ class Machine:
 
     def assign(self, s):
         place = s.args[0]
-        root, of = place.args[0] if place.op in ("part", "slice") else place, place.type.scalar
-        policy = self.program.members[root.detail].policy if root.op == "member" else ""
+        root = root_of(place)
+        plane = self.plane(root.detail) if root.op == "member" else None
         if s.kind == "clear":
-            zero = (0.0, 0.0) if policy == "compensated" else cast(of, 0)
-            self.update(place, lambda old: each(lambda _: zero, old))
-        elif policy:
-            terms = each(operator.neg if s.kind == "-=" else operator.pos, self.value(s.args[1]))
-            add = functools.partial(compensated_add, of) if policy == "compensated" else lambda a, b: fit(of, a + b)
-            self.update(place, lambda old: each(add, old, terms))
+            self.update(place, lambda old: each(lambda _: plane.cleared(), old))
+        elif plane and plane.policy:
+            terms = self.value(s.args[1])
+            self.update(
+                place, lambda old: each(plane.added, old, each(operator.neg, terms) if s.kind == "-=" else terms)
+            )
         else:
             new = self.value(s.args[1] if s.kind == "=" else Expr(s.kind[0], place.type, s.args))
             self.update(place, lambda old: each(lambda _, component: component, old, new))
@@ -196,6 +205,10 @@ class Machine:
                     leaving = s.kind, self.value(s.args[0]) if s.args else None
                 case "call":
                     self.value(s.args[0])
+                case "append":
+                    row = [self.value(arg) for arg in s.args]
+                    for name, value in zip(s.columns, row, strict=True):
+                        self.members[name].append(value)
                 case "assert":
                     if not self.value(s.args[0]):
                         raise FaultError(s.line, "assertion failed")

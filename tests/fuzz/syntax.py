@@ -30,6 +30,7 @@ class Stmt:
     name: str = ""
     body: list = field(default_factory=list)
     otherwise: list = field(default_factory=list)
+    columns: tuple = ()  # the fields that an append sets
     ends_a_loop: bool = False
     line: int = 0
 
@@ -44,7 +45,7 @@ class Function:
 
 
 class Member(NamedTuple):
-    domain: str
+    domain: str  # empty for a global
     type: Type
     policy: str = ""  # none for a field
 
@@ -68,7 +69,7 @@ def spell(e):
         case "name":
             return e.detail
         case "member":
-            return f"{e.detail}[{args[0]}]"
+            return f"{e.detail}[{args[0]}]" if args else e.detail
         case "part":
             return f"{args[0]}[{args[1]}]"
         case "slice":
@@ -101,8 +102,10 @@ def heading(s):
             return " ".join([s.kind, *args]) + ";"
         case "call":
             return f"{args[0]};"
-        case "assert" | "clear":
-            return f"{s.kind}({args[0]});"
+        case "append":
+            return f"append {s.name}({', '.join(map('{} = {}'.format, s.columns, args))});"
+        case "assert" | "clear" | "accumulate":
+            return f"{s.kind}({', '.join(args)});"
     return f"{args[0]} {s.kind} {args[1]};"
 
 
@@ -123,14 +126,12 @@ def source_of(program):
     lines = [f"param {name}: {of};" for name, of in program.params.items()]
     lines += [f"const {name} = {spell(values)};" for name, values in program.tables.items()]
     for domain in sorted({member.domain for member in program.members.values()}):
-        lines.append(f"domain {domain} {{")
-        for name, member in program.members.items():
-            if member.domain == domain:
-                declared = (
-                    f"plane {name}: {member.type} {member.policy}" if member.policy else f"field {name}: {member.type}"
-                )
-                lines.append(f"    {declared};")
-        lines.append("}")
+        members = [
+            f"plane {name}: {member.type} {member.policy};" if member.policy else f"field {name}: {member.type};"
+            for name, member in program.members.items()
+            if member.domain == domain
+        ]
+        lines += [f"domain {domain} {{", *(f"    {member}" for member in members), "}"] if domain else members
     for f in program.functions.values():
         parameters = [f"{name}: {'own' if name == 'i' else of}" for name, of in f.parameters.items()]
         lines.append(f"{f.kind} {f.name}({', '.join(parameters)}) {f'-> {f.result} ' if f.result else ''}{{")

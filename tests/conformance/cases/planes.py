@@ -1,14 +1,12 @@
-import functools
-import operator
-
 import numpy as np
-from scalars import INF, NAN, compensated_add, delivered, fit, wrap
+from policies import Plane
+from scalars import INF, NAN, fit, wrap
 
 HARD = [[1e16, 1, -1e16, 1], [INF, 1, 2, 3], [INF, -INF, 1, 1], [1, NAN, 1, 1], [1e308, 1e308, 1, 1], [5e-324] * 4]
 
 
 def total(of, terms):
-    return delivered(of, functools.reduce(functools.partial(compensated_add, of), terms, (0.0, 0.0)))
+    return Plane("compensated", of).total(terms)
 
 
 def fill(m, n):
@@ -23,7 +21,7 @@ def expect_sums(m, x):
     events = [sum(not value < 0 for value in row) for row in x]
     three = [[total("f32", [fit("f32", -fit("f32", value) * k) for value in row]) for k in (1, 2, 4)] for row in x]
     m.expect(one=[total("f64", row) for row in x], many=[[0] * 64 + [total("f64", row)] for row in x], three=three)
-    m.expect(square=[[0, 0] + [functools.reduce(operator.add, row)] * 2 for row in x])
+    m.expect(square=[[0, 0] + [Plane("serialized", "f64").total(row)] * 2 for row in x])
     m.expect(events=events, flags=[[wrap("u64", -k), wrap("u64", -2 * k)] for k in events])
 
 

@@ -1,0 +1,108 @@
+"""Each limit in docs/language.md: a program within it compiles, and one beyond gets a message."""
+
+import unittest
+
+from support import AethcTest
+
+
+def kernel(body, declarations=""):
+    return f"domain d {{ field x: real; field n: i64; }}\n{declarations}\nkernel k(i: d) {{ {body} }}\n"
+
+
+def chain(length, first, link):
+    return first + "".join(link.format(k=k + 1, before=k) for k in range(length))
+
+
+class LimitsTest(AethcTest):
+    def check(self, source, allowed, refused, saying):
+        self.succeeds(self.write("m.aeth", source(allowed)))
+        for size in refused:
+            self.fails(self.write("m.aeth", source(size)), saying=saying)
+
+    def test_source_size(self):
+        self.write("half.aeth", " " * 2**21)
+        self.check(lambda n: 'import "half.aeth";'.ljust(n), 2**21, [2**21 + 1], "exceed 4 MiB")
+
+    def test_nesting(self):
+        for name, source in {
+            "calls": lambda n: kernel(f"x[i] = {'sqrt(' * n}x[i]{')' * n};"),
+            "signs": lambda n: kernel(f"x[i] = {'-' * n}x[i];"),
+            "sums": lambda n: kernel(f"x[i] = {'x[i] + (' * n}1{')' * n};"),
+            "choices": lambda n: kernel(f"x[i] = {'n[i] > 0 ? 1 : ' * n}2;"),
+            "blocks": lambda n: kernel("{" * n + "x[i] = 1;" + "}" * n),
+            "ladder": lambda n: kernel("".join(f"if n[i] == {k} {{ x[i] = {k}; }} else " for k in range(n)) + "{}"),
+        }.items():
+            with self.subTest(name):
+                self.check(source, 990, [1010, 50_000], "nested more than 1000 deep")
+
+    def test_unclosed_brackets(self):
+        for bracket in "([":
+            self.fails(self.write("m.aeth", "const A = " + bracket * 10**6), saying="nested more than 1000 deep")
+
+    def test_chains_of_calls(self):
+        def source(n):
+            link = "fn f{k}(a: real) -> real {{ return f{before}(a); }}\n"
+            return kernel(f"x[i] = f{n}(x[i]);", chain(n, "fn f0(a: real) -> real { return a + 1; }", link))
+
+        self.check(source, 500, [], "")
+        self.fails(self.write("m.aeth", source(900)), saying="once inlined, this is nested more than 2000 deep")
+        self.fails(self.write("m.aeth", source(20_000)), saying="calls are nested more than 1000 deep")
+
+    def test_chains_of_constants(self):
+        def source(n):
+            return chain(n, f"const C{n} = 1;", "const C{before} = C{k};\n")
+
+        self.check(source, 1990, [2010, 50_000], "nested more than 2000 deep")
+
+    def test_chains_of_imports(self):
+        for k in range(1010):
+            self.write(f"{k}.aeth", f'import "{k - 1}.aeth";' if k else "")
+        self.succeeds("990.aeth")
+        self.fails("1009.aeth", saying="imports are nested more than 1000 deep")
+
+    def test_components(self):
+        saying = "at most 65536 components"
+        self.check(lambda n: f"domain d {{ field x: real[{n}]; }}", 65536, [65537, 2**32 + 1], saying)
+        self.check(lambda n: f"domain d {{ field x: real[256, {n}]; }}", 256, [257, 2**24], saying)
+        self.check(lambda n: f"const A = [{'1,' * n}];", 65536, [65537], saying)
+        self.check(lambda n: f"const V: f32[{n}] = 1; const M = outer(V, V);", 256, [257, 65536], saying)
+
+    def test_indexed_arrays(self):
+        def source(n):
+            return kernel(f"var a: f64[{n}]; a[n[i]] = 1; x[i] = a[i];")
+
+        self.check(source, 16384, [16385], "indexed arrays exceed 128 KiB")
+
+    def test_operations(self):
+        def source(n):
+            link = "term t{k}(i: e) {{ t{before}(i); t{before}(i); }}\n"
+            return chain(n, "domain e { plane p: real; } term t0(i: e) { p[i] += 1; }", link)
+
+        self.check(source, 8, [60], "exceeds 1000000 operations")
+
+    def test_params_on_a_gpu(self):
+        def source(n):
+            return kernel("x[i] = table[n[i]];", f"param table: f64[{n}];")
+
+        self.check(source, 3900, [4001], "32000 bytes of params on a GPU")
+        self.succeeds("m.aeth", "--emit", "c")
+
+    def test_output_grows_with_the_source_not_with_the_work(self):
+        link = "fn f{k}(a: real) -> real {{ return f{before}(a) * f{before}(a + 1); }}\n"
+        calls = kernel("x[i] = f40(x[i]);", chain(40, "fn f0(a: real) -> real { return a * a; }", link))
+        loops = kernel("for a in 0..60 { for b in 0..60 { for c in 0..60 { n[i] = n[i] * a + b * c; } } }")
+        for source in calls, loops:
+            self.succeeds(self.write("m.aeth", source))
+            self.assertLess((self.folder / "m.c").stat().st_size, 2**20)
+
+    def test_a_sum_of_20000_terms(self):
+        terms = [(k % 97 + 1, k % 4) for k in range(20_000)]
+        text = " + ".join(f"{factor}*a^{power}" for factor, power in terms)
+        self.write("m.aeth", kernel(f"let a = real(i); x[i] = {text};"))
+        printed = self.succeeds("run", "m.aeth", "k", "--size", "d=3", "--print", "x")
+        expected = [sum(factor * a**power for factor, power in terms) for a in range(3)]
+        self.assertEqual([float(word) for word in printed.split()], expected)
+
+
+if __name__ == "__main__":
+    unittest.main()
