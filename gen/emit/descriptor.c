@@ -30,7 +30,10 @@ static void print_uses(text *out, const module *m, const kernel_summary *kernel,
         text_print(&rows, "%s    {%d, %s%s%s}, /* %s */\n", indent, id,
                    use.reads ? "AETH_USE_READ" : "AETH_USE_WRITE",
                    use.reads && use.writes ? " | AETH_USE_WRITE" : "",
-                   use.gathers ? " | AETH_USE_GATHER" : "", m->unit->members.items[id]->name->text);
+                   use.packs     ? " | AETH_USE_GATHER | AETH_USE_PACKED"
+                   : use.gathers ? " | AETH_USE_GATHER"
+                                 : "",
+                   m->unit->members.items[id]->name->text);
         count++;
     }
     print_list(out, "aeth_use", rows, count, indent);

@@ -26,7 +26,7 @@ const char *member_spelling(arena *memory, const decl *member);
 
 /* summary.c */
 typedef struct {
-    bool reads, writes, gathers;
+    bool reads, writes, gathers, packs;
 } member_use;
 
 /* As aeth_sink_kind. */

@@ -40,14 +40,17 @@ static void count_work(arena *memory, kernel_summary *s)
 static void note_use(kernel_summary *s, const ir_inst *inst)
 {
     const int op = inst->op;
-    const bool gathers = op == IR_GATHER || op == IR_TOTAL;
+    const bool gathers = op == IR_GATHER || op == IR_GATHER_SLOT || op == IR_TOTAL;
     const bool reads = gathers || op == IR_LOAD || op == IR_RELOAD;
     const bool writes = op == IR_STORE || op == IR_FILL || op == IR_SCATTER || op == IR_SCATTER_CELL ||
                         op == IR_ADD_TO_OWN || op == IR_CLEAR_OWN;
     if (reads || writes) {
         member_use *use = &s->members[inst->subject];
-        *use = (member_use){use->reads || op != IR_STORE, use->writes || writes, use->gathers || gathers};
-        *(reads ? &s->bytes_read : &s->bytes_written) += scalar_bytes(inst->type);
+        *use = (member_use){use->reads || op != IR_STORE, use->writes || writes, use->gathers || gathers,
+                            use->packs || op == IR_GATHER_SLOT};
+        *(reads ? &s->bytes_read : &s->bytes_written) +=
+            op == IR_GATHER_SLOT ? 8 * type_width(s->ir.unit->members.items[inst->subject]->type)
+                                 : scalar_bytes(inst->type);
     }
     if (op == IR_PARAM)
         s->params[inst->subject] = true;

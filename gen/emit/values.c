@@ -10,6 +10,8 @@ static const char *lane_type(const printer *p, scalar of, bool as_lanes)
 
 const char *type_of(const printer *p, value v)
 {
+    if (p->code[v].op == IR_GATHER_SLOT)
+        return "f64v_slot";
     if (p->code[v].op == IR_SINE_COSINE)
         return format(p->memory, "%sv_sincos", scalar_name(p->code[v].type));
     return lane_type(p, p->code[v].type, p->code[v].is_varying);
@@ -95,24 +97,6 @@ static const char *table_name(const printer *p, int table)
     return wanted.name;
 }
 
-/* How far the index is from the lane's own sample, if that is the same in all lanes. */
-static const char *distance_from_sample(const printer *p, value index)
-{
-    const ir_inst *inst = &p->code[index];
-    if (inst->op == IR_SAMPLE)
-        return "0";
-    for (int k = 0; k < 2; k++) {
-        const value other = inst->args[1 - k];
-        if (p->code[inst->args[k]].op != IR_SAMPLE || p->code[other].is_varying)
-            continue;
-        if (inst->op == OP_ADD)
-            return p->spelled[other];
-        if (inst->op == OP_SUB && k == 0)
-            return format(p->memory, "neg_i64(%s)", p->spelled[other]);
-    }
-    return NULL;
-}
-
 static const char *gather(printer *p, value v)
 {
     const ir_inst *inst = &p->code[v];
@@ -121,11 +105,30 @@ static const char *gather(printer *p, value v)
                *in_range = operand(p, inst->args[2], inst->is_varying);
     if (p->code[inst->args[0]].is_varying)
         return format(p->memory, "gather_part_%s(%s, %s)", of, array, operands(p, inst, true));
-    const char *distance = distance_from_sample(p, inst->args[1]);
-    if (distance)
-        return format(p->memory, "load_near_%s(%s, %s, %s, %s, i)", of, array, component, distance, in_range);
+    value distance = 0;
+    if (is_near_sample(p->code, inst->args[1], &distance))
+        return format(p->memory, "load_near_%s(%s, %s, %s, %s, i)", of, array, component,
+                      !distance
+                          ? "0"
+                          : format(p->memory, p->code[inst->args[1]].op == OP_SUB ? "neg_i64(%s)" : "%s",
+                                   p->spelled[distance]),
+                      in_range);
     return format(p->memory, "gather_%s(%s, %s, %s, %s)", of, array, component,
                   operand(p, inst->args[1], inst->is_varying), in_range);
+}
+
+static const char *gather_slot(printer *p, const ir_inst *inst)
+{
+    const decl *member = p->module->unit->members.items[inst->subject];
+    const char *array = array_of(p, member->id),
+               *packed = claim_numbered(&p->names, format(p->memory, "%s_packed", member->name->text));
+    text_print(&p->fields, "    const f64 *%s;\n", packed);
+    text_print(p->prepare, "    args->%s = launch->packed ? launch->packed[%d] : NULL;\n", packed,
+               member->id);
+    p->argument_bytes += 8;
+    need_header(p->module, "drivers/packed.h");
+    return format(p->memory, "gather_slot(%s, args->%s, %d, %s)", array, packed, type_width(member->type),
+                  operands(p, inst, true));
 }
 
 const char *expression(printer *p, value v)
@@ -144,7 +147,11 @@ const char *expression(printer *p, value v)
     case IR_SINE_COSINE:
         need_header(p->module, operations[OP_SIN].header);
         return format(p->memory, "sincos_%sv(%s)", scalar_name(inst->type), operand(p, inst->args[0], true));
-    case IR_PAIR_PART: return format(p->memory, "%s.%s", position, operations[inst->subject].name);
+    case IR_GATHER_SLOT: return gather_slot(p, inst);
+    case IR_PART:
+        if (first->op == IR_SINE_COSINE)
+            return format(p->memory, "%s.%s", position, inst->subject ? "cos" : "sin");
+        return format(p->memory, "%s.part[%d]", position, inst->subject);
     case IR_IN_RANGE:
         return format(p->memory, "in_range_%s(%s)", lane_type(p, SCALAR_I64, inst->is_varying),
                       operands(p, inst, inst->is_varying));

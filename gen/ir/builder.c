@@ -103,7 +103,7 @@ static void remember(builder *b, value newest)
 static value append(builder *b, ir_inst inst)
 {
     const bool needs_sample = inst.op == IR_SAMPLE || inst.op == IR_ACTIVE || inst.op == IR_LOAD ||
-                              inst.op == IR_GATHER || inst.op == IR_SINE_COSINE;
+                              inst.op == IR_GATHER || inst.op == IR_GATHER_SLOT;
     inst.is_invariant = class_of(inst.op) == IR_PURE && !needs_sample;
     for (int k = 0; k < 3 && inst.is_invariant; k++)
         inst.is_invariant = inst_at(b, inst.args[k])->is_invariant;

@@ -14,6 +14,17 @@ int64_t local_bytes(const ir_kernel *kernel)
     return bytes;
 }
 
+bool is_near_sample(const ir_inst *code, value index, value *distance)
+{
+    const ir_inst *inst = &code[index];
+    *distance = 0;
+    for (int k = 0; k < 2; k++)
+        if ((inst->op == OP_ADD || (inst->op == OP_SUB && k == 0)) && code[inst->args[k]].op == IR_SAMPLE &&
+            !code[inst->args[1 - k]].is_varying)
+            *distance = inst->args[1 - k];
+    return *distance || inst->op == IR_SAMPLE;
+}
+
 ir_class class_of(int op)
 {
     return op < OP_COUNT ? IR_PURE : instructions[op - IR_FIRST].class;

@@ -40,7 +40,8 @@ typedef enum {
     X(SELECT,         PURE,    1) /* ; condition, yes, no */ \
     X(CAST,           PURE,    2) /* ; number */ \
     X(SINE_COSINE,    PURE,   38) /* ; angle. A pair, only on lanes */ \
-    X(PAIR_PART,      PURE,    0) /* OP_SIN or OP_COS; pair */ \
+    X(GATHER_SLOT,    PURE,   12) /* member; , index, in range. All components, only on lanes */ \
+    X(PART,           PURE,    0) /* position; one of the two above */ \
     X(IN_RANGE,       PURE,    1) /* ; index, limit */ \
     X(LOAD,           PURE,    1) /* member; component. The own sample, as the launch found it */ \
     X(GATHER,         PURE,    8) /* member; component, index, whether that is in range */ \
@@ -124,6 +125,10 @@ typedef struct {
 } ir_kernel;
 
 int64_t local_bytes(const ir_kernel *kernel); /* per sample */
+
+/* Whether an index is the lane's own sample plus or minus *distance, which all lanes share (or 0 for none).
+ */
+bool is_near_sample(const ir_inst *code, value index, value *distance);
 
 ir_class class_of(int op);
 int cost_of(const ir_inst *inst);

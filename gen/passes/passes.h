@@ -9,6 +9,7 @@ void optimize(arena *memory, ir_kernel *kernel);
 void find_varying(ir_kernel *kernel);
 void remove_dead_values(arena *memory, ir_kernel *kernel);
 void simplify(arena *memory, ir_kernel *kernel);
+void combine_siblings(arena *memory, ir_kernel *kernel);
 void schedule(arena *memory, ir_kernel *kernel);
 
 /* Keeps just the instructions in `order`, in that order. */

@@ -17,6 +17,9 @@ void optimize(arena *memory, ir_kernel *kernel)
         arena_free(&scratch);
     }
     find_varying(kernel);
+    combine_siblings(memory, kernel);
+    remove_dead_values(memory, kernel);
+    find_varying(kernel);
     schedule(memory, kernel);
 }
 

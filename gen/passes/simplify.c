@@ -2,7 +2,6 @@
  *
  *   - dropping guards that cost more than they skip;
  *   - reading a uniform condition as true where it must be, so its selects vanish;
- *   - computing the sine and cosine of one angle together;
  *   - dropping carried values that never change;
  *   - hoisting out of each loop what it does not change.
  *
@@ -32,7 +31,6 @@ typedef struct {
     int *cost_before, *effects_before;
     builder b;
     value *copy;
-    int *trig_uses; /* by angle: bit 0 for a sine, bit 1 for a cosine */
     LIST(open_region) open;
     open_region just_closed;
     int_list carries; /* of the open loops, in the old code */
@@ -52,12 +50,6 @@ static value copy_inst(simplifier *s, value v)
         inst.args[k] = s->copy[inst.args[k]];
     s->b.file = inst.file;
     s->b.line = inst.line;
-    const bool is_trig = inst.op == OP_SIN || inst.op == OP_COS;
-    if (is_trig && inst.is_varying && s->trig_uses[s->old[v].args[0]] == 3) {
-        inst.args[0] = BUILD(&s->b, IR_SINE_COSINE, inst.type, .args = {inst.args[0]});
-        inst.subject = inst.op;
-        inst.op = IR_PAIR_PART;
-    }
     return build(&s->b, inst);
 }
 
@@ -174,16 +166,11 @@ static void copy_exit(simplifier *s, value v)
 void simplify(arena *memory, ir_kernel *kernel)
 {
     const int count = kernel->code.count;
-    simplifier s = {kernel->code.items,
-                    find_region_ends(memory, &kernel->code),
-                    NEW(memory, int, count + 1),
-                    NEW(memory, int, count + 1),
-                    builder_new(memory),
-                    .copy = NEW(memory, value, count),
-                    .trig_uses = NEW(memory, int, count)};
+    simplifier s = {kernel->code.items,          find_region_ends(memory, &kernel->code),
+                    NEW(memory, int, count + 1), NEW(memory, int, count + 1),
+                    builder_new(memory),         .copy = NEW(memory, value, count)};
     for (value v = 1; v < count; v++) {
         const int op = s.old[v].op;
-        s.trig_uses[s.old[v].args[0]] |= (op == OP_SIN) | (op == OP_COS) << 1;
         s.cost_before[v + 1] = s.cost_before[v] + cost_of(&s.old[v]);
         s.effects_before[v + 1] = s.effects_before[v] + (class_of(op) == IR_EFFECT || op == IR_LOOP);
     }

@@ -7,8 +7,7 @@
 
 static bool starts_varying(int op)
 {
-    return op == IR_SAMPLE || op == IR_ACTIVE || op == IR_LOAD || op == IR_RELOAD || op == IR_LOCAL_LOAD ||
-           op == IR_SINE_COSINE;
+    return op == IR_SAMPLE || op == IR_ACTIVE || op == IR_LOAD || op == IR_RELOAD || op == IR_LOCAL_LOAD;
 }
 
 void find_varying(ir_kernel *kernel)

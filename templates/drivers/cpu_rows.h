@@ -17,7 +17,7 @@ AETH_INLINE rows claim_rows(int sink_number, aeth_sink_kind kind, int columns, A
                             AETH_UNUSED i64 capacity, boolv mask, lanes i)
 {
     aeth_sink *sink = i.sinks[sink_number];
-    if (AETH_RARELY(sink->capacity - sink->count < AETH_LANES))
+    if (AETH_RARELY(sink->capacity - sink->count < AETH_SINK_ROOM))
         sink->make_room(sink);
     const rows claimed = {(char *)sink->log, sink->count, 8 * sink->capacity, mask};
     sink->count += __builtin_popcountll(lane_bits(mask));

@@ -25,16 +25,18 @@ AETH_INLINE void *private_cell(plane of, void *cells, i64 slot, i64 component, s
     { \
         AETH_EACH_LANE (lane, bits) { \
             const u64 target = (u64)targets[lane], width = (u64)to.width; \
-            cell_add_##T( \
-                to.policy, \
-                private_cell(to, cells, (i64)(target / width), (i64)(target % width), sizeof(Stored)), \
-                AETH_PADDED_WIDTH(to.width), terms[lane]); \
+            void *cell = \
+                private_cell(to, cells, (i64)(target / width), (i64)(target % width), sizeof(Stored)); \
+            if (to.policy == AETH_BINNED && to.width == 1) \
+                binned_add_adjacent((u64 *)cell, (f64)terms[lane]); \
+            else \
+                cell_add_##T(to.policy, cell, AETH_PADDED_WIDTH(to.width), terms[lane]); \
         } \
     } \
     AETH_OUTLINE void add_to_sink_##T(plane to, aeth_sink *sink, const i64 targets[], const Stored terms[], \
                                       u64 bits) \
     { \
-        if (!sink->cells && sink->capacity - sink->count < AETH_LANES) \
+        if (!sink->cells && sink->capacity - sink->count < AETH_SINK_ROOM) \
             sink->make_room(sink); \
         if (sink->cells) { \
             add_to_cells_##T(to, sink->cells, targets, terms, bits); \

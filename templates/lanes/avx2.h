@@ -75,6 +75,17 @@ AETH_INLINE void write_interleaved_64r(void *to, u64r a, u64r b, u64r c, u64r d)
     _mm256_storeu_si256((__m256i_u *)to + 3, _mm256_permute2x128_si256(ab_odd, cd_odd, 0x31));
 }
 
+/* The reverse, from four adjacent elements at each of the places. */
+AETH_INLINE void read_interleaved_64r(u64r parts[4], const f64 *base, const i64 at[])
+{
+#define AETH_TWO_PAIRS(k, part) \
+    (__m256i) _mm256_loadu2_m128d(base + at[(k) + 2] + (part), base + at[k] + (part))
+    parts[0] = (u64r)_mm256_unpacklo_epi64(AETH_TWO_PAIRS(0, 0), AETH_TWO_PAIRS(1, 0));
+    parts[1] = (u64r)_mm256_unpackhi_epi64(AETH_TWO_PAIRS(0, 0), AETH_TWO_PAIRS(1, 0));
+    parts[2] = (u64r)_mm256_unpacklo_epi64(AETH_TWO_PAIRS(0, 2), AETH_TWO_PAIRS(1, 2));
+    parts[3] = (u64r)_mm256_unpackhi_epi64(AETH_TWO_PAIRS(0, 2), AETH_TWO_PAIRS(1, 2));
+}
+
 AETH_INLINE void write_around_register(void *to, u64r value)
 {
     _mm256_stream_si256((__m256i *)to, (__m256i)value);

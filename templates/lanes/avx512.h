@@ -79,6 +79,22 @@ AETH_INLINE void write_interleaved_64r(void *to, u64r a, u64r b, u64r c, u64r d)
     _mm512_storeu_si512((__m512i *)to + 3, _mm512_permutex2var_epi64(ab_second, odd, cd_second));
 }
 
+/* The reverse, from four adjacent elements at each of the places. */
+AETH_INLINE void read_interleaved_64r(u64r parts[4], const f64 *base, const i64 at[])
+{
+#define AETH_TWO_QUADS(k) \
+    _mm512_insertf64x4(_mm512_castpd256_pd512(_mm256_loadu_pd(base + at[k])), \
+                       _mm256_loadu_pd(base + at[(k) + 2]), 1)
+    const __m512i a = (__m512i)AETH_TWO_QUADS(0), b = (__m512i)AETH_TWO_QUADS(1),
+                  c = (__m512i)AETH_TWO_QUADS(4), d = (__m512i)AETH_TWO_QUADS(5);
+    const __m512i even_first = _mm512_unpacklo_epi64(a, b), odd_first = _mm512_unpackhi_epi64(a, b);
+    const __m512i even_second = _mm512_unpacklo_epi64(c, d), odd_second = _mm512_unpackhi_epi64(c, d);
+    parts[0] = (u64r)_mm512_shuffle_i64x2(even_first, even_second, 0x88);
+    parts[1] = (u64r)_mm512_shuffle_i64x2(odd_first, odd_second, 0x88);
+    parts[2] = (u64r)_mm512_shuffle_i64x2(even_first, even_second, 0xdd);
+    parts[3] = (u64r)_mm512_shuffle_i64x2(odd_first, odd_second, 0xdd);
+}
+
 AETH_INLINE void write_around_register(void *to, u64r value)
 {
     _mm512_stream_si512((__m512i *)to, (__m512i)value);

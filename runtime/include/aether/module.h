@@ -62,6 +62,7 @@ enum {
     AETH_USE_READ = 1,   /* needs the old contents; set too when only a part is written */
     AETH_USE_WRITE = 2,  /* without READ: every stored component of every sample */
     AETH_USE_GATHER = 4, /* with READ: at other indices than the sample's own */
+    AETH_USE_PACKED = 8, /* with GATHER, of 3 or 4 f64 components: faster if given a packed copy */
 };
 
 typedef struct {
@@ -203,6 +204,9 @@ struct aeth_launch_info {
      * zeroed at first. It takes in what the finished work produced, and gives more. */
     bool (*next_work)(const aeth_launch_info *launch, int worker, aeth_work *work);
     void *dispatcher; /* next_work's own */
+
+    /* CPU: NULL, or by member: NULL, or its packed copy, with component c of sample i at 4 * i + c. */
+    const double *const *packed;
 };
 
 /* Within one architecture, later is faster. */

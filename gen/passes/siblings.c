@@ -1,0 +1,64 @@
+/* Computes together what shares most of its work: the sine and cosine of one
+ * angle, and the components of one gathered vector. Expects find_varying to have run. */
+#include "gen/ir/builder.h"
+#include "gen/passes/passes.h"
+
+/* The part of a combined instruction that `inst` could be, or -1; and in *key the operand that siblings
+ * share. */
+static int part_of(const ir_kernel *kernel, const ir_inst *inst, value *key)
+{
+    const ir_inst *code = kernel->code.items;
+    *key = inst->args[inst->op == IR_GATHER];
+    if (!code[*key].is_varying)
+        return -1;
+    if (inst->op == OP_SIN || inst->op == OP_COS)
+        return inst->op == OP_COS;
+    if (inst->op != IR_GATHER || inst->type != SCALAR_F64 || code[inst->args[0]].op != IR_CONSTANT)
+        return -1;
+    const decl *member = kernel->unit->members.items[inst->subject];
+    const int width = type_width(member->type);
+    value distance = 0;
+    const bool packs =
+        member->kind == DECL_FIELD && (width == 3 || width == 4) && !is_near_sample(code, *key, &distance);
+    return packs ? (int)code[inst->args[0]].constant.i : -1;
+}
+
+void combine_siblings(arena *memory, ir_kernel *kernel)
+{
+    const ir_inst *old = kernel->code.items;
+    const int count = kernel->code.count;
+    value *first_user = NEW(memory, value, count), *next_user = NEW(memory, value, count), key = 0;
+    bool *has_sibling = NEW(memory, bool, count);
+    for (value v = 1; v < count; v++) {
+        const int part = part_of(kernel, &old[v], &key);
+        if (part < 0)
+            continue;
+        for (value other = first_user[key], same = 0; other; other = next_user[other])
+            if (old[other].subject == old[v].subject && part_of(kernel, &old[other], &same) != part)
+                has_sibling[v] = has_sibling[other] = true;
+        next_user[v] = first_user[key];
+        first_user[key] = v;
+    }
+
+    builder b = builder_new(memory);
+    value *copy = NEW(memory, value, count);
+    for (value v = 1; v < count; v++) {
+        ir_inst inst = old[v];
+        for (int k = 0; k < 3; k++)
+            inst.args[k] = copy[inst.args[k]];
+        b.file = inst.file;
+        b.line = inst.line;
+        if (has_sibling[v]) {
+            const bool gathers = inst.op == IR_GATHER;
+            const value whole =
+                BUILD(&b, gathers ? IR_GATHER_SLOT : IR_SINE_COSINE, inst.type, .subject = inst.subject,
+                      .args = {gathers ? 0 : inst.args[0], inst.args[1], inst.args[2]});
+            inst = (ir_inst){IR_PART, inst.type, {whole}, part_of(kernel, &old[v], &key), .name = inst.name};
+        }
+        copy[v] = build(&b, inst);
+    }
+    for (value v = 1; v < count; v++)
+        if (old[v].op == IR_CARRY)
+            inst_at(&b, copy[v])->args[1] = copy[old[v].args[1]];
+    kernel->code = b.code;
+}
