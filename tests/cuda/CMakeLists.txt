@@ -41,10 +41,11 @@ add_test(NAME cuda_shim_finds_a_missing_barrier COMMAND test_shim without-barrie
 set_tests_properties(cuda_shim_finds_a_missing_barrier PROPERTIES PASS_REGULAR_EXPRESSION "failed: turn < BLOCKS")
 
 include(../runtime/Cases.cmake)
-add_standin_kernels(lab_standin_kernels SOURCES ../runtime/lab.aeth)
+add_standin_kernels(lab_standin_kernels SOURCES ../runtime/lab.aeth ../runtime/crowd.aeth)
 add_runtime_test_program(test_runtime_standin lab_standin_kernels test_standin.c device_cases.c)
 foreach(group IN ITEMS traffic schedules allocation_failures missing_waits)
   add_test(NAME cuda_${group} COMMAND test_runtime_standin ${group})
+  set_tests_properties(cuda_${group} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 endforeach()
 
 # The real-GPU programs, with their kernels on the CPU.
@@ -53,10 +54,12 @@ set(orbit "${PROJECT_SOURCE_DIR}/examples/orbit/orbit.aeth")
 add_standin_kernels(orbit_standin_kernels SOURCES "${orbit}")
 add_compare_program(compare_orbit_standin orbit_standin_kernels orbit)
 add_compare_program(compare_lab_standin lab_standin_kernels lab)
+add_compare_program(compare_crowd_standin lab_standin_kernels crowd)
 add_bench_program(bench_standin "${AETHER_SHIM_NVCC}")
 target_link_libraries(bench_standin PRIVATE orbit_standin_kernels lab_standin_kernels)
 add_test(NAME cuda_orbit_bits COMMAND compare_orbit_standin ${orbit_ranges})
 add_test(NAME cuda_lab_bits COMMAND compare_lab_standin extremes)
+add_test(NAME cuda_crowd_bits COMMAND compare_crowd_standin)
 add_test(NAME cuda_hand_written_orbit_agrees COMMAND bench_standin 300)
 
 add_test(NAME cuda_aethc_run

@@ -1,6 +1,6 @@
 /* Cases that need a device. They use only CUDA's own interface, so they run
  * on the stand-in and on a real GPU alike. */
-#include "harness.h"
+#include "sources.h"
 
 #include <cuda_runtime_api.h>
 
@@ -255,6 +255,30 @@ TEST(a_graph_stages_bound_structures)
     CUDA(cudaGraphExecDestroy(step));
     OK(aeth_end_graphs(f->instance));
     unbind_and_free(f, x);
+}
+
+TEST(graphs_scatter_and_clear_but_do_not_append)
+{
+    crowd_model *crowd = new_crowd(f, (sources){.count = 9, .slots = 1, .step = 1});
+    cudaGraph_t graph;
+    cudaGraphExec_t step;
+    OK(aeth_begin_graphs(crowd_instance(crowd)));
+    CUDA(cudaStreamBeginCapture(stream_of(f), cudaStreamCaptureModeGlobal));
+    OK(crowd_spread(crowd));
+    OK(crowd_total(crowd));
+    OK(crowd_forget(crowd));
+    FAILS(crowd_pick(crowd), AETH_ERROR_BUSY, "cannot capture 'pick'");
+    FAILS(crowd_forget_if_copied(crowd), AETH_ERROR_BUSY, "cannot capture");
+    CUDA(cudaStreamEndCapture(stream_of(f), &graph));
+    CUDA(cudaGraphInstantiate(&step, graph, 0));
+    for (int replays = 1; replays <= 2; replays++) {
+        CUDA(cudaGraphLaunch(step, stream_of(f)));
+        CHECK(peek(crowd, crowd_member_hits, 0) == 9 * replays &&
+              peek(crowd, crowd_member_peak, 0) == INT32_MIN);
+    }
+    CUDA(cudaGraphExecDestroy(step));
+    CUDA(cudaGraphDestroy(graph));
+    OK(crowd_destroy(crowd));
 }
 
 TEST(a_context_borrows_the_callers_stream)

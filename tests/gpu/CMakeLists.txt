@@ -25,7 +25,7 @@ function(add_gpu_test name)
   endif()
 endfunction()
 
-add_aether_kernels(lab_gpu_kernels SOURCES ../runtime/lab.aeth BACKENDS cpu cuda)
+add_aether_kernels(lab_gpu_kernels SOURCES ../runtime/lab.aeth ../runtime/crowd.aeth BACKENDS cpu cuda)
 add_runtime_test_program(test_runtime_gpu lab_gpu_kernels test_gpu.c ../cuda/device_cases.c)
 target_include_directories(test_runtime_gpu SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 add_gpu_test(runtime test_runtime_gpu)

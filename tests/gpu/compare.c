@@ -5,7 +5,8 @@
  *
  * `extremes` mixes in zeros, subnormals, infinities, NaNs and huge integers,
  * which suits a model whose loops do not depend on its data. A range gives the
- * magnitudes of a member; with any range, all results must be finite.
+ * magnitudes of a member; with any range, all results must be finite. What the
+ * language leaves to the order of writers is not compared.
  */
 #include <float.h>
 #include <inttypes.h>
@@ -93,13 +94,29 @@ static double as_float(aeth_scalar scalar, const void *element)
     return scalar == AETH_F64 ? *(const double *)element : scalar == AETH_F32 ? *(const float *)element : 0;
 }
 
+static bool depends_on_order(const aeth_kernel_info *kernel, int member)
+{
+    const aeth_member_info *info = &MODULE.members[member];
+    const bool is_float = info->type.scalar == AETH_F32 || info->type.scalar == AETH_F64;
+    for (int s = 0; s < kernel->sink_count; s++) {
+        const aeth_sink_info sink = kernel->sinks[s];
+        if (sink.kind == AETH_SINK_UNORDERED_ROWS && sink.target == info->domain)
+            return true;
+        if (sink.kind == AETH_SINK_PLANE && sink.target == member)
+            return is_float && (info->policy == AETH_COMPENSATED || info->policy == AETH_ATOMIC);
+    }
+    return false;
+}
+
 static int64_t compare_member(const trial *t, const char *kernel, int member)
 {
     AETH_SCOPED_VIEW(cpu);
     AETH_SCOPED_VIEW(gpu);
-    check(aeth_open_lanes(t->cpu, member, AETH_HOST_READ, &cpu));
-    check(aeth_open_lanes(t->gpu, member, AETH_HOST_READ, &gpu));
-    const aeth_scalar scalar = cpu.type.scalar;
+    const bool by_lanes = MODULE.members[member].policy == AETH_COMPENSATED;
+    check((by_lanes ? aeth_open_lanes : aeth_open)(t->cpu, member, AETH_HOST_READ, &cpu));
+    check((by_lanes ? aeth_open_lanes : aeth_open)(t->gpu, member, AETH_HOST_READ, &gpu));
+    require(cpu.count == gpu.count, "the targets appended different numbers of rows");
+    const aeth_scalar scalar = cpu.scalar;
     const size_t size = aeth_scalar_size(scalar);
     for (int c = 0; c < cpu.components; c++) {
         for (int64_t i = 0; i < cpu.count; i++) {
@@ -127,12 +144,17 @@ static const char *outcome(aeth_instance *instance, int kernel)
     aeth_status status = aeth_launch(instance, kernel);
     if (status == AETH_OK)
         status = aeth_synchronize(instance);
-    require(status == AETH_OK || status == AETH_ERROR_FAULT, aeth_last_error());
+    require(status == AETH_OK || status == AETH_ERROR_FAULT || status == AETH_ERROR_OVERFLOW,
+            aeth_last_error());
     return status == AETH_OK ? "no fault" : aeth_last_error();
 }
 
-static int64_t compare_kernel(const trial *t, int kernel)
+static int64_t compare_kernel(const trial *t, int kernel, int64_t count)
 {
+    for (int k = 0; k < 2 * (MODULE.domain_count - MODULE.has_globals); k++) {
+        check(aeth_reserve(k % 2 ? t->cpu : t->gpu, k / 2, 3 * count));
+        check(aeth_resize(k % 2 ? t->cpu : t->gpu, k / 2, count));
+    }
     for (int member = 0; member < MODULE.member_count; member++) {
         const uint64_t seed = (uint64_t)(kernel * MODULE.member_count + member) << 32;
         fill(t, t->cpu, member, seed);
@@ -147,7 +169,8 @@ static int64_t compare_kernel(const trial *t, int kernel)
     }
     int64_t compared = 0;
     for (int member = 0; member < MODULE.member_count; member++)
-        compared += compare_member(t, MODULE.kernels[kernel].name, member);
+        if (!depends_on_order(&MODULE.kernels[kernel], member))
+            compared += compare_member(t, MODULE.kernels[kernel].name, member);
     return compared;
 }
 
@@ -165,12 +188,8 @@ int main(int argc, char **argv)
 
     int64_t compared = 0;
     for (size_t k = 0; k < sizeof counts / sizeof *counts; k++) {
-        for (int domain = 0; domain < MODULE.domain_count; domain++) {
-            check(aeth_resize(t.cpu, domain, counts[k]));
-            check(aeth_resize(t.gpu, domain, counts[k]));
-        }
         for (int kernel = 0; kernel < MODULE.kernel_count; kernel++)
-            compared += compare_kernel(&t, kernel);
+            compared += compare_kernel(&t, kernel, counts[k]);
     }
     require(compared > 0, "the module has nothing to compare");
     printf("%s: %d kernels agree in %" PRId64 " values\n", MODULE.name, MODULE.kernel_count, compared);

@@ -1,8 +1,12 @@
 include(Cases.cmake)
 
-add_aether_kernels(lab_kernels SOURCES lab.aeth)
+add_aether_kernels(lab_kernels SOURCES lab.aeth crowd.aeth)
 add_runtime_test_program(test_runtime_cpu lab_kernels test_cpu.c)
 add_test(NAME runtime_cpu COMMAND test_runtime_cpu)
+add_test(NAME runtime_crowds COMMAND test_runtime_cpu crowds)
+add_test(NAME runtime_crowds_one_after_another COMMAND test_runtime_cpu crowds)
+set_tests_properties(runtime_cpu runtime_crowds PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+set_tests_properties(runtime_crowds_one_after_another PROPERTIES ENVIRONMENT OMP_THREAD_LIMIT=1)
 
 add_test(NAME runtime_header_as_cxx
   COMMAND "${CMAKE_C_COMPILER}" -x c++ -std=c++17 -pedantic -Wall -Wextra -Werror -fsyntax-only

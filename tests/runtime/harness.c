@@ -61,6 +61,7 @@ enum { MOST_LIVE = 1 << 16 };
 static pthread_mutex_t ledger_lock = PTHREAD_MUTEX_INITIALIZER;
 static void *ledger[MOST_LIVE];
 static long live, allocations;
+static _Atomic size_t array_bytes;
 
 static void *enter_in_ledger(void *block)
 {
@@ -82,6 +83,7 @@ int watched_posix_memalign(void **block, size_t alignment, size_t bytes)
 {
     if (allocation_fails() || bytes > (size_t)1 << 39 || real_posix_memalign(block, alignment, bytes) != 0)
         return 1;
+    array_bytes += bytes;
     memset(enter_in_ledger(*block), 0xa5, bytes);
     return 0;
 }
@@ -99,6 +101,11 @@ void watched_free(void *block)
 long host_allocations(void)
 {
     return allocations;
+}
+
+size_t host_bytes_allocated(void)
+{
+    return array_bytes;
 }
 
 long live_host_allocations(void)
@@ -171,7 +178,7 @@ void run_cases_with_failures(aeth_options options)
     long failures = fail_each_allocation(&(test_case){.name = "setup", .run = do_nothing}, options, true);
     CHECK(failures > 0);
     for (const test_case *test = cases; test; test = test->next)
-        if (!test->is_threaded)
+        if (test->kind == PLAIN || (test->kind == SLOW && options.target == AETH_CPU))
             failures += fail_each_allocation(test, options, false);
     countdown = 0;
     printf("recovered from %ld failed allocations\n", failures);
@@ -234,6 +241,33 @@ bool has_pattern(aeth_instance *instance, int member, double factor, double offs
     const bool found = holds_pattern(memory_of(view), factor, offset);
     OK(aeth_close(&view));
     return found;
+}
+
+int kernel_named(const aeth_module *module, const char *name)
+{
+    int kernel = 0;
+    while (strcmp(module->kernels[kernel].name, name) != 0)
+        kernel++;
+    return kernel;
+}
+
+double element_of(const aeth_view *view, int64_t sample, int component)
+{
+    switch (view->scalar) {
+    case AETH_BOOL: return AETH_AT(bool, *view, sample, component);
+    case AETH_I32: return AETH_AT(int32_t, *view, sample, component);
+    case AETH_I64: return (double)AETH_AT(int64_t, *view, sample, component);
+    case AETH_U32: return AETH_AT(uint32_t, *view, sample, component);
+    case AETH_U64: return (double)AETH_AT(uint64_t, *view, sample, component);
+    case AETH_F32: return AETH_AT(float, *view, sample, component);
+    default: return AETH_AT(double, *view, sample, component);
+    }
+}
+
+aeth_status launch_and_wait(aeth_instance *instance, int kernel)
+{
+    const aeth_status status = aeth_launch(instance, kernel);
+    return status == AETH_OK ? aeth_synchronize(instance) : status;
 }
 
 void write_links(aeth_instance *instance, int32_t link)

@@ -17,22 +17,23 @@ typedef struct {
 typedef struct test_case {
     const char *name;
     void (*run)(const fixture *f);
-    bool is_threaded;
+    enum { PLAIN, SLOW, THREADED } kind;
     struct test_case *next;
 } test_case;
 
 void add_case(test_case *added);
 
-#define DEFINE_TEST(name, threaded) \
+#define DEFINE_TEST(name, kind) \
     static void name(const fixture *f); \
     __attribute__((constructor)) static void add_##name(void) \
     { \
-        static test_case self = {#name, name, threaded, NULL}; \
+        static test_case self = {#name, name, kind, NULL}; \
         add_case(&self); \
     } \
     static void name(const fixture *f)
-#define TEST(name) DEFINE_TEST(name, false)
-#define THREADED_TEST(name) DEFINE_TEST(name, true)
+#define TEST(name) DEFINE_TEST(name, PLAIN)
+#define SLOW_TEST(name) DEFINE_TEST(name, SLOW)         /* its allocations are failed only on the CPU */
+#define THREADED_TEST(name) DEFINE_TEST(name, THREADED) /* its allocations are never failed */
 
 void run_case(const test_case *test, aeth_options options);
 void run_cases(aeth_options options);
@@ -51,6 +52,7 @@ bool failure_was_injected(void);
 
 long host_allocations(void); /* by the runtime, so far */
 long live_host_allocations(void);
+size_t host_bytes_allocated(void); /* in arrays, so far */
 
 _Noreturn void fail_check(const char *file, int line, const char *text);
 bool must_repeat(aeth_status status, aeth_status expected, const char *words, const char *file, int line,
@@ -68,6 +70,12 @@ bool must_repeat(aeth_status status, aeth_status expected, const char *words, co
 double pattern(int64_t sample, int component);
 void write_pattern(aeth_instance *instance, int member, double factor, double offset);
 bool has_pattern(aeth_instance *instance, int member, double factor, double offset);
+
+int kernel_named(const aeth_module *module, const char *name);
+double element_of(const aeth_view *view, int64_t sample, int component); /* of any type */
+
+/* A CPU reports a fault at once, and a GPU at the next synchronisation. */
+aeth_status launch_and_wait(aeth_instance *instance, int kernel);
 
 void write_links(aeth_instance *instance, int32_t link);
 void set_link(aeth_instance *instance, int64_t sample, int32_t link);

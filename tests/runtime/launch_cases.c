@@ -20,21 +20,6 @@ TEST(a_launch_needs_its_params_and_keeps_their_values)
     OK(lab_destroy(lab));
 }
 
-/* A CPU reports a fault at once, and a GPU at the next synchronisation. */
-static aeth_status launch_and_wait(const fixture *f, int kernel)
-{
-    const aeth_status status = aeth_launch(f->instance, kernel);
-    return status == AETH_OK ? aeth_synchronize(f->instance) : status;
-}
-
-static int kernel_named(const char *name)
-{
-    int kernel = 0;
-    while (strcmp(lab_module.kernels[kernel].name, name) != 0)
-        kernel++;
-    return kernel;
-}
-
 TEST(a_fault_names_the_lowest_sample_and_spares_the_others)
 {
     OK(lab_resize_table(f->lab, 5));
@@ -43,7 +28,7 @@ TEST(a_fault_names_the_lowest_sample_and_spares_the_others)
     write_links(f->instance, 4);
     for (int i = 70; i < COUNT; i += 10)
         set_link(f->instance, i, i == 70 ? -2 : 5);
-    FAILS(launch_and_wait(f, kernel_named("look_up")), AETH_ERROR_FAULT,
+    FAILS(launch_and_wait(f->instance, kernel_named(&lab_module, "look_up")), AETH_ERROR_FAULT,
           "lab.aeth:22: kernel 'look_up' stopped at sample 70: index -2 is outside 'table' (0 to 4)");
     const aeth_fault_report *fault = aeth_last_fault();
     CHECK(fault && strcmp(fault->kernel->name, "look_up") == 0 &&
@@ -56,7 +41,7 @@ TEST(a_fault_names_the_lowest_sample_and_spares_the_others)
         CHECK(AETH_AT(double, picked, i, 0) == (i >= 70 && i % 10 == 0 ? -1 : 40));
     OK(aeth_close(&picked));
     write_links(f->instance, 1);
-    OK(launch_and_wait(f, kernel_named("look_up")));
+    OK(launch_and_wait(f->instance, kernel_named(&lab_module, "look_up")));
     FAILS(lab_resize_items(f->lab, -1), AETH_ERROR_ARGUMENT, "-1");
     CHECK(!aeth_last_fault());
 }
@@ -64,15 +49,17 @@ TEST(a_fault_names_the_lowest_sample_and_spares_the_others)
 TEST(each_kind_of_fault_has_its_message)
 {
     write_links(f->instance, 1);
-    FAILS(launch_and_wait(f, kernel_named("look_up")), AETH_ERROR_FAULT,
+    FAILS(launch_and_wait(f->instance, kernel_named(&lab_module, "look_up")), AETH_ERROR_FAULT,
           "sample 0: index 1 is outside 'table', which is empty");
     set_link(f->instance, 300, 3);
-    FAILS(launch_and_wait(f, kernel_named("component")), AETH_ERROR_FAULT,
+    FAILS(launch_and_wait(f->instance, kernel_named(&lab_module, "component")), AETH_ERROR_FAULT,
           "sample 300: index 3 is outside 0 to 2");
     set_link(f->instance, 9, 0);
-    FAILS(launch_and_wait(f, kernel_named("divide")), AETH_ERROR_FAULT, "sample 9: integer division by zero");
+    FAILS(launch_and_wait(f->instance, kernel_named(&lab_module, "divide")), AETH_ERROR_FAULT,
+          "sample 9: integer division by zero");
     set_link(f->instance, 332, -1);
-    FAILS(launch_and_wait(f, kernel_named("insist")), AETH_ERROR_FAULT, "sample 332: assertion failed");
+    FAILS(launch_and_wait(f->instance, kernel_named(&lab_module, "insist")), AETH_ERROR_FAULT,
+          "sample 332: assertion failed");
 }
 
 TEST(bad_arguments_are_errors)

@@ -1,7 +1,8 @@
 /* The shared cases on the CPU, and the choices that only a CPU launch involves. */
-#include "harness.h"
+#include "sources.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static aeth_launch_info seen;
 static aeth_isa seen_isa;
@@ -142,12 +143,84 @@ static void test_missing_gpu(void)
     CHECK(!context);
 }
 
-int main(void)
+static void many_pieces_keep_their_order(const fixture *f)
 {
+    const sources s = {.count = 70001, .slots = 3, .most_copies = 4};
+    check_rows(f, s, kernel_named(&crowd_module, "pick"), 90000);
+    check_rows(f, s, kernel_named(&crowd_module, "expand"), 150000);
+    check_rows(f, s, kernel_named(&crowd_module, "expand_and_add"), 150000);
+}
+
+/* The lanes of a compensated plane show any change in the order of additions. */
+static void inexact_sums_repeat(const fixture *f)
+{
+    for (int64_t slots = 7; slots < 1000000; slots *= 10000) {
+        double first[2] = {0};
+        for (int run = 0; run < 4; run++) {
+            crowd_model *crowd =
+                new_crowd(f, (sources){.count = 30000, .slots = slots, .most_copies = 1, .step = 0.1});
+            OK(aeth_reserve(crowd_instance(crowd), crowd_domain_rows, 30000));
+            OK(crowd_expand_and_add(crowd));
+            aeth_view lanes;
+            OK(aeth_open_lanes(crowd_instance(crowd), crowd_member_careful, AETH_HOST_READ, &lanes));
+            for (int word = 0; word < 2; word++) {
+                CHECK(run == 0 || first[word] == AETH_AT(double, lanes, 0, 3 * word));
+                first[word] = AETH_AT(double, lanes, 0, 3 * word);
+            }
+            OK(aeth_close(&lanes));
+            OK(crowd_destroy(crowd));
+        }
+        CHECK(first[1] != 0);
+    }
+}
+
+static size_t bytes_for(crowd_model *crowd, aeth_status (*launch)(crowd_model *), aeth_status expected)
+{
+    const size_t before = host_bytes_allocated();
+    FAILS(launch(crowd), expected, NULL);
+    return host_bytes_allocated() - before;
+}
+
+static void memory_follows_the_hits_and_the_room(const fixture *f)
+{
+    const size_t per_thread = 400000, threads = (size_t)f->options.threads;
+    crowd_model *crowd = new_crowd(f, (sources){.count = 1000, .slots = 200000, .most_copies = 1});
+    OK(aeth_reserve(crowd_instance(crowd), crowd_domain_slots, 0));
+    CHECK(bytes_for(crowd, crowd_spread, AETH_OK) <
+          threads * per_thread); /* private copies would take 40 MB each */
+    CHECK(bytes_for(crowd, crowd_spread, AETH_OK) == 0);
+
+    aeth_view copies;
+    OK(crowd_open_copies(crowd, AETH_HOST_READ_WRITE, &copies));
+    AETH_AT(int32_t, copies, 77, 0) = 200000;
+    OK(aeth_close(&copies));
+    OK(aeth_reserve(crowd_instance(crowd), crowd_domain_rows, 100));
+    CHECK(bytes_for(crowd, crowd_expand, AETH_ERROR_OVERFLOW) < threads * per_thread);
+    CHECK(strstr(aeth_last_error(), "'rows'") && strstr(aeth_last_error(), "'bag'"));
+    CHECK(peek(crowd, crowd_member_who, 99) == 77);
+    OK(crowd_destroy(crowd));
+}
+
+static void test_crowds(void)
+{
+    for (int threads = 1; threads <= 16; threads = threads * 2 + (threads == 1)) {
+        const aeth_options options = {.threads = threads, .exact_threads = true};
+        RUN_CASE(many_pieces_keep_their_order, options);
+        RUN_CASE(inexact_sums_repeat, options);
+        RUN_CASE(memory_follows_the_hits_and_the_room, options);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    if (argc > 1 && strcmp(argv[1], "crowds") == 0) {
+        test_crowds();
+        return 0;
+    }
     run_cases((aeth_options){0});
     for (int threads = 2; threads <= 7; threads++)
         run_cases((aeth_options){.threads = threads, .exact_threads = true});
-    run_cases_with_failures((aeth_options){0});
+    run_cases_with_failures((aeth_options){.threads = 1});
     RUN_CASE(steps_allocate_nothing_and_blocks_are_reused, (aeth_options){0});
     test_threads_and_streaming();
     test_instruction_sets();

@@ -1,6 +1,7 @@
+#undef _FORTIFY_SOURCE /* which refuses a jump to another stack */
 #include "fibres.h"
 
-#include <fenv.h>
+#include <setjmp.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <ucontext.h>
@@ -16,7 +17,8 @@ __attribute__((weak)) void finish_switch(void *fake_stack, const void **old_stac
 enum { STACK_BYTES = 1 << 20 };
 
 struct fibre {
-    ucontext_t context;
+    jmp_buf resumption; /* unlike swapcontext, a jump needs no system call */
+    ucontext_t *entry;  /* until it first runs */
     const void *stack;
     size_t stack_bytes;
     void (*work)(void);
@@ -27,16 +29,15 @@ static fibre scheduler, *running, *idle;
 
 static void switch_to(fibre *next)
 {
-    fibre *const self = running;
+    fibre *volatile self = running;
     void *fake_stack = NULL;
-    volatile bool resumed = false;
     running = next;
     if (start_switch)
         start_switch(&fake_stack, next->stack, next->stack_bytes);
-    getcontext(&self->context); /* swapcontext would make the sanitizer print a warning */
-    if (!resumed) {
-        resumed = true;
-        setcontext(&next->context);
+    if (_setjmp(self->resumption) == 0) {
+        if (running->entry)
+            setcontext(running->entry);
+        _longjmp(running->resumption, 1);
     }
     if (finish_switch)
         finish_switch(fake_stack, NULL, NULL);
@@ -60,8 +61,8 @@ static void serve(void)
 {
     if (finish_switch)
         finish_switch(NULL, NULL, NULL);
+    running->entry = NULL;
     for (fibre *self = running;; switch_to(&scheduler)) {
-        fesetenv(FE_DFL_ENV); /* a GPU knows nothing of the host's rounding mode */
         self->work();
         self->next_idle = idle;
         idle = self;
@@ -73,10 +74,11 @@ static void add_idle_fibre(void)
     idle = malloc(sizeof *idle);
     void *stack = mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     MUST(idle && stack != MAP_FAILED && mprotect(stack, 1, PROT_NONE) == 0, "out of memory");
-    *idle = (fibre){.stack = stack, .stack_bytes = STACK_BYTES};
-    getcontext(&idle->context);
-    idle->context.uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_BYTES};
-    makecontext(&idle->context, serve, 0);
+    static ucontext_t entry;
+    *idle = (fibre){.entry = &entry, .stack = stack, .stack_bytes = STACK_BYTES};
+    getcontext(&entry);
+    entry.uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_BYTES};
+    makecontext(&entry, serve, 0);
 }
 
 void fibre_start(void (*work)(void))

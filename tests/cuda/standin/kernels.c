@@ -3,6 +3,7 @@
  * A fibre whose thread ends takes the next, so only waiting costs a switch. */
 #include "internal.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -224,6 +225,9 @@ static void make_current(block *next)
 static void run_kernel(const void *data)
 {
     running = data;
+    fenv_t host_environment; /* of which a GPU knows nothing */
+    fegetenv(&host_environment);
+    fesetenv(FE_DFL_ENV);
     fibres_begin();
     const standin_index grid = running->kernel.grid;
     unsigned waiting = grid.x * grid.y * grid.z, *order = shuffled(waiting), resident_count = 0;
@@ -248,6 +252,7 @@ static void run_kernel(const void *data)
         turns = 0;
     }
     free(order);
+    fesetenv(&host_environment);
     standin_count.kernels_run++;
 }
 
