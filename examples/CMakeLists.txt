@@ -1,1 +1,2 @@
 add_subdirectory(orbit)
+add_subdirectory(lennard_jones)
