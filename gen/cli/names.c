@@ -44,7 +44,7 @@ int find_param(arena *memory, const aeth_module *module, const char *name)
 int find_domain(arena *memory, const aeth_module *module, const char *name)
 {
     string_list known = {0};
-    for (int k = 0; k < module->domain_count; k++)
+    for (int k = 0; k < named_domain_count(module); k++)
         PUSH(memory, known, module->domains[k]);
     return find_name(memory, "domain", name, known);
 }
@@ -54,8 +54,9 @@ int find_member(arena *memory, const aeth_module *module, const char *name)
     string_list plain = {0}, qualified = {0};
     for (int k = 0; k < module->member_count; k++) {
         const aeth_member_info *member = &module->members[k];
+        const char *domain = module->domains[member->domain];
         PUSH(memory, plain, member->name);
-        PUSH(memory, qualified, format(memory, "%s.%s", module->domains[member->domain], member->name));
+        PUSH(memory, qualified, format(memory, "%s%s%s", domain, *domain ? "." : "", member->name));
     }
     const int found = find_name(memory, "field or plane", name, strchr(name, '.') ? qualified : plain);
     for (int k = found + 1; found >= 0 && k < plain.count; k++) {

@@ -27,8 +27,10 @@ typedef union {
     long double extended;
 } element;
 
-static npy_shape shape_of(aeth_type type, int64_t count)
+static npy_shape shape_of(aeth_type type, int64_t count, bool is_global)
 {
+    if (is_global)
+        return (npy_shape){type.rank, {type.extent[0], type.extent[1]}};
     return (npy_shape){1 + type.rank, {count, type.extent[0], type.extent[1]}};
 }
 
@@ -48,7 +50,8 @@ static bool is_whole(const npy_input *input)
     return (status.st_size - ftello(input->file)) / sample_bytes >= input->count || truncated(input);
 }
 
-bool npy_open(arena *memory, const char *path, const aeth_member_info *member, npy_input *input)
+bool npy_open(arena *memory, const char *path, const aeth_member_info *member, bool is_global,
+              npy_input *input)
 {
     *input = (npy_input){.path = path, .member = member, .file = fopen(path, "rb")};
     const char *problem =
@@ -57,18 +60,19 @@ bool npy_open(arena *memory, const char *path, const aeth_member_info *member, n
         return fail("cannot read %s: %s", path, problem);
 
     const npy_shape *found = &input->header.shape;
-    const npy_shape wanted = shape_of(member->type, found->extent[0]);
+    input->count = is_global ? 1 : found->extent[0];
+    const npy_shape wanted = shape_of(member->type, input->count, is_global);
     if (found->rank != wanted.rank ||
         memcmp(found->extent, wanted.extent, found->rank * sizeof(int64_t)) != 0) {
-        const npy_shape sample = shape_of(member->type, 0);
-        return fail("%s has shape %s, but '%s' needs shape (count%s", path, npy_shape_text(memory, found),
-                    member->name, npy_shape_text(memory, &sample) + strlen("(0"));
+        const npy_shape sample = shape_of(member->type, 0, is_global);
+        const char *needed = npy_shape_text(memory, &sample);
+        return fail("%s has shape %s, but '%s' needs shape %s", path, npy_shape_text(memory, found),
+                    member->name, is_global ? needed : format(memory, "(count%s", needed + strlen("(0")));
     }
     const aeth_scalar scalar = member->type.scalar;
     if (input->header.kind == 'f' && scalar_kind(scalar) != 'f')
         return fail("%s holds floats, but '%s' is %s; convert it with astype", path, member->name,
                     aeth_scalar_name(scalar));
-    input->count = found->extent[0];
     return is_whole(input);
 }
 
@@ -168,12 +172,12 @@ bool npy_read(const npy_input *input, const aeth_view *to)
     return true;
 }
 
-bool npy_write(arena *memory, const char *path, const aeth_view *from)
+bool npy_write(arena *memory, const char *path, const aeth_view *from, bool is_global)
 {
     const aeth_type type = from->type;
     const int64_t count = from->count;
     const size_t size = aeth_scalar_size(type.scalar);
-    const npy_shape shape = shape_of(type, count);
+    const npy_shape shape = shape_of(type, count, is_global);
     replacement file;
     if (!replacement_begin(memory, path, &file))
         return false;

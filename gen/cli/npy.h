@@ -14,12 +14,14 @@ typedef struct {
     int64_t count;
 } npy_input;
 
-/* Reads the header, and checks that the file is whole and that its shape and type suit the member. */
-bool npy_open(arena *memory, const char *path, const aeth_member_info *member, npy_input *input);
+/* Reads the header, and checks that the file is whole and that its shape and type suit the member.
+ * A global's shape has no count axis. */
+bool npy_open(arena *memory, const char *path, const aeth_member_info *member, bool is_global,
+              npy_input *input);
 
 /* `to` must have input->count samples. */
 bool npy_read(const npy_input *input, const aeth_view *to);
 
-bool npy_write(arena *memory, const char *path, const aeth_view *from);
+bool npy_write(arena *memory, const char *path, const aeth_view *from, bool is_global);
 
 #endif

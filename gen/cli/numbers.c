@@ -74,7 +74,7 @@ void print_number(FILE *out, aeth_scalar type, const void *from)
         fprintf(out, "%.0Lf", isnan(value) ? NAN : value);
         return;
     }
-    char digits[32];
+    char digits[40];
     for (int precision = type == AETH_F32 ? FLT_DIG : DBL_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
         snprintf(digits, sizeof digits, "%.*g", precision, (double)value);
         const double back = strtod(digits, NULL);

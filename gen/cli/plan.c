@@ -85,7 +85,7 @@ static bool plan_input(arena *memory, const aeth_module *module, assignment give
     npy_input *input = &plan->inputs[member];
     if (input->file)
         return fail("'%s' has two inputs: %s and %s", given.name, input->path, given.value);
-    return npy_open(memory, given.value, &module->members[member], input) &&
+    return npy_open(memory, given.value, &module->members[member], is_global(module, member), input) &&
            set_count(module, module->members[member].domain, input->count, given.value, plan);
 }
 

@@ -2,6 +2,7 @@
 
 #include "gen/cli/fail.h"
 #include "gen/cli/load.h"
+#include "gen/cli/names.h"
 #include "gen/cli/numbers.h"
 #include "gen/cli/plan.h"
 
@@ -30,7 +31,7 @@ static bool succeeded(aeth_status status)
 
 static bool fill_instance(const run_state *run)
 {
-    for (int index = 0; index < run->module->domain_count; index++) {
+    for (int index = 0; index < named_domain_count(run->module); index++) {
         const domain_plan *domain = &run->plan.domains[index];
         /* Reserving allocates at once, which keeps page faults out of the timed launches. */
         const int64_t room = domain->capacity || !run->options->time ? domain->capacity : domain->count;
@@ -60,37 +61,57 @@ static int64_t nanoseconds(void)
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
-static bool launch_timed(const run_state *run, int kernel)
+static aeth_status launch_timed(const run_state *run, int kernel)
 {
-    if (!succeeded(aeth_synchronize(run->instance)))
-        return false;
+    aeth_status status = aeth_synchronize(run->instance);
     const int64_t start = nanoseconds();
-    const bool ok =
-        succeeded(aeth_launch(run->instance, kernel)) && succeeded(aeth_synchronize(run->instance));
+    if (status == AETH_OK)
+        status = aeth_launch(run->instance, kernel);
+    if (status == AETH_OK)
+        status = aeth_synchronize(run->instance);
     const int64_t duration = nanoseconds() - start;
     PUSH(run->memory, run->durations[kernel], duration);
-    return ok;
+    return status;
 }
 
-static bool launch_each(const run_state *run, int_list kernels, bool is_timed)
+static void explain_overflow(const run_state *run, const char *when, bool was_last)
 {
+    text needs = text_new(run->memory);
+    for (int domain = 0; domain < named_domain_count(run->module); domain++) {
+        const int64_t needed = aeth_needed_capacity(run->instance, domain);
+        if (needed > aeth_capacity(run->instance, domain))
+            text_print(&needs, " --capacity %s=%" PRId64, run->module->domains[domain], needed);
+    }
+    fprintf(stderr, "aethc: note: the results keep the rows that fit; give it%s\n", needs.data);
+    if (!was_last)
+        fprintf(stderr, "aethc: note: the run stopped there, %s; later launches may need more\n", when);
+}
+
+/* Reports a failure. Step 0 is --first. */
+static aeth_status launch_step(const run_state *run, int64_t step, bool is_timed)
+{
+    const int_list kernels = step ? run->plan.kernels : run->plan.first;
     for (int k = 0; k < kernels.count; k++) {
         const int kernel = kernels.items[k];
-        if (!(is_timed ? launch_timed(run, kernel) : succeeded(aeth_launch(run->instance, kernel))))
-            return false;
+        const aeth_status status = is_timed ? launch_timed(run, kernel) : aeth_launch(run->instance, kernel);
+        if (succeeded(status))
+            continue;
+        if (status == AETH_ERROR_OVERFLOW)
+            explain_overflow(run, step ? format(run->memory, "in step %" PRId64, step) : "before the steps",
+                             step == run->options->steps && k + 1 == kernels.count);
+        return status;
     }
-    return true;
+    return AETH_OK;
 }
 
-static bool launch_all(const run_state *run)
+/* An overflow ends the run too, since later kernels would take a short list for the whole. */
+static aeth_status launch_all(const run_state *run)
 {
     const int64_t spacing = run->options->steps / MOST_TIMED_STEPS + 1;
-    if (!launch_each(run, run->plan.first, false))
-        return false;
-    for (int64_t step = 0; step < run->options->steps; step++)
-        if (!launch_each(run, run->plan.kernels, run->options->time && step % spacing == 0))
-            return false;
-    return succeeded(aeth_synchronize(run->instance));
+    aeth_status status = launch_step(run, 0, false);
+    for (int64_t done = 0; done < run->options->steps && status == AETH_OK; done++)
+        status = launch_step(run, done + 1, run->options->time && done % spacing == 0);
+    return status;
 }
 
 /* Goes on after a failure: the other results may have taken hours. */
@@ -99,8 +120,10 @@ static bool save_outputs(const run_state *run)
     bool ok = true;
     for (int k = 0; k < run->plan.outputs.count; k++) {
         AETH_SCOPED_VIEW(view);
-        ok &= succeeded(aeth_open(run->instance, run->plan.outputs.items[k], AETH_HOST_READ, &view)) &&
-              npy_write(run->memory, run->options->outputs.items[k].value, &view);
+        const int member = run->plan.outputs.items[k];
+        const char *path = run->options->outputs.items[k].value;
+        ok &= succeeded(aeth_open(run->instance, member, AETH_HOST_READ, &view)) &&
+              npy_write(run->memory, path, &view, is_global(run->module, member));
     }
     return ok;
 }
@@ -152,6 +175,14 @@ static bool deliver_results(const run_state *run)
     return saved && printed;
 }
 
+static bool launch_and_deliver(const run_state *run)
+{
+    const aeth_status status = launch_all(run);
+    const bool has_results = status == AETH_OK || status == AETH_ERROR_OVERFLOW;
+    return has_results && succeeded(aeth_synchronize(run->instance)) && deliver_results(run) &&
+           status == AETH_OK;
+}
+
 static bool run_in(arena *memory, const run_options *options, const compile_result *model,
                    aeth_context *context)
 {
@@ -166,7 +197,7 @@ static bool run_in(arena *memory, const run_options *options, const compile_resu
     const bool is_filled = make_plan(memory, options, run.module, model->inputs, &run.plan) &&
                            succeeded(aeth_create(context, run.module, &run.instance)) && fill_instance(&run);
     close_plan(run.module, &run.plan);
-    const bool ok = is_filled && launch_all(&run) && deliver_results(&run);
+    const bool ok = is_filled && launch_and_deliver(&run);
     if (run.instance)
         aeth_destroy(run.instance);
     return ok;
