@@ -3,6 +3,7 @@ project(Aether VERSION 0.1.0 LANGUAGES C)
 
 option(AETHER_TESTS "Build the tests" OFF)
 option(AETHER_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(AETHER_INSTALL "Give cmake --install aethc, the runtime and the headers" ${PROJECT_IS_TOP_LEVEL})
 option(AETHER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -27,6 +28,7 @@ include(cmake/AetherKernels.cmake)
 add_subdirectory(runtime)
 add_subdirectory(dsl)
 add_subdirectory(gen)
+include(cmake/Install.cmake)
 
 if(PROJECT_IS_TOP_LEVEL OR AETHER_TESTS)
   enable_testing()

@@ -57,6 +57,7 @@ class Project(unittest.TestCase):
 
     def check_incremental_builds(self):
         self.assertEqual(self.built_output(), ["20", "f64", *ISAS])
+        self.assertEqual(self.call(self.binary / "by_hand"), "2.71828182845905 3 f64\n")
         self.assert_build_does_nothing()
         self.edit_import("const FACTOR = 3;\n")
         self.assertEqual(self.built_output()[0], "30")
@@ -84,6 +85,7 @@ class Ninja(Project):
         for isa in ISAS:
             self.assertIn(" -O2 ", flags[f"scale.{isa}.c"])
         self.assertNotRegex(flags["main.c"], " -(O|W|m|f|std)")
+        self.assertNotIn("/templates", flags["by_hand.c"])
 
         for options, message in {"BACKENDS;opencl": "cpu or cuda", "REAL": "needs a value"}.items():
             self.assertIn(message, self.configure(kernel_options=options, succeeds=False))
