@@ -4,8 +4,10 @@ A failing seed's folder is kept. The environment is that of tests/conformance/re
 """
 
 import argparse
+import os
 import random
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -14,7 +16,6 @@ from expressions import random_value
 from programs import Generator, needs_whole_terms
 from recording import Recording, replay
 from reference import Machine, each
-from scalars import cast
 from syntax import source_of
 
 
@@ -30,7 +31,7 @@ def record_launch(m, program, kernel, chance):
         count = counts.get(member.domain, 0) if member.domain else 1
         samples = [random_value(chance, member.type) for _ in range(count)]
         if needs_whole_terms(name, member):
-            samples = [each(lambda value: float(cast("i32", value)), sample) for sample in samples]
+            samples = [each(lambda _: float(chance.randint(-9, 9)), sample) for sample in samples]
         m.fill(**{name: samples})
         machine.seed(name, samples)
 
@@ -55,6 +56,17 @@ def record(seed, program):
     return m
 
 
+def fails(m, folder, **options):
+    """The one kind of kernel that aethc cannot compile for a GPU still runs on the CPU."""
+    m.save(folder)
+    command = [os.environ["AETHC"], folder / f"{m.name}.aeth", *m.options, "-o", folder / "built"]
+    if b"a GPU cannot order rows" in subprocess.run(command, capture_output=True, check=False).stderr:
+        m.options += ["--emit", "c"]
+        m.save(folder)
+        options["env"] = {**os.environ, "TARGETS": os.environ.get("TARGETS", "").replace("cuda", "")}
+    return replay(folder, **options) != 0
+
+
 def blocks_of(block):
     yield block
     for s in block:
@@ -67,10 +79,10 @@ def shrink(seed, program, folder):
 
     def still_fails():
         try:
-            record(seed, program).save(folder)
+            m = record(seed, program)
         except (KeyError, TypeError):  # a declaration or a return was dropped
             return False
-        return replay(folder, capture_output=True) and any((folder / "built").glob("*.c"))
+        return fails(m, folder, capture_output=True) and any((folder / "built").glob("*.c"))
 
     for name in reversed(list(program.functions)):
         whole = program.functions
@@ -97,8 +109,7 @@ def main():
     for seed in range(arguments.first, arguments.first + arguments.count):
         folder = arguments.folder / str(seed)
         program = Generator(random.Random(seed)).generate()
-        record(seed, program).save(folder)
-        if not replay(folder):
+        if not fails(record(seed, program), folder):
             shutil.rmtree(folder)
             continue
         failed.append(seed)

@@ -87,6 +87,14 @@ class LimitsTest(AethcTest):
         self.check(source, 3900, [4001], "32000 bytes of params on a GPU")
         self.succeeds("m.aeth", "--emit", "c")
 
+    def test_ordered_rows_on_a_gpu(self):
+        def source(n):
+            body = "v[i][i] += 1; if v[i][0] > 1 { append hits(who = i); }"
+            return f"domain d {{ field v: real[{n}]; }} domain hits {{ field who: i64; }} kernel k(i: d) {{ {body} }}"
+
+        self.check(source, 8, [9], "a GPU cannot order rows that depend on 'v'")
+        self.succeeds("m.aeth", "--emit", "c")
+
     def test_output_grows_with_the_source_not_with_the_work(self):
         link = "fn f{k}(a: real) -> real {{ return f{before}(a) * f{before}(a + 1); }}\n"
         calls = kernel("x[i] = f40(x[i]);", chain(40, "fn f0(a: real) -> real { return a * a; }", link))
