@@ -111,11 +111,13 @@ static aeth_status populate(aeth_instance *instance)
     /* One more of each, since calloc may refuse an empty array. */
     instance->buffers = calloc((size_t)module->member_count + 1, sizeof(aeth_buffer *));
     instance->arrays = calloc((size_t)module->member_count + 1, sizeof *instance->arrays);
+    instance->packed = calloc((size_t)module->member_count + 1, sizeof *instance->packed);
+    instance->packed_blocks = calloc((size_t)module->member_count + 1, sizeof *instance->packed_blocks);
     instance->counts = calloc(3 * (size_t)domains + (size_t)sinks + 1, sizeof *instance->counts);
     instance->params = calloc((size_t)module->param_count + 1, sizeof *instance->params);
     instance->param_values = calloc(param_offset(module, module->param_count) + 1, 1);
-    if (!instance->buffers || !instance->arrays || !instance->counts || !instance->params ||
-        !instance->param_values)
+    if (!instance->buffers || !instance->arrays || !instance->packed || !instance->packed_blocks ||
+        !instance->counts || !instance->params || !instance->param_values)
         return FAIL(AETH_ERROR_MEMORY, "out of host memory for module '%s'", module->name);
     instance->capacities = instance->counts + domains;
     instance->needed = instance->capacities + domains;
@@ -148,6 +150,8 @@ static void free_instance(aeth_instance *instance)
     aeth_buffer_drop(instance->tallies);
     free(instance->buffers);
     free(instance->arrays);
+    free(instance->packed);
+    free(instance->packed_blocks);
     free(instance->counts);
     free(instance->params);
     free(instance->param_values);

@@ -10,6 +10,8 @@ struct aeth_instance {
     aeth_entry *const *entries;
     aeth_buffer **buffers;        /* by member */
     aeth_array *arrays;           /* by member: what the latest launch was given */
+    const double **packed;        /* by member, during a CPU launch */
+    aeth_block *packed_blocks;    /* likewise */
     int64_t *counts, *capacities; /* by domain */
     int64_t *needed;              /* by domain: the capacity that the latest append to it needed */
     int64_t *produced;   /* by sink of the running launch: rows claimed, or whether a clear was asked for */
@@ -88,6 +90,10 @@ void aeth_replace_buffer(aeth_instance *instance, int member, aeth_buffer *repla
 
 /* Fails if a bound buffer overlaps another, so that writing it would change both. */
 aeth_status aeth_check_alone(const aeth_buffer *buffer);
+
+/* Around a CPU launch whose members are acquired: sets and clears instance->packed. */
+void aeth_pack_gathers(aeth_instance *instance, const aeth_kernel_info *kernel);
+void aeth_drop_packed(aeth_instance *instance, const aeth_kernel_info *kernel);
 
 aeth_status aeth_report_fault(const aeth_instance *instance, const aeth_fault *fault); /* if it is one */
 aeth_status aeth_reset_faults(aeth_instance *instance);

@@ -128,6 +128,28 @@ static aeth_status enqueue(aeth_instance *instance, int index, aeth_launch_info 
     return launch->tallies ? read_tallies(instance, kernel) : AETH_OK;
 }
 
+static aeth_status run_on_cpu(aeth_instance *instance, int index, aeth_launch_info *launch, bool *ran)
+{
+    const aeth_kernel_info *kernel = &instance->module->kernels[index];
+    int flags = 0;
+    for (int u = 0; u < kernel->use_count; u++)
+        flags |= kernel->uses[u].flags;
+    if (flags & AETH_USE_PACKED) {
+        aeth_pack_gathers(instance, kernel);
+        launch->packed = instance->packed;
+    }
+    aeth_status status = AETH_OK;
+    if (kernel->sink_count > 0) {
+        status = aeth_dispatch(instance, index, launch, ran);
+    } else {
+        (void)instance->entries[index](launch);
+        *ran = true;
+    }
+    if (launch->packed)
+        aeth_drop_packed(instance, kernel);
+    return status;
+}
+
 /* Adds an overflow to what else the launch has to report. */
 static aeth_status commit_rows(aeth_instance *instance, const aeth_kernel_info *kernel, int sink,
                                aeth_status status)
@@ -192,14 +214,9 @@ aeth_status aeth_launch(aeth_instance *instance, int kernel)
     bool ran = false;
     aeth_event *mark = NULL;
     aeth_status status = acquire_uses(instance, info);
-    if (status == AETH_OK && context->gpu) {
-        status = enqueue(instance, kernel, &launch, &ran, &mark);
-    } else if (status == AETH_OK && info->sink_count > 0) {
-        status = aeth_dispatch(instance, kernel, &launch, &ran);
-    } else if (status == AETH_OK) {
-        (void)instance->entries[kernel](&launch);
-        ran = true;
-    }
+    if (status == AETH_OK)
+        status = context->gpu ? enqueue(instance, kernel, &launch, &ran, &mark)
+                              : run_on_cpu(instance, kernel, &launch, &ran);
     status = first_failure(status, release_uses(instance, info, ran, &mark));
     if (status != AETH_OK && status != AETH_ERROR_HEADROOM)
         return status;

@@ -41,6 +41,12 @@ add_same_bits_cuda_program(math_bits_gpu on_device.cu
   "${CUDAToolkit_NVCC_EXECUTABLE}" -arch=native -Wno-deprecated-gpu-targets --use_fast_math)
 add_gpu_test(math_bits math_bits_gpu)
 
+include(../planes/Writers.cmake)
+add_aether_kernels(board_gpu_kernels SOURCES ../planes/board.aeth BACKENDS cpu cuda)
+add_writers_program(test_writers_gpu board_gpu_kernels
+  "${CUDAToolkit_NVCC_EXECUTABLE}" -arch=native -Wno-deprecated-gpu-targets --use_fast_math)
+add_gpu_test(planes test_writers_gpu cuda)
+
 if(NOT standalone)
   return()
 endif()
@@ -102,5 +108,6 @@ find_program(COMPUTE_SANITIZER compute-sanitizer HINTS "${CUDAToolkit_BIN_DIR}")
 foreach(tool IN ITEMS memcheck initcheck racecheck synccheck)
   set(sanitizer "${COMPUTE_SANITIZER}" --tool ${tool} --error-exitcode 1 --report-api-errors no)
   add_gpu_test(${tool}_runtime ${sanitizer} $<TARGET_FILE:test_runtime_gpu>)
+  add_gpu_test(${tool}_planes ${sanitizer} $<TARGET_FILE:test_writers_gpu> cuda)
   add_gpu_test(${tool}_orbit ${sanitizer} $<TARGET_FILE:compare_orbit_gpu> ${orbit_ranges})
 endforeach()

@@ -62,6 +62,20 @@ TEST(each_kind_of_fault_has_its_message)
           "sample 332: assertion failed");
 }
 
+/* Enough samples for a CPU to gather from packed copies, which must follow their members. */
+TEST(gathered_vectors_are_never_stale)
+{
+    OK(lab_resize_items(f->lab, 5000));
+    OK(lab_resize_table(f->lab, 5));
+    write_links(f->instance, 4);
+    write_pattern(f->instance, lab_member_tint, 1, 0);
+    for (int round = 1; round <= 2; round++) {
+        write_pattern(f->instance, lab_member_corner, -1, round);
+        OK(lab_fetch(f->lab));
+        CHECK(has_pattern(f->instance, lab_member_y, 0, round + 1));
+    }
+}
+
 TEST(bad_arguments_are_errors)
 {
     aeth_view view;

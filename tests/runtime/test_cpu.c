@@ -6,12 +6,14 @@
 
 static aeth_launch_info seen;
 static aeth_isa seen_isa;
+static uintptr_t seen_packed;
 
 #define PROBE(isa) \
     static int run_##isa(const aeth_launch_info *launch) \
     { \
         seen = *launch; \
         seen_isa = isa; \
+        seen_packed = launch->packed ? (uintptr_t)launch->packed[0] : 0; \
         return 0; \
     } \
     static aeth_entry *const entries_##isa[] = {run_##isa};
@@ -63,6 +65,24 @@ static void test_threads_and_streaming(void)
     for (size_t k = 0; k < sizeof expected / sizeof *expected; k++) {
         OK(launch_probe(&probe, expected[k].options, expected[k].count));
         CHECK(seen.threads == expected[k].threads && seen.streaming == expected[k].streaming && !seen.cuda);
+    }
+}
+
+static void test_packing(void)
+{
+    aeth_isa best;
+    OK(aeth_wanted_isa(&best));
+    aeth_module gathering = probe;
+    aeth_kernel_info kernel = {.name = "look",
+                               .uses = &(aeth_use){0, AETH_USE_READ | AETH_USE_GATHER | AETH_USE_PACKED},
+                               .use_count = 1};
+    gathering.members = &(aeth_member_info){"vector", 0, {AETH_F64, 1, {3, 1}}, AETH_FIELD};
+    gathering.member_count = 1;
+    gathering.kernels = &kernel;
+    for (kernel.cost = 10; kernel.cost <= 1000; kernel.cost *= 100) {
+        OK(launch_probe(&gathering, (aeth_options){0}, 1000));
+        CHECK((seen_packed != 0) == (kernel.cost == 1000 && best != AETH_ISA_PORTABLE) &&
+              seen_packed % 64 == 0);
     }
 }
 
@@ -224,6 +244,7 @@ int main(int argc, char **argv)
     RUN_CASE(steps_allocate_nothing_and_blocks_are_reused, (aeth_options){0});
     test_threads_and_streaming();
     test_instruction_sets();
+    test_packing();
     test_missing_gpu();
     return 0;
 }
