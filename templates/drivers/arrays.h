@@ -4,7 +4,9 @@
 
 #include "drivers/samples.h"
 
-/* Bools are bytes in memory, and pass through integers lane by lane. */
+/* Bools are bytes in memory. Whole vectors go eight to a little-endian word; the rest lane by lane. */
+#define AETH_LOW_SEVENS 0x7f7f7f7f7f7f7f7fU
+
 AETH_INLINE boolv pack_mask(const i32 flags[AETH_LANES])
 {
     return lt_i32v(splat_i32v(0), read_i32v(flags, splat_boolv(true), true));
@@ -25,10 +27,18 @@ AETH_INLINE boolv read_boolv(const uint8_t *from, boolv mask, bool full)
 {
     if (AETH_RARELY(!full))
         return read_indexed_boolv(from, lane_numbers(), mask);
-    i32 flags[AETH_LANES];
-    for (int lane = 0; lane < AETH_LANES; lane++)
-        flags[lane] = from[lane];
-    return pack_mask(flags);
+#if AETH_LANES == 1
+    return *from;
+#else
+    u64 bits = 0;
+    for (int lane = 0; lane < AETH_LANES; lane += 8) {
+        u64 eight;
+        memcpy(&eight, from + lane, sizeof eight);
+        const u64 is_set = (((eight & AETH_LOW_SEVENS) + AETH_LOW_SEVENS) | eight) & ~AETH_LOW_SEVENS;
+        bits |= is_set * 0x0002040810204081U >> 56 << lane;
+    }
+    return lt_i64v(shl_i64v(splat_i64v((i64)bits), sub_i64v(splat_i64v(63), lane_numbers())), splat_i64v(0));
+#endif
 }
 
 #define AETH_WRITE_INDEXED(T, Stored, Unpacked, unpack) \
@@ -52,10 +62,16 @@ AETH_INLINE void write_boolv(uint8_t *to, boolv value, boolv mask, bool full)
         write_indexed_boolv(to, lane_numbers(), value, mask);
         return;
     }
-    i32 flags[AETH_LANES];
-    unpack_mask(flags, value);
-    for (int lane = 0; lane < AETH_LANES; lane++)
-        to[lane] = (uint8_t)flags[lane];
+#if AETH_LANES == 1
+    *to = value;
+#else
+    const u64 bits = lane_bits(value);
+    for (int lane = 0; lane < AETH_LANES; lane += 8) {
+        const u64 own_bits = (bits >> lane & 0xff) * 0x0101010101010101U & 0x8040201008040201U;
+        const u64 eight = ((own_bits + AETH_LOW_SEVENS) & ~AETH_LOW_SEVENS) >> 7;
+        memcpy(to + lane, &eight, sizeof eight);
+    }
+#endif
 }
 
 AETH_INLINE void write_around_boolv(uint8_t *to, boolv value)

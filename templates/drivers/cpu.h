@@ -84,8 +84,8 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
                                       AETH_UNUSED kernel##args *args)
 
 #define AETH_KERNEL(kernel, number, domain) \
-    AETH_OUTLINE void kernel##range(const void *arguments, const aeth_work *given, bool streaming, \
-                                    aeth_fault *fault) \
+    AETH_OUTLINE void kernel##range(const void *__restrict arguments, const aeth_work *given, \
+                                    bool streaming, aeth_fault *fault) \
     { \
         const kernel##args *args = (const kernel##args *)arguments; \
         const aeth_work work = *given; \

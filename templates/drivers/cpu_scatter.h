@@ -20,18 +20,28 @@ AETH_INLINE void *private_cell(plane of, void *cells, i64 slot, i64 component, s
     for (u64 left = (bits), lane; left && ((lane) = (u64)__builtin_ctzll(left), true); left &= left - 1)
 
 #define AETH_SCATTER_LANES(T, Stored) \
+    AETH_INLINE void add_to_cell_##T(plane to, void *cells, u64 target, Stored term) \
+    { \
+        const bool is_flat = AETH_POLICY_WORDS(to.policy) == 1 && AETH_PADDED_WIDTH(to.width) == to.width; \
+        const u64 slot = is_flat ? 0 : target / (u64)to.width; \
+        void *cell = \
+            private_cell(to, cells, (i64)slot, (i64)(target - slot * (u64)to.width), sizeof(Stored)); \
+        if (to.policy == AETH_BINNED && to.width == 1) \
+            binned_add_adjacent((u64 *)cell, (f64)term); \
+        else \
+            cell_add_##T(to.policy, cell, AETH_PADDED_WIDTH(to.width), term); \
+    } \
     AETH_INLINE void add_to_cells_##T(plane to, void *cells, const i64 targets[], const Stored terms[], \
                                       u64 bits) \
     { \
-        AETH_EACH_LANE (lane, bits) { \
-            const u64 target = (u64)targets[lane], width = (u64)to.width; \
-            void *cell = \
-                private_cell(to, cells, (i64)(target / width), (i64)(target % width), sizeof(Stored)); \
-            if (to.policy == AETH_BINNED && to.width == 1) \
-                binned_add_adjacent((u64 *)cell, (f64)terms[lane]); \
-            else \
-                cell_add_##T(to.policy, cell, AETH_PADDED_WIDTH(to.width), terms[lane]); \
+        if (__builtin_constant_p(to.policy) && !has_bins(to.policy) && \
+            bits == UINT64_MAX >> (64 - AETH_LANES)) { \
+            _Pragma("GCC unroll 8") for (int lane = 0; lane < AETH_LANES; lane++) \
+                add_to_cell_##T(to, cells, (u64)targets[lane], terms[lane]); \
+            return; \
         } \
+        AETH_EACH_LANE (lane, bits) \
+            add_to_cell_##T(to, cells, (u64)targets[lane], terms[lane]); \
     } \
     AETH_OUTLINE void add_to_sink_##T(plane to, aeth_sink *sink, const i64 targets[], const Stored terms[], \
                                       u64 bits) \

@@ -138,16 +138,6 @@ AETH_EACH_NUMBER(AETH_SIMD_INDEXED)
 AETH_EACH_FLOAT(AETH_SIMD_FLOAT)
 
 #define AETH_WRAPPING(w, T, B, op) ((T##r)((u##B##r)a.r[w] op(u##B##r) b.r[w]))
-#define AETH_LANE_BY_LANE(op, T) \
-    AETH_INLINE T##v op##_##T##v(T##v a, T##v b) \
-    { \
-        T left[AETH_LANES], right[AETH_LANES]; \
-        write_##T##v(left, a, splat_boolv(true), true); \
-        write_##T##v(right, b, splat_boolv(true), true); \
-        for (int lane = 0; lane < AETH_LANES; lane++) \
-            left[lane] = op##_##T(left[lane], right[lane]); \
-        return read_##T##v(left, splat_boolv(true), true); \
-    }
 #define AETH_SIMD_INTEGER(T, B) \
     AETH_DEFINE_2(T##v, add_##T##v, T##v, AETH_BUILD(T, B, AETH_WRAPPING, T, B, +)) \
     AETH_DEFINE_2(T##v, sub_##T##v, T##v, AETH_BUILD(T, B, AETH_WRAPPING, T, B, -)) \
@@ -156,9 +146,7 @@ AETH_EACH_FLOAT(AETH_SIMD_FLOAT)
     AETH_DEFINE_2(T##v, bit_or_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, |)) \
     AETH_DEFINE_2(T##v, bit_xor_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, ^)) \
     AETH_LIFT(2, shl, T, B) \
-    AETH_LIFT(2, shr, T, B) \
-    AETH_LANE_BY_LANE(div, T) \
-    AETH_LANE_BY_LANE(mod, T)
+    AETH_LIFT(2, shr, T, B)
 AETH_EACH_INTEGER(AETH_SIMD_INTEGER)
 
 #define AETH_HALF(w) ((w) % 2 ? high_half((u32r)a.r[(w) / 2]) : low_half((u32r)a.r[(w) / 2]))
@@ -176,6 +164,39 @@ AETH_EACH_INTEGER(AETH_SIMD_INTEGER)
     AETH_SIMD_CONVERSION(To##v_within_##From##v, To, ToBits, From, FromBits)
 AETH_EACH_PLAIN_CAST(AETH_SIMD_CAST)
 AETH_EACH_TRUNCATION(AETH_SIMD_TRUNCATION)
+
+/* There is no integer division in SIMD, but below 2^52 a quotient of doubles truncates exactly. */
+#define AETH_IS_SMALL_32(T, x) splat_boolv(true)
+#define AETH_IS_SMALL_64(T, x) \
+    and_boolv(splat_boolv(AETH_REGISTER_BYTES == 64), /* AVX2 cannot convert */ \
+              lt_u64v(add_u64v(u64v_from_##T##v(x), splat_u64v((u64)AETH_IS_SIGNED(T) << 51)), \
+                      splat_u64v((u64)1 << 52)))
+#define AETH_SIMD_DIVISION(T, B) \
+    AETH_INLINE T##v div_##T##v(T##v a, T##v b) \
+    { \
+        const T##v zero = splat_##T##v(0), one = splat_##T##v(1); \
+        if (any_boolv(not_boolv(and_boolv(AETH_IS_SMALL_##B(T, a), AETH_IS_SMALL_##B(T, b))))) { \
+            T left[AETH_LANES], right[AETH_LANES]; \
+            unpack_##T##v(left, a); \
+            write_##T##v(right, b, splat_boolv(true), true); \
+            for (int lane = 0; lane < AETH_LANES; lane++) \
+                left[lane] = div_##T(left[lane], right[lane]); \
+            return read_##T##v(left, splat_boolv(true), true); \
+        } \
+        const boolv is_product = \
+            or_boolv(eq_##T##v(b, zero), eq_##T##v(b, splat_##T##v((T)-AETH_IS_SIGNED(T)))); \
+        const T##v quotient = T##v_within_f64v( \
+            div_f64v(f64v_from_##T##v(a), f64v_from_##T##v(select_##T##v(is_product, one, b)))); \
+        const T##v rest = sub_##T##v(a, mul_##T##v(quotient, b)); \
+        const boolv rounded_up = \
+            and_boolv(not_boolv(eq_##T##v(rest, zero)), lt_##T##v(bit_xor_##T##v(rest, b), zero)); \
+        return select_##T##v(is_product, mul_##T##v(a, b), \
+                             select_##T##v(rounded_up, sub_##T##v(quotient, one), quotient)); \
+    } \
+    AETH_DEFINE_2( \
+        T##v, mod_##T##v, T##v, \
+        select_##T##v(eq_##T##v(b, splat_##T##v(0)), b, sub_##T##v(a, mul_##T##v(div_##T##v(a, b), b))))
+AETH_EACH_INTEGER(AETH_SIMD_DIVISION)
 
 #define AETH_INTERLEAVE(w, to) \
     write_interleaved_64r((to) + (i64)(w)*4 * AETH_STEP(64), a.r[w], b.r[w], c.r[w], d.r[w])
