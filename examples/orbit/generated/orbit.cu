@@ -37,13 +37,19 @@
 #ifndef AETH_STRICT_MATH_H
 #define AETH_STRICT_MATH_H
 
+/* Both compilers let "no value is NaN" past the pragmas: see AETH_HIDE. */
+#if defined(__clang__) || __FINITE_MATH_ONLY__
+#define AETH_MAY_ASSUME_FINITE
+#endif
+
 #if defined(__CUDACC__)
 /* The device's float primitives are immune by themselves. */
 #elif defined(__clang__)
 #pragma float_control(precise, on)
 #pragma clang fp contract(off)
 #elif defined(__GNUC__)
-#pragma GCC optimize("no-fast-math", "fp-contract=off")
+/* no-tree-ter keeps operations in the order written, which aethc has scheduled. */
+#pragma GCC optimize("no-fast-math", "fp-contract=off", "no-tree-ter")
 #else
 #error "Aether kernels need gcc, clang or nvcc"
 #endif
@@ -63,8 +69,14 @@ static_assert(sizeof 1.0 == 8, "Aether kernels cannot be built with -fsingle-pre
 #define AETH_OUTLINE [[maybe_unused]] static __device__ __noinline__
 #define AETH_TABLE [[maybe_unused]] static __device__ const
 #else
+#if defined(__has_feature)
+#if __has_feature(undefined_behavior_sanitizer)
+#define AETH_INLINE static __attribute__((noinline, unused)) /* or clang takes minutes */
+#endif
+#endif
 /* Inlining without optimisation would give every temporary its own stack slot. */
-#if defined(__NO_INLINE__)
+#if defined(AETH_INLINE)
+#elif defined(__NO_INLINE__)
 #define AETH_INLINE static inline __attribute__((unused))
 #else
 #define AETH_INLINE static inline __attribute__((always_inline, unused))
@@ -73,6 +85,7 @@ static_assert(sizeof 1.0 == 8, "Aether kernels cannot be built with -fsingle-pre
 #define AETH_TABLE static __attribute__((aligned(64), unused)) const
 #endif
 
+#define AETH_UNUSED __attribute__((unused))
 #define AETH_RARELY(condition) __builtin_expect(condition, 0)
 
 #endif
@@ -105,13 +118,31 @@ typedef uint64_t u64;
 /* clang-format on */
 
 /* Hides a product from the optimiser: clang's -ffp-contract=fast ignores the
- * pragmas, and gcc's pragma does not survive inlining across LTO units. */
-#if defined(__x86_64__)
+ * pragmas, and gcc's pragma does not survive inlining into another LTO unit.
+ * Generated code is never inlined into one, and is faster without. */
+#if defined(AETH_GENERATED) && !defined(__clang__)
+#define AETH_KEEP_ROUNDED(value) (void)0
+#elif defined(__x86_64__)
 #define AETH_KEEP_ROUNDED(value) __asm__("" : "+v"(value))
 #elif defined(__aarch64__)
 #define AETH_KEEP_ROUNDED(value) __asm__("" : "+w"(value))
 #else
 #define AETH_KEEP_ROUNDED(value) __asm__("" : "+m"(value))
+#endif
+
+/* Clang marks calls, selects and negations as fast-math in spite of the pragmas,
+ * and then takes their results never to be NaN. Passing a float through here, as
+ * integer bits, leaves it nothing to assume. */
+#if defined(AETH_MAY_ASSUME_FINITE) && !defined(__CUDACC__)
+#define AETH_HIDE(Bits, constraint, value) \
+    do { \
+        Bits bits; \
+        memcpy(&bits, &(value), sizeof bits); \
+        __asm__("" : constraint(bits)); \
+        memcpy(&(value), &bits, sizeof bits); \
+    } while (0)
+#else
+#define AETH_HIDE(Bits, constraint, value) (void)0
 #endif
 
 /* clang-format off */
@@ -173,29 +204,32 @@ AETH_PTX(f32, f32 f32_from_f64(f64 a), "cvt.rn.f32.f64 %0, %1;", "=f", "d"(a))
 #ifndef AETH_LANES_HOST_FLOATS_H
 #define AETH_LANES_HOST_FLOATS_H
 
-#define AETH_HOST_FLOAT(T, suffix) \
+#define AETH_HOST_FLOAT(T, B, suffix) \
+    AETH_INLINE T hidden_##T(T a) \
+    { \
+        AETH_HIDE(u##B, "+r", a); \
+        return a; \
+    } \
+    AETH_INLINE T rounded_##T(T a) \
+    { \
+        AETH_KEEP_ROUNDED(a); \
+        return a; \
+    } \
     AETH_DEFINE_2(T, add_##T, T, a + b) \
     AETH_DEFINE_2(T, sub_##T, T, a - b) \
-    AETH_INLINE T mul_##T(T a, T b) \
-    { \
-        T product = a * b; \
-        AETH_KEEP_ROUNDED(product); \
-        return product; \
-    } \
-    AETH_INLINE T div_##T(T a, T b) \
-    { \
-        AETH_KEEP_ROUNDED(b); /* or a division by 2 becomes a product, and fuses */ \
-        return a / b; \
-    } \
-    AETH_DEFINE_1(T, sqrt_##T, T, __builtin_sqrt##suffix(a)) \
-    AETH_DEFINE_3(T, fma_##T, T, __builtin_fma##suffix(a, b, c)) \
-    AETH_DEFINE_1(T, neg_##T, T, -a) \
-    AETH_DEFINE_1(T, abs_##T, T, __builtin_fabs##suffix(a)) \
-    AETH_DEFINE_2(bool, eq_##T, T, a == b) \
-    AETH_DEFINE_2(bool, lt_##T, T, a < b) \
-    AETH_DEFINE_2(bool, le_##T, T, a <= b)
-AETH_HOST_FLOAT(f64, )
-AETH_HOST_FLOAT(f32, f)
+    AETH_DEFINE_2(T, mul_##T, T, rounded_##T((a * b))) \
+    AETH_DEFINE_2(T, div_##T, T, rounded_##T(a / b)) /* a division by 2 becomes a product */ \
+    /* By way of f64, which rounds the same and is never estimated. */ \
+    AETH_DEFINE_1(T, sqrt_##T, T, (T)hidden_f64(__builtin_sqrt(hidden_f64(a)))) \
+    AETH_DEFINE_3(T, fma_##T, T, \
+                  hidden_##T(__builtin_fma##suffix(hidden_##T(a), hidden_##T(b), hidden_##T(c)))) \
+    AETH_DEFINE_1(T, neg_##T, T, hidden_##T(-hidden_##T(a))) \
+    AETH_DEFINE_1(T, abs_##T, T, hidden_##T(__builtin_fabs##suffix(hidden_##T(a)))) \
+    AETH_DEFINE_2(bool, eq_##T, T, hidden_##T(a) == hidden_##T(b)) \
+    AETH_DEFINE_2(bool, lt_##T, T, hidden_##T(a) < hidden_##T(b)) \
+    AETH_DEFINE_2(bool, le_##T, T, hidden_##T(a) <= hidden_##T(b))
+AETH_HOST_FLOAT(f64, 64, )
+AETH_HOST_FLOAT(f32, 32, f)
 
 AETH_DEFINE_1(f64, f64_from_f32, f32, (f64)a)
 AETH_DEFINE_1(f32, f32_from_f64, f64, (f32)a)
@@ -288,6 +322,7 @@ AETH_EACH_TRUNCATION(AETH_SCALAR_TRUNCATION)
 typedef bool boolv;
 AETH_DEFINE_1(boolv, splat_boolv, bool, a)
 AETH_DEFINE_1(bool, any_boolv, boolv, a)
+AETH_DEFINE_1(u64, lane_bits, boolv, a)
 AETH_DEFINE_1(boolv, not_boolv, boolv, !a)
 AETH_DEFINE_2(boolv, and_boolv, boolv, and_bool(a, b))
 AETH_DEFINE_2(boolv, or_boolv, boolv, or_bool(a, b))
@@ -297,8 +332,10 @@ AETH_DEFINE_2(boolv, xor_boolv, boolv, xor_bool(a, b))
 #define AETH_SINGLE_2(R, op, T) AETH_DEFINE_2(R, op##_##T##v, T, op##_##T(a, b))
 #define AETH_SINGLE_3(R, op, T) AETH_DEFINE_3(R, op##_##T##v, T, op##_##T(a, b, c))
 
-/* Memory is touched only in lanes whose mask is set; other lanes read as zero.
- * `full` promises that all are set. write_around bypasses the caches if it can. */
+/* read and write touch memory only in lanes whose mask is set; `full` promises
+ * that all are. read_indexed may also read element 0 if any is set. What the
+ * other lanes get is unspecified. write_around bypasses the caches if it can.
+ * write_packed stores the set lanes side by side, and may spoil AETH_LANES elements. */
 #define AETH_SINGLE_NUMBER(T, B) \
     typedef T T##v; \
     AETH_DEFINE_1(T, splat_##T##v, T, a) \
@@ -324,6 +361,14 @@ AETH_DEFINE_2(boolv, xor_boolv, boolv, xor_bool(a, b))
             *to = value; \
     } \
     AETH_INLINE void write_around_##T##v(T to[], T value) \
+    { \
+        *to = value; \
+    } \
+    AETH_INLINE void write_packed_##T##v(T to[], T value, bool mask) \
+    { \
+        write_##T##v(to, value, mask, false); \
+    } \
+    AETH_INLINE void unpack_##T##v(T to[], T value) \
     { \
         *to = value; \
     } \
@@ -362,6 +407,15 @@ AETH_EACH_PLAIN_CAST(AETH_SINGLE_CAST)
 #define AETH_SINGLE_TRUNCATION(To, ToBits, From, FromBits) \
     AETH_DEFINE_1(To, To##v_within_##From##v, From, To##_within_##From(a))
 AETH_EACH_TRUNCATION(AETH_SINGLE_TRUNCATION)
+
+/* Four elements for each lane. */
+AETH_INLINE void interleave_u64v(u64 to[], u64 a, u64 b, u64 c, u64 d)
+{
+    to[0] = a;
+    to[1] = b;
+    to[2] = c;
+    to[3] = d;
+}
 
 AETH_INLINE i64v lane_numbers(void)
 {
@@ -440,15 +494,29 @@ static_assert(AETH_ABI_VERSION == AETH_GENERATED_ABI,
 typedef struct {
     i64 first;
     boolv active;
-    bool full;         /* every lane is active */
-    bool streaming;    /* only if full */
-    aeth_fault *fault; /* this thread's own; a nonzero ticket marks it as set */
+    bool full;               /* every lane is active */
+    bool streaming;          /* only if full */
+    bool counting;           /* GPU: a trial run that only counts rows, and changes nothing */
+    aeth_fault *fault;       /* this thread's own; a nonzero ticket marks it as set */
+    aeth_sink *const *sinks; /* CPU */
+    u64 *tallies, *cursors;  /* GPU: the launch's tallies, and this thread's next row for each sink */
 } lanes;
 
-#define AETH_UNUSED __attribute__((unused))
-#define AETH_ARGUMENTS(kernel) AETH_UNUSED const kernel##_args *__restrict args
+/* Macros take a kernel's or module's name with "_" appended, which no macro is called. */
+#define AETH_ARGUMENTS(kernel) \
+    AETH_UNUSED const kernel##args *__restrict args, AETH_UNUSED kernel##state *state
 #define AETH_LANES_ARGUMENT AETH_UNUSED const lanes i
-#define AETH_LOCALS(kernel) AETH_UNUSED kernel##_locals local[1]
+#define AETH_LOCALS(kernel) AETH_UNUSED kernel##locals local[1]
+
+/* A thread's state lasts from <kernel>_begin, over many calls of the body, to <kernel>_end. */
+#define AETH_STATELESS(kernel) \
+    typedef char kernel##state; \
+    AETH_INLINE void kernel##begin(AETH_ARGUMENTS(kernel), AETH_LANES_ARGUMENT) \
+    { \
+    } \
+    AETH_INLINE void kernel##end(AETH_ARGUMENTS(kernel), AETH_LANES_ARGUMENT) \
+    { \
+    }
 
 AETH_INLINE i64v sample_numbers(lanes i)
 {
@@ -499,7 +567,9 @@ AETH_INLINE void fault_where(boolv stopping, int site, i64v offender, lanes i)
 
 #endif
 
-/* Bools are bytes in memory, and pass through integers lane by lane. */
+/* Bools are bytes in memory. Whole vectors go eight to a little-endian word; the rest lane by lane. */
+#define AETH_LOW_SEVENS 0x7f7f7f7f7f7f7f7fU
+
 AETH_INLINE boolv pack_mask(const i32 flags[AETH_LANES])
 {
     return lt_i32v(splat_i32v(0), read_i32v(flags, splat_boolv(true), true));
@@ -520,10 +590,18 @@ AETH_INLINE boolv read_boolv(const uint8_t *from, boolv mask, bool full)
 {
     if (AETH_RARELY(!full))
         return read_indexed_boolv(from, lane_numbers(), mask);
-    i32 flags[AETH_LANES];
-    for (int lane = 0; lane < AETH_LANES; lane++)
-        flags[lane] = from[lane];
-    return pack_mask(flags);
+#if AETH_LANES == 1
+    return *from;
+#else
+    u64 bits = 0;
+    for (int lane = 0; lane < AETH_LANES; lane += 8) {
+        u64 eight;
+        memcpy(&eight, from + lane, sizeof eight);
+        const u64 is_set = (((eight & AETH_LOW_SEVENS) + AETH_LOW_SEVENS) | eight) & ~AETH_LOW_SEVENS;
+        bits |= is_set * 0x0002040810204081U >> 56 << lane;
+    }
+    return lt_i64v(shl_i64v(splat_i64v((i64)bits), sub_i64v(splat_i64v(63), lane_numbers())), splat_i64v(0));
+#endif
 }
 
 #define AETH_WRITE_INDEXED(T, Stored, Unpacked, unpack) \
@@ -547,10 +625,16 @@ AETH_INLINE void write_boolv(uint8_t *to, boolv value, boolv mask, bool full)
         write_indexed_boolv(to, lane_numbers(), value, mask);
         return;
     }
-    i32 flags[AETH_LANES];
-    unpack_mask(flags, value);
-    for (int lane = 0; lane < AETH_LANES; lane++)
-        to[lane] = (uint8_t)flags[lane];
+#if AETH_LANES == 1
+    *to = value;
+#else
+    const u64 bits = lane_bits(value);
+    for (int lane = 0; lane < AETH_LANES; lane += 8) {
+        const u64 own_bits = (bits >> lane & 0xff) * 0x0101010101010101U & 0x8040201008040201U;
+        const u64 eight = ((own_bits + AETH_LOW_SEVENS) & ~AETH_LOW_SEVENS) >> 7;
+        memcpy(to + lane, &eight, sizeof eight);
+    }
+#endif
 }
 
 AETH_INLINE void write_around_boolv(uint8_t *to, boolv value)
@@ -611,7 +695,8 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
     } \
     AETH_INLINE void store_##T##v(aeth_array array, i64 component, T##v value, lanes i) \
     { \
-        write_##T##v(AETH_OWN(Stored, 0), value, i.active, i.full); \
+        if (!i.counting) \
+            write_##T##v(AETH_OWN(Stored, 0), value, i.active, i.full); \
     } \
     AETH_INLINE void overwrite_##T##v(aeth_array array, i64 component, T##v value, lanes i) \
     { \
@@ -622,11 +707,13 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
     } \
     AETH_INLINE void store_where_##T##v(aeth_array array, i64 component, T##v value, boolv mask, lanes i) \
     { \
-        write_##T##v(AETH_OWN(Stored, 0), value, mask, !any_boolv(not_boolv(mask))); \
+        if (!i.counting) \
+            write_##T##v(AETH_OWN(Stored, 0), value, mask, !any_boolv(not_boolv(mask))); \
     } \
     AETH_INLINE void store_part_##T##v(aeth_array array, i64v component, T##v value, boolv mask, lanes i) \
     { \
-        write_indexed_##T##v(array.data, offsets_of(array, component, sample_numbers(i)), value, mask); \
+        if (!i.counting) \
+            write_indexed_##T##v(array.data, offsets_of(array, component, sample_numbers(i)), value, mask); \
     }
 AETH_ACCESS(bool, uint8_t)
 
@@ -655,15 +742,49 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
 {
 #if AETH_LANES > 1
     enum { LINE = 64, AHEAD = 1024 };
-    if (i.streaming)
-        for (int byte = 0; byte < AETH_LANES * size; byte += LINE)
-            __builtin_prefetch(address_of(array, component, i.first + (AHEAD + byte) / size, (size_t)size));
+    const uintptr_t own = (uintptr_t)address_of(array, component, i.first, (size_t)size);
+#pragma GCC unroll 8
+    for (int byte = 0; byte < AETH_LANES * size; byte += LINE)
+        __builtin_prefetch((const void *)(own + AHEAD + (uintptr_t)byte)); /* NOLINT */
 #endif
 }
 
 #endif
 
-#define AETH_BLOCK 256
+#define AETH_BLOCK AETH_TALLY_SAMPLES
+#define AETH_WARP 32
+#define AETH_WHOLE_WARP 0xffffffffU
+
+/* A block that has totals to hand in, or tiles to wait for, does better to take many tiles. */
+#define AETH_RESIDENT_BLOCKS 1024
+
+typedef struct {
+    i64 count;
+    aeth_fault *fault;
+    u64 ticket;
+    u64 *tallies;
+} device_launch;
+
+AETH_INLINE i64 tile_count(i64 samples)
+{
+    return (samples - 1) / AETH_BLOCK + 1;
+}
+
+AETH_INLINE u64 add_to_tally(u64 *tally, u64 amount)
+{
+    return atomicAdd((unsigned long long *)tally, (unsigned long long)amount);
+}
+
+AETH_INLINE void set_tally(u64 *tally, u64 value)
+{
+    *(volatile u64 *)tally = value;
+}
+
+AETH_INLINE void ask_to_clear(int sink, bool mask, lanes i)
+{
+    if (mask && !i.counting)
+        set_tally(&i.tallies[sink], 1);
+}
 
 /* Whether the record holds an earlier launch's fault, or a lower sample's. */
 AETH_INLINE bool is_outranked(const volatile aeth_fault *record, u64 ticket, i64 sample)
@@ -694,24 +815,49 @@ AETH_INLINE void publish_fault(aeth_fault *shared, aeth_fault own, u64 ticket, i
     }
 }
 
-#define AETH_KERNEL(kernel, number, domain) \
-    static __global__ void __launch_bounds__(AETH_BLOCK) kernel##_kernel( \
-        const __grid_constant__ kernel##_args args, i64 count, aeth_fault *fault, u64 ticket) \
+#define AETH_RUN_TILE(kernel, tile) \
+    i.first = (i64)(tile)*AETH_BLOCK + threadIdx.x; \
+    if (i.first < launch->count) \
+    kernel##body(args, state, i)
+
+#define AETH_LAUNCHER(kernel, number, domain, most_blocks) \
+    static __global__ void __launch_bounds__(AETH_BLOCK, 1) \
+        kernel##kernel(const __grid_constant__ kernel##args args, const device_launch launch) \
     { \
         aeth_fault own = {}; \
-        const lanes i = {(i64)blockIdx.x * AETH_BLOCK + threadIdx.x, true, true, false, &own}; \
-        if (i.first < count) \
-            kernel##_body(&args, i); \
+        const lanes i = {0, true, true, false, false, &own, NULL, launch.tallies, NULL}; \
+        kernel##state state; \
+        kernel##begin(&args, &state, i); \
+        kernel##tiles(&args, &state, &launch, i); \
+        kernel##end(&args, &state, i); \
         if (own.ticket) \
-            publish_fault(fault, own, ticket, number); \
+            publish_fault(launch.fault, own, launch.ticket, number); \
     } \
-    static int kernel##_entry(const aeth_launch_info *launch, const void *args) \
+    static int kernel##entry(const aeth_launch_info *from, const void *args) \
     { \
-        const i64 *count = &launch->counts[domain]; \
-        void *arguments[] = {(void *)args, (void *)count, (void *)&launch->fault, (void *)&launch->ticket}; \
-        return (int)cudaLaunchKernel(kernel##_kernel, dim3((unsigned)((*count - 1) / AETH_BLOCK + 1)), \
-                                     dim3(AETH_BLOCK), arguments, 0, (cudaStream_t)launch->stream); \
+        device_launch launch = {from->counts[domain], from->fault, from->ticket, from->tallies}; \
+        const i64 tiles = (launch.count - 1) / AETH_BLOCK + 1; \
+        void *arguments[] = {(void *)args, &launch}; \
+        return (int)cudaLaunchKernel(kernel##kernel, \
+                                     dim3((unsigned)(tiles < (most_blocks) ? tiles : (most_blocks))), \
+                                     dim3(AETH_BLOCK), arguments, 0, (cudaStream_t)from->stream); \
     }
+
+#define AETH_KERNEL(kernel, number, domain) \
+    AETH_INLINE void kernel##tiles(AETH_ARGUMENTS(kernel), const device_launch *launch, lanes i) \
+    { \
+        AETH_RUN_TILE(kernel, blockIdx.x); \
+    } \
+    AETH_LAUNCHER(kernel, number, domain, INT32_MAX)
+
+#define AETH_STATEFUL_KERNEL(kernel, number, domain) \
+    AETH_INLINE void kernel##tiles(AETH_ARGUMENTS(kernel), const device_launch *launch, lanes i) \
+    { \
+        for (i64 tile = blockIdx.x; tile < tile_count(launch->count); tile += gridDim.x) { \
+            AETH_RUN_TILE(kernel, tile); \
+        } \
+    } \
+    AETH_LAUNCHER(kernel, number, domain, AETH_RESIDENT_BLOCKS)
 
 #endif
 
@@ -724,19 +870,29 @@ AETH_INLINE void publish_fault(aeth_fault *shared, aeth_fault own, u64 ticket, i
 #ifndef AETH_TWO_SUM_H
 #define AETH_TWO_SUM_H
 
-#define AETH_TWO_SUM(T, B) \
+/* a - b. Sums keep a CPU's adders busy, so its multipliers take a share. */
+#define AETH_DIFFERENCE(T, a, b) sub_##T(a, b)
+#if AETH_LANES > 1
+#define AETH_DIFFERENCEv(T, a, b) fnma_##T##v(b, splat_##T##v(1), a)
+#else
+#define AETH_DIFFERENCEv(T, a, b) sub_##T##v(a, b)
+#endif
+
+#define AETH_TWO_SUM_AS(T, V) \
     /* Exactly a + b - sum, where sum is the rounded a + b (Knuth). NaN after an overflow. */ \
-    AETH_INLINE T##v sum_error_##T##v(T##v a, T##v b, T##v sum) \
+    AETH_INLINE T##V sum_error_##T##V(T##V a, T##V b, T##V sum) \
     { \
-        const T##v b_part = sub_##T##v(sum, a); \
-        return add_##T##v(sub_##T##v(a, sub_##T##v(sum, b_part)), sub_##T##v(b, b_part)); \
+        const T##V b_part = sub_##T##V(sum, a); \
+        return add_##T##V(AETH_DIFFERENCE##V(T, a, sub_##T##V(sum, b_part)), \
+                          AETH_DIFFERENCE##V(T, b, b_part)); \
     } \
     /* The total. An infinite value has a NaN residual, which must not show. */ \
-    AETH_INLINE T##v deliver_##T##v(T##v value, T##v residual) \
+    AETH_INLINE T##V deliver_##T##V(T##V value, T##V residual) \
     { \
-        const T##v total = add_##T##v(value, residual); \
-        return select_##T##v(lt_##T##v(abs_##T##v(total), splat_##T##v(__builtin_inff())), total, value); \
+        const T##V total = add_##T##V(value, residual), infinity = AETH_CONSTANT(T, V, __builtin_inff()); \
+        return select_##T##V(lt_##T##V(abs_##T##V(total), infinity), total, value); \
     }
+#define AETH_TWO_SUM(T, B) AETH_TWO_SUM_AS(T, ) AETH_TWO_SUM_AS(T, v)
 AETH_EACH_FLOAT(AETH_TWO_SUM)
 
 #endif
@@ -757,10 +913,10 @@ AETH_EACH_FLOAT(AETH_TWO_SUM)
 
 #if defined(AETH_TARGET_SINGLE)
 
-#define AETH_LOOKUP(T, B)                                           \
+#define AETH_LOOKUP(T, B) \
     AETH_INLINE T##v lookup_##T##v(const T table[8], u##B##v index) \
-    {                                                               \
-        return table[index & 7];                                    \
+    { \
+        return table[index & 7]; \
     }
 
 #else
@@ -794,10 +950,10 @@ AETH_INLINE f64r lookup_f64r(const f64 table[8], u64r index)
 #endif
 
 #define AETH_LOOKUP_WAY(w, T) lookup_##T##r(table, index.r[w])
-#define AETH_LOOKUP(T, B)                                           \
+#define AETH_LOOKUP(T, B) \
     AETH_INLINE T##v lookup_##T##v(const T table[8], u##B##v index) \
-    {                                                               \
-        return AETH_BUILD(T, B, AETH_LOOKUP_WAY, T);                \
+    { \
+        return AETH_BUILD(T, B, AETH_LOOKUP_WAY, T); \
     }
 
 #endif
@@ -805,12 +961,13 @@ AETH_EACH_FLOAT(AETH_LOOKUP)
 
 #endif
 
-/* scale(y, k + EIGHTHS) is y * 2^floor(k), rounded once, subnormals and overflow included.
+/* Powers of two, with the exponent given as `eighths` = k + EIGHTHS.
  *
- * Adding EIGHTHS rounds k to a multiple of 1/8 and leaves 8k in the low bits, with
- * twice the exponent bias on top. AVX-512 scales by the float, the others by the bits.
+ * That sum rounds k to a multiple of 1/8 and leaves 8k in the low bits, with twice
+ * the exponent bias on top. AVX-512 scales by the float, the others by the bits.
  *
- * Domain: |k| <= 2 * (bias - 1), with y * 2^(k/2) normal or zero; or a NaN y.
+ * scale(y, eighths) is y * 2^floor(k), rounded once, subnormals and overflow included.
+ * Domain: |k| <= 2 * (bias - 1), with y * 2^(k/2) exact; or a NaN y.
  */
 #ifndef AETH_MATH_SCALE_H
 #define AETH_MATH_SCALE_H
@@ -821,6 +978,9 @@ AETH_EACH_FLOAT(AETH_LOOKUP)
  *     (T, V, U, constant, splat, add, sub, mul, fma, fms, fnma)
  * T is the scalar type, V its lanes and U the unsigned lanes of that width.
  * constant(X) is AETH_X_<T> in every lane. The rest are V's operations.
+ *
+ * A branch on `any` lane only skips work that would change no lane, so a result
+ * never depends on its neighbours. Every bound is checked in tests/math.
  */
 #ifndef AETH_MATH_GENERIC_H
 #define AETH_MATH_GENERIC_H
@@ -831,26 +991,57 @@ AETH_EACH_FLOAT(AETH_LOOKUP)
     X(T, V, U, AETH_NAMED_##T, splat_##V, add_##V, sub_##V, mul_##V, fma_##V, fms_##V, fnma_##V)
 #define AETH_MATH(X) AETH_MATH_AS(X, f64, f64v, u64v) AETH_MATH_AS(X, f32, f32v, u32v)
 
+#define AETH_BITS_f64 64
+#define AETH_BITS_f32 32
 #define AETH_FRACTION_BITS_f64 52
 #define AETH_FRACTION_BITS_f32 23
 #define AETH_BIAS_f64 1023
 #define AETH_BIAS_f32 127
-#define AETH_INF_f64 __builtin_huge_val()
-#define AETH_INF_f32 __builtin_huge_valf()
+#define AETH_SMALLEST_NORMAL_f64 0x1p-1022
+#define AETH_SMALLEST_NORMAL_f32 0x1p-126F
+#define AETH_ALL_WHOLE_f64 0x1p52 /* where floats are 1 apart */
+#define AETH_ALL_WHOLE_f32 0x1p23F
+#define AETH_INFINITE_f64 __builtin_huge_val()
+#define AETH_INFINITE_f32 __builtin_huge_valf()
+#define AETH_UNDEFINED_f64 __builtin_nan("")
+#define AETH_UNDEFINED_f32 __builtin_nanf("")
 
-/* Bit operations on floats, by way of U. */
-#define AETH_FLOAT_BITS(op, V, U) \
-    AETH_DEFINE_2(V, op##_##V, V, from_bits_##V(op##_##U(bits_##V(a), bits_##V(b))))
+/* Integer operations on the bits of floats. */
+#define AETH_ON_BITS(name, op, V) AETH_DEFINE_2(V, name##_##V, V, from_bits_##V(op(bits_##V(a), bits_##V(b))))
 
 #define AETH_GENERIC(T, V, U, constant, splat, add, sub, mul, fma, fms, fnma) \
-    AETH_FLOAT_BITS(bit_and, V, U)                                            \
-    AETH_FLOAT_BITS(bit_or, V, U)                                             \
-    AETH_FLOAT_BITS(bit_xor, V, U)                                            \
-    AETH_DEFINE_1(V, sign_bit_##V, V, bit_and_##V(a, splat(-0.0F)))           \
-    /* Limits x to [-limit, limit], and keeps a NaN. */                       \
-    AETH_INLINE V clamp_##V(V x, V limit)                                     \
-    {                                                                         \
-        return greater_##V(neg_##V(limit), lesser_##V(limit, x));             \
+    AETH_ON_BITS(bit_and, bit_and_##U, V) \
+    AETH_ON_BITS(bit_or, bit_or_##U, V) \
+    AETH_ON_BITS(bit_xor, bit_xor_##U, V) \
+    AETH_ON_BITS(bit_add, add_##U, V) \
+    AETH_ON_BITS(bit_sub, sub_##U, V) \
+    AETH_DEFINE_1(V, sign_bit_##V, V, bit_and_##V(a, splat(-0.0F))) \
+    /* -a where b's sign bit is set. */ \
+    AETH_DEFINE_2(V, times_sign_##V, V, bit_xor_##V(a, sign_bit_##V(b))) \
+    /* The power of two at or below a normal |a|. */ \
+    AETH_DEFINE_1(V, binade_##V, V, bit_and_##V(a, constant(INFINITE))) \
+    /* x over the binade of `like`. */ \
+    AETH_INLINE V mantissa_##V(V x, V like) \
+    { \
+        return bit_add_##V(bit_sub_##V(x, binade_##V(like)), splat(1)); \
+    } \
+    /* 1 / binade(a) */ \
+    AETH_DEFINE_1(V, inverse_binade_##V, V, bit_sub_##V(bit_add_##V(splat(1), splat(1)), binade_##V(a))) \
+    /* log2(binade(x)) + bias - offset, for a whole offset and a clear sign bit. */ \
+    AETH_INLINE V exponent_field_##V(V x, V offset) \
+    { \
+        const V field = from_bits_##V(shr_##U(bits_##V(x), splat_##U(AETH_FRACTION_BITS_##T))); \
+        return sub(bit_or_##V(field, constant(ALL_WHOLE)), add(offset, constant(ALL_WHOLE))); \
+    } \
+    /* Limits x to [-limit, limit], and keeps a NaN. */ \
+    AETH_INLINE V clamp_##V(V x, V limit) \
+    { \
+        return greater_##V(neg_##V(limit), lesser_##V(limit, x)); \
+    } \
+    /* Not low <= x < high, for positive bounds, in one comparison. */ \
+    AETH_INLINE boolv outside_##V(V x, V low, V high) \
+    { \
+        return le_##U(bits_##V(bit_sub_##V(high, low)), bits_##V(bit_sub_##V(x, low))); \
     }
 AETH_MATH(AETH_GENERIC)
 
@@ -859,27 +1050,36 @@ AETH_MATH(AETH_GENERIC)
 #define AETH_EIGHTHS_f64 (0x1.8p49 + 2 * AETH_BIAS_f64)
 #define AETH_EIGHTHS_f32 (0x1.8p20F + 2 * AETH_BIAS_f32)
 
+#define AETH_POWER_OF_TWO(T, V, U, constant, splat, add, sub, mul, fma, fms, fnma) \
+    /* floor(k) + 2 * bias in the sign and exponent fields, above the bits of k's fraction. */ \
+    AETH_INLINE V eighths_as_exponent_##V(V eighths) \
+    { \
+        return from_bits_##V(shl_##U(bits_##V(eighths), splat_##U(AETH_FRACTION_BITS_##T - 3))); \
+    } \
+    /* 2^floor(k) and 2^-floor(k), which must be normal. */ \
+    AETH_DEFINE_1(V, power_of_two_##V, V, binade_##V(bit_sub_##V(eighths_as_exponent_##V(a), splat(1)))) \
+    AETH_DEFINE_1(V, inverse_power_of_two_##V, V, inverse_binade_##V(power_of_two_##V(a)))
+AETH_MATH(AETH_POWER_OF_TWO)
+
 #if defined(AETH_TARGET_AVX512)
 
-#define AETH_SCALE(T, B, instruction)                                       \
-    AETH_INLINE T##v scale_##T##v(T##v a, T##v eighths)                     \
-    {                                                                       \
+#define AETH_SCALE(T, B, instruction) \
+    AETH_INLINE T##v scale_##T##v(T##v a, T##v eighths) \
+    { \
         const T##v b = sub_##T##v(eighths, splat_##T##v(AETH_EIGHTHS_##T)); \
-        return AETH_BUILD(T, B, AETH_CALL_2, instruction);                  \
+        return AETH_BUILD(T, B, AETH_CALL_2, instruction); \
     }
 AETH_SCALE(f64, 64, _mm512_scalef_pd)
 AETH_SCALE(f32, 32, _mm512_scalef_ps)
 
 #else
 
-#define AETH_SCALE(T, V, U, constant, splat, add, sub, mul, fma, fms, fnma)                \
-    AETH_INLINE V scale_##V(V y, V eighths)                                                \
-    {                                                                                      \
-        const U exponent = bits_##V(constant(INF));                                        \
-        const U whole = shl_##U(bits_##V(eighths), splat_##U(AETH_FRACTION_BITS_##T - 3)); \
-        const U half = bit_and_##U(shr_##U(whole, splat_##U(1)), exponent);                \
-        const U rest = bit_and_##U(sub_##U(whole, half), exponent);                        \
-        return mul(mul(y, from_bits_##V(half)), from_bits_##V(rest));                      \
+#define AETH_SCALE(T, V, U, constant, splat, add, sub, mul, fma, fms, fnma) \
+    AETH_INLINE V scale_##V(V y, V eighths) \
+    { \
+        const V whole = eighths_as_exponent_##V(eighths); \
+        const V half = binade_##V(from_bits_##V(shr_##U(bits_##V(whole), splat_##U(1)))); \
+        return mul(mul(y, half), binade_##V(bit_sub_##V(whole, half))); \
     }
 AETH_MATH(AETH_SCALE)
 
@@ -980,61 +1180,58 @@ AETH_INLINE f32v exp10_polynomial_f32v(f32v x)
 
 #endif
 
-#define AETH_EXP(T, V, U, constant, splat, add, sub, mul, fma, fms, fnma)                               \
-    /* 2^k * (1 + excess), where `excess` comes from one of the polynomials. */                         \
-    AETH_INLINE V exp_assemble_##V(V eighths, V excess)                                                 \
-    {                                                                                                   \
-        const V power = lookup_##V(exp_powers_##T, bits_##V(eighths));                                  \
-        return scale_##V(fma(power, excess, power), eighths);                                           \
-    }                                                                                                   \
-    AETH_INLINE V exp_##V(V unbounded)                                                                  \
-    {                                                                                                   \
-        const V x = clamp_##V(unbounded, constant(EXP_LIMIT));                                          \
-        const V eighths = fma(x, constant(LOG2_E), constant(EIGHTHS));                                  \
-        const V k = sub(eighths, constant(EIGHTHS));                                                    \
-        const V r = fnma(k, constant(LN2_LOW), fnma(k, constant(LN2), x));                              \
-        return exp_assemble_##V(eighths, exp_polynomial_##V(r));                                        \
-    }                                                                                                   \
-    AETH_INLINE V exp2_##V(V unbounded)                                                                 \
-    {                                                                                                   \
-        const V x = clamp_##V(unbounded, constant(EXP2_LIMIT));                                         \
-        const V eighths = add(x, constant(EIGHTHS));                                                    \
+#define AETH_EXP(T, V, U, constant, splat, add, sub, mul, fma, fms, fnma) \
+    /* 2^k * (1 + excess), where `excess` comes from one of the polynomials. */ \
+    AETH_INLINE V exp_assemble_##V(V eighths, V excess) \
+    { \
+        const V power = lookup_##V(exp_powers_##T, bits_##V(eighths)); \
+        return scale_##V(fma(power, excess, power), eighths); \
+    } \
+    AETH_DEFINE_1(V, exp_eighths_##V, V, fma(a, constant(LOG2_E), constant(EIGHTHS))) \
+    AETH_INLINE V exp_##V(V unbounded) \
+    { \
+        const V x = clamp_##V(unbounded, constant(EXP_LIMIT)); \
+        const V eighths = exp_eighths_##V(x), k = sub(eighths, constant(EIGHTHS)); \
+        const V r = fnma(k, constant(LN2_LOW), fnma(k, constant(LN2), x)); \
+        return exp_assemble_##V(eighths, exp_polynomial_##V(r)); \
+    } \
+    AETH_INLINE V exp2_##V(V unbounded) \
+    { \
+        const V x = clamp_##V(unbounded, constant(EXP2_LIMIT)); \
+        const V eighths = add(x, constant(EIGHTHS)); \
         return exp_assemble_##V(eighths, exp2_polynomial_##V(sub(x, sub(eighths, constant(EIGHTHS))))); \
-    }                                                                                                   \
-    AETH_INLINE V exp10_##V(V unbounded)                                                                \
-    {                                                                                                   \
-        const V x = clamp_##V(unbounded, constant(EXP10_LIMIT));                                        \
-        const V eighths = fma(x, constant(LOG2_10), constant(EIGHTHS));                                 \
-        const V k = sub(eighths, constant(EIGHTHS));                                                    \
-        const V r = fnma(k, constant(LOG10_2_LOW), fnma(k, constant(LOG10_2), x));                      \
-        return exp_assemble_##V(eighths, exp10_polynomial_##V(r));                                      \
+    } \
+    AETH_INLINE V exp10_##V(V unbounded) \
+    { \
+        const V x = clamp_##V(unbounded, constant(EXP10_LIMIT)); \
+        const V eighths = fma(x, constant(LOG2_10), constant(EIGHTHS)); \
+        const V k = sub(eighths, constant(EIGHTHS)); \
+        const V r = fnma(k, constant(LOG10_2_LOW), fnma(k, constant(LOG10_2), x)); \
+        return exp_assemble_##V(eighths, exp10_polynomial_##V(r)); \
     }
 AETH_MATH(AETH_EXP)
 
 #endif
 
-/* x^(-3/2).
- *
- * Domain: every input.
- * Error:  three roundings, so at most 3 ULP.
- * Test:   tests/math
- */
+/* rsqrt is x^(-1/2), within 1.5 ULP. rsqrt_cube is x^(-3/2): three roundings, so within 3 ULP. */
 #ifndef AETH_MATH_RSQRT_CUBE_H
 #define AETH_MATH_RSQRT_CUBE_H
 
+#define AETH_CUBE_SCALE_f64 0x1p-512
+#define AETH_CUBE_SCALE_f32 0x1p-64F
+
 /* x * sqrt(x) leaves the normal range before the result does, so both sides of
- * the quotient are scaled: by `small` from x = 2 up, and by its inverse below.
+ * the quotient are scaled: by CUBE_SCALE from x = 2 up, and by its inverse below.
  * The two differ in the top exponent bit, which x supplies. */
-#define AETH_RSQRT_CUBE(T, B, small)                                                                    \
-    AETH_INLINE T##v rsqrt_cube_##T##v(T##v x)                                                          \
-    {                                                                                                   \
-        const u##B##v below_two =                                                                       \
-            bit_and_u##B##v(bit_not_u##B##v(bits_##T##v(x)), splat_u##B##v(bits_##T(2)));               \
-        const T##v scale = from_bits_##T##v(bit_or_u##B##v(below_two, splat_u##B##v(bits_##T(small)))); \
-        return div_##T##v(scale, mul_##T##v(mul_##T##v(x, scale), sqrt_##T##v(x)));                     \
+#define AETH_RSQRT_CUBE(T, V, U, constant, splat, add, sub, mul, fma, fms, fnma) \
+    AETH_DEFINE_1(V, rsqrt_##V, V, div_##V(splat(1), sqrt_##V(a))) \
+    AETH_INLINE V rsqrt_cube_##V(V x) \
+    { \
+        const V below_two = bit_and_##V(from_bits_##V(bit_not_##U(bits_##V(x))), splat(2)); \
+        const V scale = bit_or_##V(below_two, constant(CUBE_SCALE)); \
+        return div_##V(scale, mul(mul(x, scale), sqrt_##V(x))); \
     }
-AETH_RSQRT_CUBE(f64, 64, 0x1p-512)
-AETH_RSQRT_CUBE(f32, 32, 0x1p-64F)
+AETH_MATH(AETH_RSQRT_CUBE)
 
 #endif
 
@@ -1042,28 +1239,23 @@ AETH_RSQRT_CUBE(f32, 32, 0x1p-64F)
 
 /* gravity (orbit.aeth:16): 72 bytes read, 48 written, 20 operations per sample. */
 typedef struct {
-    aeth_array acc_1;
     aeth_array pos_1;
+    aeth_array acc_1;
 } gravity_args;
+AETH_STATELESS(gravity_)
 
-AETH_INLINE void gravity_body(AETH_ARGUMENTS(gravity), AETH_LANES_ARGUMENT)
+AETH_INLINE void gravity_body(AETH_ARGUMENTS(gravity_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->acc_1, 0, 8, i);
-    prefetch(args->acc_1, 1, 8, i);
-    prefetch(args->acc_1, 2, 8, i);
-    prefetch(args->acc_1, 3, 8, i);
-    prefetch(args->acc_1, 4, 8, i);
-    prefetch(args->acc_1, 5, 8, i);
     prefetch(args->pos_1, 0, 8, i);
     prefetch(args->pos_1, 1, 8, i);
     prefetch(args->pos_1, 2, 8, i);
-    const f64v acc_x_1 = load_f64v(args->acc_1, 0, i); /* orbit.aeth:16 */
-    const f64v acc_y_1 = load_f64v(args->acc_1, 1, i);
-    const f64v acc_z_1 = load_f64v(args->acc_1, 2, i);
-    const f64v acc_x_residual_1 = load_f64v(args->acc_1, 3, i);
-    const f64v acc_y_residual_1 = load_f64v(args->acc_1, 4, i);
-    const f64v acc_z_residual_1 = load_f64v(args->acc_1, 5, i);
-    const f64v pos_x_1 = load_f64v(args->pos_1, 0, i);
+    prefetch(args->acc_1, 0, 8, i);
+    prefetch(args->acc_1, 1, 8, i);
+    prefetch(args->acc_1, 3, 8, i);
+    prefetch(args->acc_1, 2, 8, i);
+    prefetch(args->acc_1, 4, 8, i);
+    prefetch(args->acc_1, 5, 8, i);
+    const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:16 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
     const f64v pos_z_1 = load_f64v(args->pos_1, 2, i);
     const f64v t_1 = fma_f64v(pos_z_1, pos_z_1, fma_f64v(pos_y_1, pos_y_1, mul_f64v(pos_x_1, pos_x_1))); /* orbit_terms.aeth:17 */
@@ -1072,12 +1264,21 @@ AETH_INLINE void gravity_body(AETH_ARGUMENTS(gravity), AETH_LANES_ARGUMENT)
     const f64v t_4 = mul_f64v(t_3, pos_x_1);
     const f64v t_5 = mul_f64v(t_3, pos_y_1);
     const f64v t_6 = mul_f64v(t_3, pos_z_1);
-    const f64v acc_x_2 = add_f64v(acc_x_1, t_4); /* orbit.aeth:16 */
-    const f64v acc_x_residual_2 = add_f64v(acc_x_residual_1, sum_error_f64v(acc_x_1, t_4, acc_x_2));
+    const f64v acc_x_1 = load_f64v(args->acc_1, 0, i); /* orbit.aeth:16 */
+    const f64v acc_x_2 = add_f64v(acc_x_1, t_4);
+    const f64v t_7 = sum_error_f64v(acc_x_1, t_4, acc_x_2);
+    const f64v acc_y_1 = load_f64v(args->acc_1, 1, i);
     const f64v acc_y_2 = add_f64v(acc_y_1, t_5);
-    const f64v acc_y_residual_2 = add_f64v(acc_y_residual_1, sum_error_f64v(acc_y_1, t_5, acc_y_2));
+    const f64v t_8 = sum_error_f64v(acc_y_1, t_5, acc_y_2);
+    const f64v acc_x_residual_1 = load_f64v(args->acc_1, 3, i);
+    const f64v acc_x_residual_2 = add_f64v(acc_x_residual_1, t_7);
+    const f64v acc_z_1 = load_f64v(args->acc_1, 2, i);
     const f64v acc_z_2 = add_f64v(acc_z_1, t_6);
-    const f64v acc_z_residual_2 = add_f64v(acc_z_residual_1, sum_error_f64v(acc_z_1, t_6, acc_z_2));
+    const f64v t_9 = sum_error_f64v(acc_z_1, t_6, acc_z_2);
+    const f64v acc_y_residual_1 = load_f64v(args->acc_1, 4, i);
+    const f64v acc_y_residual_2 = add_f64v(acc_y_residual_1, t_8);
+    const f64v acc_z_residual_1 = load_f64v(args->acc_1, 5, i);
+    const f64v acc_z_residual_2 = add_f64v(acc_z_residual_1, t_9);
     store_f64v(args->acc_1, 0, acc_x_2, i);
     store_f64v(args->acc_1, 1, acc_y_2, i);
     store_f64v(args->acc_1, 2, acc_z_2, i);
@@ -1088,46 +1289,50 @@ AETH_INLINE void gravity_body(AETH_ARGUMENTS(gravity), AETH_LANES_ARGUMENT)
 
 /* zonal (orbit.aeth:17): 72 bytes read, 48 written, 28 operations per sample. */
 typedef struct {
-    aeth_array acc_1;
     aeth_array pos_1;
+    aeth_array acc_1;
 } zonal_args;
+AETH_STATELESS(zonal_)
 
-AETH_INLINE void zonal_body(AETH_ARGUMENTS(zonal), AETH_LANES_ARGUMENT)
+AETH_INLINE void zonal_body(AETH_ARGUMENTS(zonal_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->acc_1, 0, 8, i);
-    prefetch(args->acc_1, 1, 8, i);
-    prefetch(args->acc_1, 2, 8, i);
-    prefetch(args->acc_1, 3, 8, i);
-    prefetch(args->acc_1, 4, 8, i);
-    prefetch(args->acc_1, 5, 8, i);
     prefetch(args->pos_1, 0, 8, i);
     prefetch(args->pos_1, 1, 8, i);
     prefetch(args->pos_1, 2, 8, i);
-    const f64v acc_x_1 = load_f64v(args->acc_1, 0, i); /* orbit.aeth:17 */
-    const f64v acc_y_1 = load_f64v(args->acc_1, 1, i);
-    const f64v acc_z_1 = load_f64v(args->acc_1, 2, i);
-    const f64v acc_x_residual_1 = load_f64v(args->acc_1, 3, i);
-    const f64v acc_y_residual_1 = load_f64v(args->acc_1, 4, i);
-    const f64v acc_z_residual_1 = load_f64v(args->acc_1, 5, i);
-    const f64v pos_x_1 = load_f64v(args->pos_1, 0, i);
+    prefetch(args->acc_1, 0, 8, i);
+    prefetch(args->acc_1, 1, 8, i);
+    prefetch(args->acc_1, 3, 8, i);
+    prefetch(args->acc_1, 2, 8, i);
+    prefetch(args->acc_1, 4, 8, i);
+    prefetch(args->acc_1, 5, 8, i);
+    const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:17 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
     const f64v pos_z_1 = load_f64v(args->pos_1, 2, i);
     const f64v t_1 = fma_f64v(pos_z_1, pos_z_1, fma_f64v(pos_y_1, pos_y_1, mul_f64v(pos_x_1, pos_x_1))); /* orbit_terms.aeth:20 */
     const f64v inverse_r_1 = div_f64v(splat_f64v(1.0), sqrt_f64v(t_1));
     const f64v t_2 = mul_f64v(pos_z_1, inverse_r_1); /* orbit_terms.aeth:21 */
-    const f64v q_1 = mul_f64v(splat_f64v(5.0), mul_f64v(t_2, t_2));
     const f64v t_3 = mul_f64v(inverse_r_1, inverse_r_1); /* orbit_terms.aeth:22 */
-    const f64v t_4 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_3, t_3), inverse_r_1));
+    const f64v q_1 = mul_f64v(splat_f64v(5.0), mul_f64v(t_2, t_2)); /* orbit_terms.aeth:21 */
+    const f64v t_4 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_3, t_3), inverse_r_1)); /* orbit_terms.aeth:22 */
     const f64v t_5 = mul_f64v(t_4, sub_f64v(splat_f64v(1.0), q_1));
     const f64v t_6 = mul_f64v(t_5, pos_x_1);
     const f64v t_7 = mul_f64v(t_5, pos_y_1);
     const f64v t_8 = mul_f64v(mul_f64v(t_4, sub_f64v(splat_f64v(3.0), q_1)), pos_z_1);
-    const f64v acc_x_2 = add_f64v(acc_x_1, t_6); /* orbit.aeth:17 */
-    const f64v acc_x_residual_2 = add_f64v(acc_x_residual_1, sum_error_f64v(acc_x_1, t_6, acc_x_2));
+    const f64v acc_x_1 = load_f64v(args->acc_1, 0, i); /* orbit.aeth:17 */
+    const f64v acc_x_2 = add_f64v(acc_x_1, t_6);
+    const f64v t_9 = sum_error_f64v(acc_x_1, t_6, acc_x_2);
+    const f64v acc_y_1 = load_f64v(args->acc_1, 1, i);
     const f64v acc_y_2 = add_f64v(acc_y_1, t_7);
-    const f64v acc_y_residual_2 = add_f64v(acc_y_residual_1, sum_error_f64v(acc_y_1, t_7, acc_y_2));
+    const f64v t_10 = sum_error_f64v(acc_y_1, t_7, acc_y_2);
+    const f64v acc_x_residual_1 = load_f64v(args->acc_1, 3, i);
+    const f64v acc_x_residual_2 = add_f64v(acc_x_residual_1, t_9);
+    const f64v acc_z_1 = load_f64v(args->acc_1, 2, i);
     const f64v acc_z_2 = add_f64v(acc_z_1, t_8);
-    const f64v acc_z_residual_2 = add_f64v(acc_z_residual_1, sum_error_f64v(acc_z_1, t_8, acc_z_2));
+    const f64v t_11 = sum_error_f64v(acc_z_1, t_8, acc_z_2);
+    const f64v acc_y_residual_1 = load_f64v(args->acc_1, 4, i);
+    const f64v acc_y_residual_2 = add_f64v(acc_y_residual_1, t_10);
+    const f64v acc_z_residual_1 = load_f64v(args->acc_1, 5, i);
+    const f64v acc_z_residual_2 = add_f64v(acc_z_residual_1, t_11);
     store_f64v(args->acc_1, 0, acc_x_2, i);
     store_f64v(args->acc_1, 1, acc_y_2, i);
     store_f64v(args->acc_1, 2, acc_z_2, i);
@@ -1138,57 +1343,64 @@ AETH_INLINE void zonal_body(AETH_ARGUMENTS(zonal), AETH_LANES_ARGUMENT)
 
 /* atmosphere (orbit.aeth:18): 104 bytes read, 48 written, 29 operations per sample. */
 typedef struct {
-    aeth_array acc_1;
     aeth_array pos_1;
     aeth_array vel_1;
     aeth_array bc_1;
+    aeth_array acc_1;
 } atmosphere_args;
+AETH_STATELESS(atmosphere_)
 
-AETH_INLINE void atmosphere_body(AETH_ARGUMENTS(atmosphere), AETH_LANES_ARGUMENT)
+AETH_INLINE void atmosphere_body(AETH_ARGUMENTS(atmosphere_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->acc_1, 0, 8, i);
-    prefetch(args->acc_1, 1, 8, i);
-    prefetch(args->acc_1, 2, 8, i);
-    prefetch(args->acc_1, 3, 8, i);
-    prefetch(args->acc_1, 4, 8, i);
-    prefetch(args->acc_1, 5, 8, i);
     prefetch(args->pos_1, 0, 8, i);
-    prefetch(args->pos_1, 1, 8, i);
-    prefetch(args->pos_1, 2, 8, i);
-    prefetch(args->vel_1, 0, 8, i);
     prefetch(args->vel_1, 1, 8, i);
+    prefetch(args->pos_1, 1, 8, i);
+    prefetch(args->vel_1, 0, 8, i);
+    prefetch(args->pos_1, 2, 8, i);
     prefetch(args->vel_1, 2, 8, i);
     prefetch(args->bc_1, 0, 8, i);
-    const f64v acc_x_1 = load_f64v(args->acc_1, 0, i); /* orbit.aeth:18 */
-    const f64v acc_y_1 = load_f64v(args->acc_1, 1, i);
-    const f64v acc_z_1 = load_f64v(args->acc_1, 2, i);
-    const f64v acc_x_residual_1 = load_f64v(args->acc_1, 3, i);
-    const f64v acc_y_residual_1 = load_f64v(args->acc_1, 4, i);
-    const f64v acc_z_residual_1 = load_f64v(args->acc_1, 5, i);
-    const f64v pos_x_1 = load_f64v(args->pos_1, 0, i);
-    const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
-    const f64v pos_z_1 = load_f64v(args->pos_1, 2, i);
-    const f64v vel_x_1 = load_f64v(args->vel_1, 0, i);
-    const f64v vel_y_1 = load_f64v(args->vel_1, 1, i);
-    const f64v vel_z_1 = load_f64v(args->vel_1, 2, i);
-    const f64v bc_2 = load_f64v(args->bc_1, 0, i);
+    prefetch(args->acc_1, 0, 8, i);
+    prefetch(args->acc_1, 1, 8, i);
+    prefetch(args->acc_1, 3, 8, i);
+    prefetch(args->acc_1, 2, 8, i);
+    prefetch(args->acc_1, 4, 8, i);
+    prefetch(args->acc_1, 5, 8, i);
+    const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:18 */
+    const f64v t_1 = mul_f64v(pos_x_1, pos_x_1); /* orbit_terms.aeth:27 */
+    const f64v vel_y_1 = load_f64v(args->vel_1, 1, i); /* orbit.aeth:18 */
+    const f64v wind_y_1 = fnma_f64v(splat_f64v(7.292115e-05), pos_x_1, vel_y_1); /* orbit_terms.aeth:26 */
+    const f64v pos_y_1 = load_f64v(args->pos_1, 1, i); /* orbit.aeth:18 */
+    const f64v t_2 = fma_f64v(pos_y_1, pos_y_1, t_1); /* orbit_terms.aeth:27 */
+    const f64v vel_x_1 = load_f64v(args->vel_1, 0, i); /* orbit.aeth:18 */
     const f64v wind_x_1 = fma_f64v(splat_f64v(7.292115e-05), pos_y_1, vel_x_1); /* orbit_terms.aeth:26 */
-    const f64v wind_y_1 = fnma_f64v(splat_f64v(7.292115e-05), pos_x_1, vel_y_1);
-    const f64v t_1 = fma_f64v(pos_z_1, pos_z_1, fma_f64v(pos_y_1, pos_y_1, mul_f64v(pos_x_1, pos_x_1))); /* orbit_terms.aeth:27 */
-    const f64v t_2 = mul_f64v(sub_f64v(splat_f64v(6778.137), sqrt_f64v(t_1)), splat_f64v(0.01708963513628984));
-    const f64v density_1 = mul_f64v(splat_f64v(3.725e-09), exp_f64v(t_2));
-    const f64v t_3 = mul_f64v(mul_f64v(splat_f64v(-0.5), bc_2), density_1); /* orbit_terms.aeth:28 */
-    const f64v t_4 = fma_f64v(vel_z_1, vel_z_1, fma_f64v(wind_y_1, wind_y_1, mul_f64v(wind_x_1, wind_x_1)));
-    const f64v t_5 = mul_f64v(t_3, sqrt_f64v(t_4));
-    const f64v t_6 = mul_f64v(t_5, wind_x_1);
-    const f64v t_7 = mul_f64v(t_5, wind_y_1);
-    const f64v t_8 = mul_f64v(t_5, vel_z_1);
-    const f64v acc_x_2 = add_f64v(acc_x_1, t_6); /* orbit.aeth:18 */
-    const f64v acc_x_residual_2 = add_f64v(acc_x_residual_1, sum_error_f64v(acc_x_1, t_6, acc_x_2));
-    const f64v acc_y_2 = add_f64v(acc_y_1, t_7);
-    const f64v acc_y_residual_2 = add_f64v(acc_y_residual_1, sum_error_f64v(acc_y_1, t_7, acc_y_2));
-    const f64v acc_z_2 = add_f64v(acc_z_1, t_8);
-    const f64v acc_z_residual_2 = add_f64v(acc_z_residual_1, sum_error_f64v(acc_z_1, t_8, acc_z_2));
+    const f64v pos_z_1 = load_f64v(args->pos_1, 2, i); /* orbit.aeth:18 */
+    const f64v t_3 = sqrt_f64v(fma_f64v(pos_z_1, pos_z_1, t_2)); /* orbit_terms.aeth:27 */
+    const f64v vel_z_1 = load_f64v(args->vel_1, 2, i); /* orbit.aeth:18 */
+    const f64v t_4 = fma_f64v(vel_z_1, vel_z_1, fma_f64v(wind_y_1, wind_y_1, mul_f64v(wind_x_1, wind_x_1))); /* orbit_terms.aeth:28 */
+    const f64v bc_2 = load_f64v(args->bc_1, 0, i); /* orbit.aeth:18 */
+    const f64v t_5 = mul_f64v(splat_f64v(-0.5), bc_2); /* orbit_terms.aeth:28 */
+    const f64v t_6 = sqrt_f64v(t_4);
+    const f64v t_7 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_3), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
+    const f64v density_1 = mul_f64v(splat_f64v(3.725e-09), exp_f64v(t_7));
+    const f64v t_8 = mul_f64v(mul_f64v(t_5, density_1), t_6); /* orbit_terms.aeth:28 */
+    const f64v t_9 = mul_f64v(t_8, wind_x_1);
+    const f64v t_10 = mul_f64v(t_8, wind_y_1);
+    const f64v t_11 = mul_f64v(t_8, vel_z_1);
+    const f64v acc_x_1 = load_f64v(args->acc_1, 0, i); /* orbit.aeth:18 */
+    const f64v acc_x_2 = add_f64v(acc_x_1, t_9);
+    const f64v t_12 = sum_error_f64v(acc_x_1, t_9, acc_x_2);
+    const f64v acc_y_1 = load_f64v(args->acc_1, 1, i);
+    const f64v acc_y_2 = add_f64v(acc_y_1, t_10);
+    const f64v t_13 = sum_error_f64v(acc_y_1, t_10, acc_y_2);
+    const f64v acc_x_residual_1 = load_f64v(args->acc_1, 3, i);
+    const f64v acc_x_residual_2 = add_f64v(acc_x_residual_1, t_12);
+    const f64v acc_z_1 = load_f64v(args->acc_1, 2, i);
+    const f64v acc_z_2 = add_f64v(acc_z_1, t_11);
+    const f64v t_14 = sum_error_f64v(acc_z_1, t_11, acc_z_2);
+    const f64v acc_y_residual_1 = load_f64v(args->acc_1, 4, i);
+    const f64v acc_y_residual_2 = add_f64v(acc_y_residual_1, t_13);
+    const f64v acc_z_residual_1 = load_f64v(args->acc_1, 5, i);
+    const f64v acc_z_residual_2 = add_f64v(acc_z_residual_1, t_14);
     store_f64v(args->acc_1, 0, acc_x_2, i);
     store_f64v(args->acc_1, 1, acc_y_2, i);
     store_f64v(args->acc_1, 2, acc_z_2, i);
@@ -1199,53 +1411,54 @@ AETH_INLINE void atmosphere_body(AETH_ARGUMENTS(atmosphere), AETH_LANES_ARGUMENT
 
 /* solar (orbit.aeth:19): 72 bytes read, 48 written, 25 operations per sample. */
 typedef struct {
-    aeth_array acc_1;
     aeth_array pos_1;
+    aeth_array acc_1;
     f64 sun_x_1;
     f64 sun_y_1;
     f64 sun_z_1;
-    f64 t_8;
-    f64 t_9;
-    f64 t_10;
+    f64 t_3;
+    f64 t_4;
+    f64 t_5;
 } solar_args;
+AETH_STATELESS(solar_)
 
-AETH_INLINE void solar_body(AETH_ARGUMENTS(solar), AETH_LANES_ARGUMENT)
+AETH_INLINE void solar_body(AETH_ARGUMENTS(solar_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->acc_1, 0, 8, i);
-    prefetch(args->acc_1, 1, 8, i);
-    prefetch(args->acc_1, 2, 8, i);
-    prefetch(args->acc_1, 3, 8, i);
-    prefetch(args->acc_1, 4, 8, i);
-    prefetch(args->acc_1, 5, 8, i);
     prefetch(args->pos_1, 0, 8, i);
     prefetch(args->pos_1, 1, 8, i);
     prefetch(args->pos_1, 2, 8, i);
-    const f64v acc_x_1 = load_f64v(args->acc_1, 0, i); /* orbit.aeth:19 */
-    const f64v acc_y_1 = load_f64v(args->acc_1, 1, i);
-    const f64v acc_z_1 = load_f64v(args->acc_1, 2, i);
-    const f64v acc_x_residual_1 = load_f64v(args->acc_1, 3, i);
-    const f64v acc_y_residual_1 = load_f64v(args->acc_1, 4, i);
-    const f64v acc_z_residual_1 = load_f64v(args->acc_1, 5, i);
-    const f64v pos_x_1 = load_f64v(args->pos_1, 0, i);
-    const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
-    const f64v pos_z_1 = load_f64v(args->pos_1, 2, i);
+    prefetch(args->acc_1, 0, 8, i);
+    prefetch(args->acc_1, 1, 8, i);
+    prefetch(args->acc_1, 3, 8, i);
+    prefetch(args->acc_1, 2, 8, i);
+    prefetch(args->acc_1, 4, 8, i);
+    prefetch(args->acc_1, 5, 8, i);
+    const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:19 */
     const f64v d_x_1 = sub_f64v(splat_f64v(args->sun_x_1), pos_x_1); /* orbit_terms.aeth:32 */
-    const f64v d_y_1 = sub_f64v(splat_f64v(args->sun_y_1), pos_y_1);
-    const f64v d_z_1 = sub_f64v(splat_f64v(args->sun_z_1), pos_z_1);
-    const f64v t_1 = fma_f64v(d_z_1, d_z_1, fma_f64v(d_y_1, d_y_1, mul_f64v(d_x_1, d_x_1))); /* orbit_terms.aeth:33 */
-    const f64v t_2 = rsqrt_cube_f64v(t_1);
-    const f64v t_5 = mul_f64v(t_2, d_x_1);
-    const f64v t_6 = mul_f64v(t_2, d_y_1);
-    const f64v t_7 = mul_f64v(t_2, d_z_1);
-    const f64v t_11 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(t_5, splat_f64v(args->t_8)));
-    const f64v t_12 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(t_6, splat_f64v(args->t_9)));
-    const f64v t_13 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(t_7, splat_f64v(args->t_10)));
-    const f64v acc_x_2 = add_f64v(acc_x_1, t_11); /* orbit.aeth:19 */
-    const f64v acc_x_residual_2 = add_f64v(acc_x_residual_1, sum_error_f64v(acc_x_1, t_11, acc_x_2));
-    const f64v acc_y_2 = add_f64v(acc_y_1, t_12);
-    const f64v acc_y_residual_2 = add_f64v(acc_y_residual_1, sum_error_f64v(acc_y_1, t_12, acc_y_2));
-    const f64v acc_z_2 = add_f64v(acc_z_1, t_13);
-    const f64v acc_z_residual_2 = add_f64v(acc_z_residual_1, sum_error_f64v(acc_z_1, t_13, acc_z_2));
+    const f64v pos_y_1 = load_f64v(args->pos_1, 1, i); /* orbit.aeth:19 */
+    const f64v d_y_1 = sub_f64v(splat_f64v(args->sun_y_1), pos_y_1); /* orbit_terms.aeth:32 */
+    const f64v pos_z_1 = load_f64v(args->pos_1, 2, i); /* orbit.aeth:19 */
+    const f64v d_z_1 = sub_f64v(splat_f64v(args->sun_z_1), pos_z_1); /* orbit_terms.aeth:32 */
+    const f64v t_6 = fma_f64v(d_z_1, d_z_1, fma_f64v(d_y_1, d_y_1, mul_f64v(d_x_1, d_x_1))); /* orbit_terms.aeth:33 */
+    const f64v t_7 = rsqrt_cube_f64v(t_6);
+    const f64v t_8 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_7, d_x_1), splat_f64v(args->t_3)));
+    const f64v t_9 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_7, d_y_1), splat_f64v(args->t_4)));
+    const f64v t_10 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_7, d_z_1), splat_f64v(args->t_5)));
+    const f64v acc_x_1 = load_f64v(args->acc_1, 0, i); /* orbit.aeth:19 */
+    const f64v acc_x_2 = add_f64v(acc_x_1, t_8);
+    const f64v t_11 = sum_error_f64v(acc_x_1, t_8, acc_x_2);
+    const f64v acc_y_1 = load_f64v(args->acc_1, 1, i);
+    const f64v acc_y_2 = add_f64v(acc_y_1, t_9);
+    const f64v t_12 = sum_error_f64v(acc_y_1, t_9, acc_y_2);
+    const f64v acc_x_residual_1 = load_f64v(args->acc_1, 3, i);
+    const f64v acc_x_residual_2 = add_f64v(acc_x_residual_1, t_11);
+    const f64v acc_z_1 = load_f64v(args->acc_1, 2, i);
+    const f64v acc_z_2 = add_f64v(acc_z_1, t_10);
+    const f64v t_13 = sum_error_f64v(acc_z_1, t_10, acc_z_2);
+    const f64v acc_y_residual_1 = load_f64v(args->acc_1, 4, i);
+    const f64v acc_y_residual_2 = add_f64v(acc_y_residual_1, t_12);
+    const f64v acc_z_residual_1 = load_f64v(args->acc_1, 5, i);
+    const f64v acc_z_residual_2 = add_f64v(acc_z_residual_1, t_13);
     store_f64v(args->acc_1, 0, acc_x_2, i);
     store_f64v(args->acc_1, 1, acc_y_2, i);
     store_f64v(args->acc_1, 2, acc_z_2, i);
@@ -1256,53 +1469,54 @@ AETH_INLINE void solar_body(AETH_ARGUMENTS(solar), AETH_LANES_ARGUMENT)
 
 /* lunar (orbit.aeth:20): 72 bytes read, 48 written, 25 operations per sample. */
 typedef struct {
-    aeth_array acc_1;
     aeth_array pos_1;
+    aeth_array acc_1;
     f64 moon_x_1;
     f64 moon_y_1;
     f64 moon_z_1;
-    f64 t_8;
-    f64 t_9;
-    f64 t_10;
+    f64 t_3;
+    f64 t_4;
+    f64 t_5;
 } lunar_args;
+AETH_STATELESS(lunar_)
 
-AETH_INLINE void lunar_body(AETH_ARGUMENTS(lunar), AETH_LANES_ARGUMENT)
+AETH_INLINE void lunar_body(AETH_ARGUMENTS(lunar_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->acc_1, 0, 8, i);
-    prefetch(args->acc_1, 1, 8, i);
-    prefetch(args->acc_1, 2, 8, i);
-    prefetch(args->acc_1, 3, 8, i);
-    prefetch(args->acc_1, 4, 8, i);
-    prefetch(args->acc_1, 5, 8, i);
     prefetch(args->pos_1, 0, 8, i);
     prefetch(args->pos_1, 1, 8, i);
     prefetch(args->pos_1, 2, 8, i);
-    const f64v acc_x_1 = load_f64v(args->acc_1, 0, i); /* orbit.aeth:20 */
-    const f64v acc_y_1 = load_f64v(args->acc_1, 1, i);
-    const f64v acc_z_1 = load_f64v(args->acc_1, 2, i);
-    const f64v acc_x_residual_1 = load_f64v(args->acc_1, 3, i);
-    const f64v acc_y_residual_1 = load_f64v(args->acc_1, 4, i);
-    const f64v acc_z_residual_1 = load_f64v(args->acc_1, 5, i);
-    const f64v pos_x_1 = load_f64v(args->pos_1, 0, i);
-    const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
-    const f64v pos_z_1 = load_f64v(args->pos_1, 2, i);
+    prefetch(args->acc_1, 0, 8, i);
+    prefetch(args->acc_1, 1, 8, i);
+    prefetch(args->acc_1, 3, 8, i);
+    prefetch(args->acc_1, 2, 8, i);
+    prefetch(args->acc_1, 4, 8, i);
+    prefetch(args->acc_1, 5, 8, i);
+    const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:20 */
     const f64v d_x_1 = sub_f64v(splat_f64v(args->moon_x_1), pos_x_1); /* orbit_terms.aeth:32 */
-    const f64v d_y_1 = sub_f64v(splat_f64v(args->moon_y_1), pos_y_1);
-    const f64v d_z_1 = sub_f64v(splat_f64v(args->moon_z_1), pos_z_1);
-    const f64v t_1 = fma_f64v(d_z_1, d_z_1, fma_f64v(d_y_1, d_y_1, mul_f64v(d_x_1, d_x_1))); /* orbit_terms.aeth:33 */
-    const f64v t_2 = rsqrt_cube_f64v(t_1);
-    const f64v t_5 = mul_f64v(t_2, d_x_1);
-    const f64v t_6 = mul_f64v(t_2, d_y_1);
-    const f64v t_7 = mul_f64v(t_2, d_z_1);
-    const f64v t_11 = mul_f64v(splat_f64v(4902.800066), sub_f64v(t_5, splat_f64v(args->t_8)));
-    const f64v t_12 = mul_f64v(splat_f64v(4902.800066), sub_f64v(t_6, splat_f64v(args->t_9)));
-    const f64v t_13 = mul_f64v(splat_f64v(4902.800066), sub_f64v(t_7, splat_f64v(args->t_10)));
-    const f64v acc_x_2 = add_f64v(acc_x_1, t_11); /* orbit.aeth:20 */
-    const f64v acc_x_residual_2 = add_f64v(acc_x_residual_1, sum_error_f64v(acc_x_1, t_11, acc_x_2));
-    const f64v acc_y_2 = add_f64v(acc_y_1, t_12);
-    const f64v acc_y_residual_2 = add_f64v(acc_y_residual_1, sum_error_f64v(acc_y_1, t_12, acc_y_2));
-    const f64v acc_z_2 = add_f64v(acc_z_1, t_13);
-    const f64v acc_z_residual_2 = add_f64v(acc_z_residual_1, sum_error_f64v(acc_z_1, t_13, acc_z_2));
+    const f64v pos_y_1 = load_f64v(args->pos_1, 1, i); /* orbit.aeth:20 */
+    const f64v d_y_1 = sub_f64v(splat_f64v(args->moon_y_1), pos_y_1); /* orbit_terms.aeth:32 */
+    const f64v pos_z_1 = load_f64v(args->pos_1, 2, i); /* orbit.aeth:20 */
+    const f64v d_z_1 = sub_f64v(splat_f64v(args->moon_z_1), pos_z_1); /* orbit_terms.aeth:32 */
+    const f64v t_6 = fma_f64v(d_z_1, d_z_1, fma_f64v(d_y_1, d_y_1, mul_f64v(d_x_1, d_x_1))); /* orbit_terms.aeth:33 */
+    const f64v t_7 = rsqrt_cube_f64v(t_6);
+    const f64v t_8 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_7, d_x_1), splat_f64v(args->t_3)));
+    const f64v t_9 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_7, d_y_1), splat_f64v(args->t_4)));
+    const f64v t_10 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_7, d_z_1), splat_f64v(args->t_5)));
+    const f64v acc_x_1 = load_f64v(args->acc_1, 0, i); /* orbit.aeth:20 */
+    const f64v acc_x_2 = add_f64v(acc_x_1, t_8);
+    const f64v t_11 = sum_error_f64v(acc_x_1, t_8, acc_x_2);
+    const f64v acc_y_1 = load_f64v(args->acc_1, 1, i);
+    const f64v acc_y_2 = add_f64v(acc_y_1, t_9);
+    const f64v t_12 = sum_error_f64v(acc_y_1, t_9, acc_y_2);
+    const f64v acc_x_residual_1 = load_f64v(args->acc_1, 3, i);
+    const f64v acc_x_residual_2 = add_f64v(acc_x_residual_1, t_11);
+    const f64v acc_z_1 = load_f64v(args->acc_1, 2, i);
+    const f64v acc_z_2 = add_f64v(acc_z_1, t_10);
+    const f64v t_13 = sum_error_f64v(acc_z_1, t_10, acc_z_2);
+    const f64v acc_y_residual_1 = load_f64v(args->acc_1, 4, i);
+    const f64v acc_y_residual_2 = add_f64v(acc_y_residual_1, t_12);
+    const f64v acc_z_residual_1 = load_f64v(args->acc_1, 5, i);
+    const f64v acc_z_residual_2 = add_f64v(acc_z_residual_1, t_13);
     store_f64v(args->acc_1, 0, acc_x_2, i);
     store_f64v(args->acc_1, 1, acc_y_2, i);
     store_f64v(args->acc_1, 2, acc_z_2, i);
@@ -1313,8 +1527,8 @@ AETH_INLINE void lunar_body(AETH_ARGUMENTS(lunar), AETH_LANES_ARGUMENT)
 
 /* light (orbit.aeth:21): 80 bytes read, 48 written, 35 operations per sample. */
 typedef struct {
-    aeth_array acc_1;
     aeth_array pos_1;
+    aeth_array acc_1;
     aeth_array cr_1;
     f64 sun_x_1;
     f64 sun_y_1;
@@ -1323,58 +1537,60 @@ typedef struct {
     f64 t_4;
     f64 t_5;
 } light_args;
+AETH_STATELESS(light_)
 
-AETH_INLINE void light_body(AETH_ARGUMENTS(light), AETH_LANES_ARGUMENT)
+AETH_INLINE void light_body(AETH_ARGUMENTS(light_), AETH_LANES_ARGUMENT)
 {
+    prefetch(args->pos_1, 0, 8, i);
+    prefetch(args->pos_1, 1, 8, i);
+    prefetch(args->pos_1, 2, 8, i);
     prefetch(args->acc_1, 0, 8, i);
     prefetch(args->acc_1, 1, 8, i);
     prefetch(args->acc_1, 2, 8, i);
     prefetch(args->acc_1, 3, 8, i);
     prefetch(args->acc_1, 4, 8, i);
     prefetch(args->acc_1, 5, 8, i);
-    prefetch(args->pos_1, 0, 8, i);
-    prefetch(args->pos_1, 1, 8, i);
-    prefetch(args->pos_1, 2, 8, i);
     prefetch(args->cr_1, 0, 8, i);
+    const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:21 */
+    const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
+    const f64v t_6 = fma_f64v(pos_y_1, splat_f64v(args->t_4), mul_f64v(pos_x_1, splat_f64v(args->t_3))); /* orbit_terms.aeth:37 */
+    const f64v pos_z_1 = load_f64v(args->pos_1, 2, i); /* orbit.aeth:21 */
+    const f64v along_1 = fma_f64v(pos_z_1, splat_f64v(args->t_5), t_6); /* orbit_terms.aeth:37 */
+    const f64v t_7 = fma_f64v(pos_z_1, pos_z_1, fma_f64v(pos_y_1, pos_y_1, mul_f64v(pos_x_1, pos_x_1))); /* orbit_terms.aeth:38 */
+    const boolv t_8 = lt_f64v(along_1, splat_f64v(0.0));
+    const boolv t_9 = lt_f64v(fnma_f64v(along_1, along_1, t_7), splat_f64v(40680631.59076899));
+    const boolv t_10 = and_boolv(t_8, t_9);
+    const boolv t_11 = not_boolv(t_10);
     const f64v acc_x_1 = load_f64v(args->acc_1, 0, i); /* orbit.aeth:21 */
     const f64v acc_y_1 = load_f64v(args->acc_1, 1, i);
     const f64v acc_z_1 = load_f64v(args->acc_1, 2, i);
     const f64v acc_x_residual_1 = load_f64v(args->acc_1, 3, i);
     const f64v acc_y_residual_1 = load_f64v(args->acc_1, 4, i);
     const f64v acc_z_residual_1 = load_f64v(args->acc_1, 5, i);
-    const f64v pos_x_1 = load_f64v(args->pos_1, 0, i);
-    const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
-    const f64v pos_z_1 = load_f64v(args->pos_1, 2, i);
     const f64v cr_2 = load_f64v(args->cr_1, 0, i);
-    const f64v t_6 = fma_f64v(pos_y_1, splat_f64v(args->t_4), mul_f64v(pos_x_1, splat_f64v(args->t_3))); /* orbit_terms.aeth:37 */
-    const f64v along_1 = fma_f64v(pos_z_1, splat_f64v(args->t_5), t_6);
-    const boolv t_7 = lt_f64v(along_1, splat_f64v(0.0)); /* orbit_terms.aeth:38 */
-    const f64v t_8 = fma_f64v(pos_z_1, pos_z_1, fma_f64v(pos_y_1, pos_y_1, mul_f64v(pos_x_1, pos_x_1)));
-    const boolv t_9 = lt_f64v(fnma_f64v(along_1, along_1, t_8), splat_f64v(40680631.59076899));
-    const boolv t_10 = and_boolv(t_7, t_9);
-    f64v t_11 = splat_f64v(0.0);
     f64v t_12 = splat_f64v(0.0);
     f64v t_13 = splat_f64v(0.0);
-    if (any_boolv(and_boolv(not_boolv(t_10), i.active))) {
+    f64v t_14 = splat_f64v(0.0);
+    if (any_boolv(and_boolv(t_11, i.active))) { /* orbit_terms.aeth:38 */
         const f64v d_x_1 = sub_f64v(splat_f64v(args->sun_x_1), pos_x_1); /* orbit_terms.aeth:39 */
         const f64v d_y_1 = sub_f64v(splat_f64v(args->sun_y_1), pos_y_1);
         const f64v d_z_1 = sub_f64v(splat_f64v(args->sun_z_1), pos_z_1);
-        const f64v t_14 = mul_f64v(splat_f64v(-102050624.50596106), cr_2); /* orbit_terms.aeth:40 */
-        const f64v t_15 = fma_f64v(d_z_1, d_z_1, fma_f64v(d_y_1, d_y_1, mul_f64v(d_x_1, d_x_1)));
-        const f64v t_16 = mul_f64v(t_14, rsqrt_cube_f64v(t_15));
+        const f64v t_15 = fma_f64v(d_z_1, d_z_1, fma_f64v(d_y_1, d_y_1, mul_f64v(d_x_1, d_x_1))); /* orbit_terms.aeth:40 */
+        const f64v t_16 = mul_f64v(mul_f64v(splat_f64v(-102050624.50596106), cr_2), rsqrt_cube_f64v(t_15));
         const f64v t_17 = select_f64v(t_10, splat_f64v(0.0), mul_f64v(t_16, d_x_1));
         const f64v t_18 = select_f64v(t_10, splat_f64v(0.0), mul_f64v(t_16, d_y_1));
         const f64v t_19 = select_f64v(t_10, splat_f64v(0.0), mul_f64v(t_16, d_z_1));
-        t_11 = t_17;
-        t_12 = t_18;
-        t_13 = t_19;
+        t_12 = t_17;
+        t_13 = t_18;
+        t_14 = t_19;
     }
-    const f64v acc_x_2 = add_f64v(acc_x_1, t_11); /* orbit.aeth:21 */
-    const f64v acc_x_residual_2 = add_f64v(acc_x_residual_1, sum_error_f64v(acc_x_1, t_11, acc_x_2));
-    const f64v acc_y_2 = add_f64v(acc_y_1, t_12);
-    const f64v acc_y_residual_2 = add_f64v(acc_y_residual_1, sum_error_f64v(acc_y_1, t_12, acc_y_2));
-    const f64v acc_z_2 = add_f64v(acc_z_1, t_13);
-    const f64v acc_z_residual_2 = add_f64v(acc_z_residual_1, sum_error_f64v(acc_z_1, t_13, acc_z_2));
+    const f64v acc_x_2 = add_f64v(acc_x_1, t_12); /* orbit.aeth:21 */
+    const f64v acc_y_2 = add_f64v(acc_y_1, t_13);
+    const f64v t_20 = sum_error_f64v(acc_y_1, t_13, acc_y_2);
+    const f64v acc_x_residual_2 = add_f64v(acc_x_residual_1, sum_error_f64v(acc_x_1, t_12, acc_x_2));
+    const f64v acc_z_2 = add_f64v(acc_z_1, t_14);
+    const f64v acc_y_residual_2 = add_f64v(acc_y_residual_1, t_20);
+    const f64v acc_z_residual_2 = add_f64v(acc_z_residual_1, sum_error_f64v(acc_z_1, t_14, acc_z_2));
     store_f64v(args->acc_1, 0, acc_x_2, i);
     store_f64v(args->acc_1, 1, acc_y_2, i);
     store_f64v(args->acc_1, 2, acc_z_2, i);
@@ -1392,22 +1608,23 @@ typedef struct {
     f64 sun_x_1;
     f64 sun_y_1;
     f64 sun_z_1;
-    f64 t_28;
-    f64 t_29;
-    f64 t_30;
+    f64 t_4;
+    f64 t_5;
+    f64 t_6;
     f64 moon_x_1;
     f64 moon_y_1;
     f64 moon_z_1;
-    f64 t_41;
-    f64 t_42;
-    f64 t_43;
-    f64 t_48;
-    f64 t_49;
-    f64 t_50;
+    f64 t_9;
+    f64 t_10;
+    f64 t_11;
+    f64 t_13;
+    f64 t_14;
+    f64 t_15;
     aeth_array acc_1;
 } forces_args;
+AETH_STATELESS(forces_)
 
-AETH_INLINE void forces_body(AETH_ARGUMENTS(forces), AETH_LANES_ARGUMENT)
+AETH_INLINE void forces_body(AETH_ARGUMENTS(forces_), AETH_LANES_ARGUMENT)
 {
     prefetch(args->pos_1, 0, 8, i);
     prefetch(args->pos_1, 1, 8, i);
@@ -1420,102 +1637,111 @@ AETH_INLINE void forces_body(AETH_ARGUMENTS(forces), AETH_LANES_ARGUMENT)
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:16 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
     const f64v pos_z_1 = load_f64v(args->pos_1, 2, i);
-    const f64v t_1 = fma_f64v(pos_z_1, pos_z_1, fma_f64v(pos_y_1, pos_y_1, mul_f64v(pos_x_1, pos_x_1))); /* orbit_terms.aeth:17 */
-    const f64v t_2 = sqrt_f64v(t_1);
-    const f64v inverse_r_1 = div_f64v(splat_f64v(1.0), t_2);
-    const f64v t_3 = mul_f64v(inverse_r_1, inverse_r_1);
-    const f64v t_4 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_3, inverse_r_1));
-    const f64v t_5 = mul_f64v(t_4, pos_y_1);
-    const f64v t_6 = mul_f64v(t_4, pos_z_1);
-    const f64v acc_x_1 = add_f64v(splat_f64v(0.0), mul_f64v(t_4, pos_x_1)); /* orbit.aeth:16 */
-    const f64v acc_x_residual_1 = add_f64v(splat_f64v(0.0), sub_f64v(acc_x_1, acc_x_1));
-    const f64v acc_y_1 = add_f64v(splat_f64v(0.0), t_5);
-    const f64v acc_y_residual_1 = add_f64v(splat_f64v(0.0), sub_f64v(acc_y_1, acc_y_1));
-    const f64v acc_z_1 = add_f64v(splat_f64v(0.0), t_6);
-    const f64v acc_z_residual_1 = add_f64v(splat_f64v(0.0), sub_f64v(acc_z_1, acc_z_1));
-    const f64v t_7 = mul_f64v(pos_z_1, inverse_r_1); /* orbit_terms.aeth:21 */
-    const f64v q_1 = mul_f64v(splat_f64v(5.0), mul_f64v(t_7, t_7));
-    const f64v t_8 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_3, t_3), inverse_r_1)); /* orbit_terms.aeth:22 */
-    const f64v t_9 = mul_f64v(t_8, sub_f64v(splat_f64v(1.0), q_1));
-    const f64v t_10 = mul_f64v(t_9, pos_x_1);
-    const f64v t_11 = mul_f64v(t_9, pos_y_1);
-    const f64v t_12 = mul_f64v(mul_f64v(t_8, sub_f64v(splat_f64v(3.0), q_1)), pos_z_1);
-    const f64v acc_x_2 = add_f64v(acc_x_1, t_10); /* orbit.aeth:17 */
-    const f64v acc_x_residual_2 = add_f64v(acc_x_residual_1, sum_error_f64v(acc_x_1, t_10, acc_x_2));
-    const f64v acc_y_2 = add_f64v(acc_y_1, t_11);
-    const f64v acc_y_residual_2 = add_f64v(acc_y_residual_1, sum_error_f64v(acc_y_1, t_11, acc_y_2));
-    const f64v acc_z_2 = add_f64v(acc_z_1, t_12);
-    const f64v acc_z_residual_2 = add_f64v(acc_z_residual_1, sum_error_f64v(acc_z_1, t_12, acc_z_2));
+    const f64v t_16 = fma_f64v(pos_z_1, pos_z_1, fma_f64v(pos_y_1, pos_y_1, mul_f64v(pos_x_1, pos_x_1))); /* orbit_terms.aeth:17 */
+    const f64v t_17 = sqrt_f64v(t_16);
     const f64v vel_x_1 = load_f64v(args->vel_1, 0, i); /* orbit.aeth:18 */
-    const f64v vel_y_1 = load_f64v(args->vel_1, 1, i);
-    const f64v vel_z_1 = load_f64v(args->vel_1, 2, i);
-    const f64v bc_2 = load_f64v(args->bc_1, 0, i);
     const f64v wind_x_1 = fma_f64v(splat_f64v(7.292115e-05), pos_y_1, vel_x_1); /* orbit_terms.aeth:26 */
-    const f64v wind_y_1 = fnma_f64v(splat_f64v(7.292115e-05), pos_x_1, vel_y_1);
-    const f64v t_13 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_2), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
-    const f64v density_1 = mul_f64v(splat_f64v(3.725e-09), exp_f64v(t_13));
-    const f64v t_14 = mul_f64v(mul_f64v(splat_f64v(-0.5), bc_2), density_1); /* orbit_terms.aeth:28 */
-    const f64v t_15 = fma_f64v(vel_z_1, vel_z_1, fma_f64v(wind_y_1, wind_y_1, mul_f64v(wind_x_1, wind_x_1)));
-    const f64v t_16 = mul_f64v(t_14, sqrt_f64v(t_15));
-    const f64v t_17 = mul_f64v(t_16, wind_x_1);
-    const f64v t_18 = mul_f64v(t_16, wind_y_1);
-    const f64v t_19 = mul_f64v(t_16, vel_z_1);
-    const f64v acc_x_3 = add_f64v(acc_x_2, t_17); /* orbit.aeth:18 */
-    const f64v acc_x_residual_3 = add_f64v(acc_x_residual_2, sum_error_f64v(acc_x_2, t_17, acc_x_3));
-    const f64v acc_y_3 = add_f64v(acc_y_2, t_18);
-    const f64v acc_y_residual_3 = add_f64v(acc_y_residual_2, sum_error_f64v(acc_y_2, t_18, acc_y_3));
-    const f64v acc_z_3 = add_f64v(acc_z_2, t_19);
-    const f64v acc_z_residual_3 = add_f64v(acc_z_residual_2, sum_error_f64v(acc_z_2, t_19, acc_z_3));
+    const f64v vel_y_1 = load_f64v(args->vel_1, 1, i); /* orbit.aeth:18 */
+    const f64v wind_y_1 = fnma_f64v(splat_f64v(7.292115e-05), pos_x_1, vel_y_1); /* orbit_terms.aeth:26 */
     const f64v d_x_1 = sub_f64v(splat_f64v(args->sun_x_1), pos_x_1); /* orbit_terms.aeth:32 */
-    const f64v d_y_1 = sub_f64v(splat_f64v(args->sun_y_1), pos_y_1);
+    const f64v vel_z_1 = load_f64v(args->vel_1, 2, i); /* orbit.aeth:18 */
+    const f64v t_18 = fma_f64v(vel_z_1, vel_z_1, fma_f64v(wind_y_1, wind_y_1, mul_f64v(wind_x_1, wind_x_1))); /* orbit_terms.aeth:28 */
+    const f64v d_y_1 = sub_f64v(splat_f64v(args->sun_y_1), pos_y_1); /* orbit_terms.aeth:32 */
     const f64v d_z_1 = sub_f64v(splat_f64v(args->sun_z_1), pos_z_1);
+    const f64v t_19 = sqrt_f64v(t_18); /* orbit_terms.aeth:28 */
     const f64v t_20 = fma_f64v(d_z_1, d_z_1, fma_f64v(d_y_1, d_y_1, mul_f64v(d_x_1, d_x_1))); /* orbit_terms.aeth:33 */
-    const f64v t_21 = rsqrt_cube_f64v(t_20);
-    const f64v t_25 = mul_f64v(t_21, d_x_1);
-    const f64v t_26 = mul_f64v(t_21, d_y_1);
-    const f64v t_27 = mul_f64v(t_21, d_z_1);
-    const f64v t_31 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(t_25, splat_f64v(args->t_28)));
-    const f64v t_32 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(t_26, splat_f64v(args->t_29)));
-    const f64v t_33 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(t_27, splat_f64v(args->t_30)));
-    const f64v acc_x_4 = add_f64v(acc_x_3, t_31); /* orbit.aeth:19 */
-    const f64v acc_x_residual_4 = add_f64v(acc_x_residual_3, sum_error_f64v(acc_x_3, t_31, acc_x_4));
-    const f64v acc_y_4 = add_f64v(acc_y_3, t_32);
-    const f64v acc_y_residual_4 = add_f64v(acc_y_residual_3, sum_error_f64v(acc_y_3, t_32, acc_y_4));
-    const f64v acc_z_4 = add_f64v(acc_z_3, t_33);
-    const f64v acc_z_residual_4 = add_f64v(acc_z_residual_3, sum_error_f64v(acc_z_3, t_33, acc_z_4));
     const f64v d_x_2 = sub_f64v(splat_f64v(args->moon_x_1), pos_x_1); /* orbit_terms.aeth:32 */
     const f64v d_y_2 = sub_f64v(splat_f64v(args->moon_y_1), pos_y_1);
     const f64v d_z_2 = sub_f64v(splat_f64v(args->moon_z_1), pos_z_1);
-    const f64v t_34 = fma_f64v(d_z_2, d_z_2, fma_f64v(d_y_2, d_y_2, mul_f64v(d_x_2, d_x_2))); /* orbit_terms.aeth:33 */
-    const f64v t_35 = rsqrt_cube_f64v(t_34);
-    const f64v t_38 = mul_f64v(t_35, d_x_2);
-    const f64v t_39 = mul_f64v(t_35, d_y_2);
-    const f64v t_40 = mul_f64v(t_35, d_z_2);
-    const f64v t_44 = mul_f64v(splat_f64v(4902.800066), sub_f64v(t_38, splat_f64v(args->t_41)));
-    const f64v t_45 = mul_f64v(splat_f64v(4902.800066), sub_f64v(t_39, splat_f64v(args->t_42)));
-    const f64v t_46 = mul_f64v(splat_f64v(4902.800066), sub_f64v(t_40, splat_f64v(args->t_43)));
-    const f64v acc_x_5 = add_f64v(acc_x_4, t_44); /* orbit.aeth:20 */
-    const f64v acc_x_residual_5 = add_f64v(acc_x_residual_4, sum_error_f64v(acc_x_4, t_44, acc_x_5));
-    const f64v acc_y_5 = add_f64v(acc_y_4, t_45);
-    const f64v acc_y_residual_5 = add_f64v(acc_y_residual_4, sum_error_f64v(acc_y_4, t_45, acc_y_5));
-    const f64v acc_z_5 = add_f64v(acc_z_4, t_46);
-    const f64v acc_z_residual_5 = add_f64v(acc_z_residual_4, sum_error_f64v(acc_z_4, t_46, acc_z_5));
+    const f64v t_21 = fma_f64v(d_z_2, d_z_2, fma_f64v(d_y_2, d_y_2, mul_f64v(d_x_2, d_x_2))); /* orbit_terms.aeth:33 */
+    const f64v bc_2 = load_f64v(args->bc_1, 0, i); /* orbit.aeth:18 */
+    const f64v t_22 = mul_f64v(splat_f64v(-0.5), bc_2); /* orbit_terms.aeth:28 */
+    const f64v t_23 = mul_f64v(pos_x_1, splat_f64v(args->t_13)); /* orbit_terms.aeth:37 */
     const f64v cr_2 = load_f64v(args->cr_1, 0, i); /* orbit.aeth:21 */
-    const f64v t_51 = fma_f64v(pos_y_1, splat_f64v(args->t_49), mul_f64v(pos_x_1, splat_f64v(args->t_48))); /* orbit_terms.aeth:37 */
-    const f64v along_1 = fma_f64v(pos_z_1, splat_f64v(args->t_50), t_51);
-    const boolv t_52 = lt_f64v(along_1, splat_f64v(0.0)); /* orbit_terms.aeth:38 */
-    const boolv t_53 = lt_f64v(fnma_f64v(along_1, along_1, t_1), splat_f64v(40680631.59076899));
-    const boolv t_54 = and_boolv(t_52, t_53);
-    const f64v t_55 = mul_f64v(mul_f64v(splat_f64v(-102050624.50596106), cr_2), t_21); /* orbit_terms.aeth:40 */
-    const f64v t_56 = select_f64v(t_54, splat_f64v(0.0), mul_f64v(t_55, d_x_1));
-    const f64v t_57 = select_f64v(t_54, splat_f64v(0.0), mul_f64v(t_55, d_y_1));
-    const f64v t_58 = select_f64v(t_54, splat_f64v(0.0), mul_f64v(t_55, d_z_1));
-    const f64v acc_x_6 = add_f64v(acc_x_5, t_56); /* orbit.aeth:21 */
-    const f64v acc_x_residual_6 = add_f64v(acc_x_residual_5, sum_error_f64v(acc_x_5, t_56, acc_x_6));
-    const f64v acc_y_6 = add_f64v(acc_y_5, t_57);
-    const f64v acc_y_residual_6 = add_f64v(acc_y_residual_5, sum_error_f64v(acc_y_5, t_57, acc_y_6));
-    const f64v acc_z_6 = add_f64v(acc_z_5, t_58);
-    const f64v acc_z_residual_6 = add_f64v(acc_z_residual_5, sum_error_f64v(acc_z_5, t_58, acc_z_6));
+    const f64v t_24 = mul_f64v(splat_f64v(-102050624.50596106), cr_2); /* orbit_terms.aeth:40 */
+    const f64v inverse_r_1 = div_f64v(splat_f64v(1.0), t_17); /* orbit_terms.aeth:17 */
+    const f64v t_25 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_17), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
+    const f64v t_26 = exp_f64v(t_25);
+    const f64v t_27 = rsqrt_cube_f64v(t_20); /* orbit_terms.aeth:33 */
+    const f64v along_1 = fma_f64v(pos_z_1, splat_f64v(args->t_15), fma_f64v(pos_y_1, splat_f64v(args->t_14), t_23)); /* orbit_terms.aeth:37 */
+    const f64v t_28 = mul_f64v(inverse_r_1, inverse_r_1); /* orbit_terms.aeth:17 */
+    const f64v t_29 = mul_f64v(pos_z_1, inverse_r_1); /* orbit_terms.aeth:21 */
+    const f64v t_30 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_28, inverse_r_1)); /* orbit_terms.aeth:17 */
+    const f64v t_31 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_28, t_28), inverse_r_1)); /* orbit_terms.aeth:22 */
+    const f64v q_1 = mul_f64v(splat_f64v(5.0), mul_f64v(t_29, t_29)); /* orbit_terms.aeth:21 */
+    const boolv t_32 = lt_f64v(fnma_f64v(along_1, along_1, t_16), splat_f64v(40680631.59076899)); /* orbit_terms.aeth:38 */
+    const f64v density_1 = mul_f64v(splat_f64v(3.725e-09), t_26); /* orbit_terms.aeth:27 */
+    const boolv t_33 = and_boolv(lt_f64v(along_1, splat_f64v(0.0)), t_32); /* orbit_terms.aeth:38 */
+    const f64v t_34 = mul_f64v(mul_f64v(t_22, density_1), t_19); /* orbit_terms.aeth:28 */
+    const f64v t_35 = mul_f64v(t_31, sub_f64v(splat_f64v(1.0), q_1)); /* orbit_terms.aeth:22 */
+    const f64v t_36 = mul_f64v(t_34, wind_x_1); /* orbit_terms.aeth:28 */
+    const f64v t_37 = mul_f64v(mul_f64v(t_31, sub_f64v(splat_f64v(3.0), q_1)), pos_z_1); /* orbit_terms.aeth:22 */
+    const f64v t_38 = mul_f64v(t_30, pos_z_1); /* orbit_terms.aeth:17 */
+    const f64v t_39 = mul_f64v(t_34, wind_y_1); /* orbit_terms.aeth:28 */
+    const f64v t_40 = rsqrt_cube_f64v(t_21); /* orbit_terms.aeth:33 */
+    const f64v t_41 = mul_f64v(t_34, vel_z_1); /* orbit_terms.aeth:28 */
+    const f64v acc_z_1 = add_f64v(splat_f64v(0.0), t_38); /* orbit.aeth:16 */
+    const f64v acc_x_1 = add_f64v(splat_f64v(0.0), mul_f64v(t_30, pos_x_1));
+    const f64v acc_y_1 = add_f64v(splat_f64v(0.0), mul_f64v(t_30, pos_y_1));
+    const f64v t_42 = mul_f64v(t_35, pos_x_1); /* orbit_terms.aeth:22 */
+    const f64v t_43 = mul_f64v(t_35, pos_y_1);
+    const f64v acc_x_2 = add_f64v(acc_x_1, t_42); /* orbit.aeth:17 */
+    const f64v acc_y_2 = add_f64v(acc_y_1, t_43);
+    const f64v t_44 = sum_error_f64v(acc_x_1, t_42, acc_x_2);
+    const f64v t_45 = sum_error_f64v(acc_y_1, t_43, acc_y_2);
+    const f64v t_46 = mul_f64v(t_24, t_27); /* orbit_terms.aeth:40 */
+    const f64v t_47 = select_f64v(t_33, splat_f64v(0.0), mul_f64v(t_46, d_x_1));
+    const f64v t_48 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_27, d_x_1), splat_f64v(args->t_4))); /* orbit_terms.aeth:33 */
+    const f64v t_49 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_27, d_y_1), splat_f64v(args->t_5)));
+    const f64v t_50 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_27, d_z_1), splat_f64v(args->t_6)));
+    const f64v t_51 = select_f64v(t_33, splat_f64v(0.0), mul_f64v(t_46, d_y_1)); /* orbit_terms.aeth:40 */
+    const f64v t_52 = select_f64v(t_33, splat_f64v(0.0), mul_f64v(t_46, d_z_1));
+    const f64v acc_z_2 = add_f64v(acc_z_1, t_37); /* orbit.aeth:17 */
+    const f64v acc_x_3 = add_f64v(acc_x_2, t_36); /* orbit.aeth:18 */
+    const f64v t_53 = sum_error_f64v(acc_z_1, t_37, acc_z_2); /* orbit.aeth:17 */
+    const f64v t_54 = sum_error_f64v(acc_x_2, t_36, acc_x_3); /* orbit.aeth:18 */
+    const f64v t_55 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_40, d_x_2), splat_f64v(args->t_9))); /* orbit_terms.aeth:33 */
+    const f64v t_56 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_40, d_y_2), splat_f64v(args->t_10)));
+    const f64v t_57 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_40, d_z_2), splat_f64v(args->t_11)));
+    const f64v acc_y_3 = add_f64v(acc_y_2, t_39); /* orbit.aeth:18 */
+    const f64v acc_z_3 = add_f64v(acc_z_2, t_41);
+    const f64v t_58 = sum_error_f64v(acc_y_2, t_39, acc_y_3);
+    const f64v t_59 = sum_error_f64v(acc_z_2, t_41, acc_z_3);
+    const f64v acc_x_4 = add_f64v(acc_x_3, t_48); /* orbit.aeth:19 */
+    const f64v acc_y_4 = add_f64v(acc_y_3, t_49);
+    const f64v t_60 = sum_error_f64v(acc_x_3, t_48, acc_x_4);
+    const f64v t_61 = sum_error_f64v(acc_y_3, t_49, acc_y_4);
+    const f64v acc_z_4 = add_f64v(acc_z_3, t_50);
+    const f64v t_62 = sum_error_f64v(acc_z_3, t_50, acc_z_4);
+    const f64v acc_x_5 = add_f64v(acc_x_4, t_55); /* orbit.aeth:20 */
+    const f64v acc_y_5 = add_f64v(acc_y_4, t_56);
+    const f64v t_63 = sum_error_f64v(acc_x_4, t_55, acc_x_5);
+    const f64v t_64 = sum_error_f64v(acc_y_4, t_56, acc_y_5);
+    const f64v acc_z_5 = add_f64v(acc_z_4, t_57);
+    const f64v t_65 = sum_error_f64v(acc_z_4, t_57, acc_z_5);
+    const f64v acc_x_residual_1 = add_f64v(splat_f64v(0.0), sub_f64v(acc_x_1, acc_x_1)); /* orbit.aeth:16 */
+    const f64v acc_x_residual_2 = add_f64v(acc_x_residual_1, t_44); /* orbit.aeth:17 */
+    const f64v acc_y_residual_1 = add_f64v(splat_f64v(0.0), sub_f64v(acc_y_1, acc_y_1)); /* orbit.aeth:16 */
+    const f64v acc_x_residual_3 = add_f64v(acc_x_residual_2, t_54); /* orbit.aeth:18 */
+    const f64v acc_y_residual_2 = add_f64v(acc_y_residual_1, t_45); /* orbit.aeth:17 */
+    const f64v acc_x_residual_4 = add_f64v(acc_x_residual_3, t_60); /* orbit.aeth:19 */
+    const f64v acc_y_residual_3 = add_f64v(acc_y_residual_2, t_58); /* orbit.aeth:18 */
+    const f64v acc_x_residual_5 = add_f64v(acc_x_residual_4, t_63); /* orbit.aeth:20 */
+    const f64v acc_y_residual_4 = add_f64v(acc_y_residual_3, t_61); /* orbit.aeth:19 */
+    const f64v acc_y_residual_5 = add_f64v(acc_y_residual_4, t_64); /* orbit.aeth:20 */
+    const f64v acc_z_residual_1 = add_f64v(splat_f64v(0.0), sub_f64v(acc_z_1, acc_z_1)); /* orbit.aeth:16 */
+    const f64v acc_x_6 = add_f64v(acc_x_5, t_47); /* orbit.aeth:21 */
+    const f64v acc_z_residual_2 = add_f64v(acc_z_residual_1, t_53); /* orbit.aeth:17 */
+    const f64v t_66 = sum_error_f64v(acc_x_5, t_47, acc_x_6); /* orbit.aeth:21 */
+    const f64v acc_z_residual_3 = add_f64v(acc_z_residual_2, t_59); /* orbit.aeth:18 */
+    const f64v acc_y_6 = add_f64v(acc_y_5, t_51); /* orbit.aeth:21 */
+    const f64v acc_z_residual_4 = add_f64v(acc_z_residual_3, t_62); /* orbit.aeth:19 */
+    const f64v t_67 = sum_error_f64v(acc_y_5, t_51, acc_y_6); /* orbit.aeth:21 */
+    const f64v acc_z_residual_5 = add_f64v(acc_z_residual_4, t_65); /* orbit.aeth:20 */
+    const f64v acc_x_residual_6 = add_f64v(acc_x_residual_5, t_66); /* orbit.aeth:21 */
+    const f64v acc_z_6 = add_f64v(acc_z_5, t_52);
+    const f64v acc_y_residual_6 = add_f64v(acc_y_residual_5, t_67);
+    const f64v acc_z_residual_6 = add_f64v(acc_z_residual_5, sum_error_f64v(acc_z_5, t_52, acc_z_6));
     overwrite_f64v(args->acc_1, 0, acc_x_6, i); /* orbit.aeth:32 */
     overwrite_f64v(args->acc_1, 1, acc_y_6, i);
     overwrite_f64v(args->acc_1, 2, acc_z_6, i);
@@ -1533,22 +1759,23 @@ typedef struct {
     f64 sun_x_1;
     f64 sun_y_1;
     f64 sun_z_1;
-    f64 t_29;
-    f64 t_30;
-    f64 t_31;
+    f64 t_4;
+    f64 t_5;
+    f64 t_6;
     f64 moon_x_1;
     f64 moon_y_1;
     f64 moon_z_1;
-    f64 t_45;
-    f64 t_46;
-    f64 t_47;
-    f64 t_55;
-    f64 t_56;
-    f64 t_57;
+    f64 t_9;
+    f64 t_10;
+    f64 t_11;
+    f64 t_13;
+    f64 t_14;
+    f64 t_15;
     aeth_array total_1;
 } evaluate_args;
+AETH_STATELESS(evaluate_)
 
-AETH_INLINE void evaluate_body(AETH_ARGUMENTS(evaluate), AETH_LANES_ARGUMENT)
+AETH_INLINE void evaluate_body(AETH_ARGUMENTS(evaluate_), AETH_LANES_ARGUMENT)
 {
     prefetch(args->pos_1, 0, 8, i);
     prefetch(args->pos_1, 1, 8, i);
@@ -1561,73 +1788,70 @@ AETH_INLINE void evaluate_body(AETH_ARGUMENTS(evaluate), AETH_LANES_ARGUMENT)
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:35 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
     const f64v pos_z_1 = load_f64v(args->pos_1, 2, i);
-    const f64v vel_x_1 = load_f64v(args->vel_1, 0, i);
-    const f64v vel_y_1 = load_f64v(args->vel_1, 1, i);
-    const f64v vel_z_1 = load_f64v(args->vel_1, 2, i);
-    const f64v bc_2 = load_f64v(args->bc_1, 0, i);
-    const f64v cr_2 = load_f64v(args->cr_1, 0, i);
-    const f64v t_1 = fma_f64v(pos_z_1, pos_z_1, fma_f64v(pos_y_1, pos_y_1, mul_f64v(pos_x_1, pos_x_1))); /* orbit_terms.aeth:17 */
-    const f64v t_2 = sqrt_f64v(t_1);
-    const f64v inverse_r_1 = div_f64v(splat_f64v(1.0), t_2);
-    const f64v t_3 = mul_f64v(inverse_r_1, inverse_r_1);
-    const f64v t_4 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_3, inverse_r_1));
-    const f64v t_5 = mul_f64v(t_4, pos_x_1);
-    const f64v t_6 = mul_f64v(t_4, pos_y_1);
-    const f64v t_7 = mul_f64v(t_4, pos_z_1);
-    const f64v t_8 = mul_f64v(pos_z_1, inverse_r_1); /* orbit_terms.aeth:21 */
-    const f64v q_1 = mul_f64v(splat_f64v(5.0), mul_f64v(t_8, t_8));
-    const f64v t_9 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_3, t_3), inverse_r_1)); /* orbit_terms.aeth:22 */
-    const f64v t_10 = mul_f64v(t_9, sub_f64v(splat_f64v(1.0), q_1));
-    const f64v t_11 = add_f64v(t_5, mul_f64v(t_10, pos_x_1)); /* orbit_terms.aeth:44 */
-    const f64v t_12 = add_f64v(t_6, mul_f64v(t_10, pos_y_1));
-    const f64v t_13 = add_f64v(t_7, mul_f64v(mul_f64v(t_9, sub_f64v(splat_f64v(3.0), q_1)), pos_z_1));
+    const f64v t_16 = fma_f64v(pos_z_1, pos_z_1, fma_f64v(pos_y_1, pos_y_1, mul_f64v(pos_x_1, pos_x_1))); /* orbit_terms.aeth:17 */
+    const f64v t_17 = sqrt_f64v(t_16);
+    const f64v vel_x_1 = load_f64v(args->vel_1, 0, i); /* orbit.aeth:35 */
     const f64v wind_x_1 = fma_f64v(splat_f64v(7.292115e-05), pos_y_1, vel_x_1); /* orbit_terms.aeth:26 */
-    const f64v wind_y_1 = fnma_f64v(splat_f64v(7.292115e-05), pos_x_1, vel_y_1);
-    const f64v t_14 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_2), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
-    const f64v density_1 = mul_f64v(splat_f64v(3.725e-09), exp_f64v(t_14));
-    const f64v t_15 = mul_f64v(mul_f64v(splat_f64v(-0.5), bc_2), density_1); /* orbit_terms.aeth:28 */
-    const f64v t_16 = fma_f64v(vel_z_1, vel_z_1, fma_f64v(wind_y_1, wind_y_1, mul_f64v(wind_x_1, wind_x_1)));
-    const f64v t_17 = mul_f64v(t_15, sqrt_f64v(t_16));
-    const f64v t_18 = add_f64v(t_11, mul_f64v(t_17, wind_x_1)); /* orbit_terms.aeth:44 */
-    const f64v t_19 = add_f64v(t_12, mul_f64v(t_17, wind_y_1));
-    const f64v t_20 = add_f64v(t_13, mul_f64v(t_17, vel_z_1));
+    const f64v vel_y_1 = load_f64v(args->vel_1, 1, i); /* orbit.aeth:35 */
+    const f64v wind_y_1 = fnma_f64v(splat_f64v(7.292115e-05), pos_x_1, vel_y_1); /* orbit_terms.aeth:26 */
     const f64v d_x_1 = sub_f64v(splat_f64v(args->sun_x_1), pos_x_1); /* orbit_terms.aeth:32 */
-    const f64v d_y_1 = sub_f64v(splat_f64v(args->sun_y_1), pos_y_1);
+    const f64v vel_z_1 = load_f64v(args->vel_1, 2, i); /* orbit.aeth:35 */
+    const f64v t_18 = fma_f64v(vel_z_1, vel_z_1, fma_f64v(wind_y_1, wind_y_1, mul_f64v(wind_x_1, wind_x_1))); /* orbit_terms.aeth:28 */
+    const f64v d_y_1 = sub_f64v(splat_f64v(args->sun_y_1), pos_y_1); /* orbit_terms.aeth:32 */
     const f64v d_z_1 = sub_f64v(splat_f64v(args->sun_z_1), pos_z_1);
-    const f64v t_21 = fma_f64v(d_z_1, d_z_1, fma_f64v(d_y_1, d_y_1, mul_f64v(d_x_1, d_x_1))); /* orbit_terms.aeth:33 */
-    const f64v t_22 = rsqrt_cube_f64v(t_21);
-    const f64v t_26 = mul_f64v(t_22, d_x_1);
-    const f64v t_27 = mul_f64v(t_22, d_y_1);
-    const f64v t_28 = mul_f64v(t_22, d_z_1);
-    const f64v t_32 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(t_26, splat_f64v(args->t_29)));
-    const f64v t_33 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(t_27, splat_f64v(args->t_30)));
-    const f64v t_34 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(t_28, splat_f64v(args->t_31)));
-    const f64v t_35 = add_f64v(t_18, t_32); /* orbit_terms.aeth:45 */
-    const f64v t_36 = add_f64v(t_19, t_33);
-    const f64v t_37 = add_f64v(t_20, t_34);
+    const f64v t_19 = sqrt_f64v(t_18); /* orbit_terms.aeth:28 */
+    const f64v t_20 = fma_f64v(d_z_1, d_z_1, fma_f64v(d_y_1, d_y_1, mul_f64v(d_x_1, d_x_1))); /* orbit_terms.aeth:33 */
     const f64v d_x_2 = sub_f64v(splat_f64v(args->moon_x_1), pos_x_1); /* orbit_terms.aeth:32 */
     const f64v d_y_2 = sub_f64v(splat_f64v(args->moon_y_1), pos_y_1);
     const f64v d_z_2 = sub_f64v(splat_f64v(args->moon_z_1), pos_z_1);
-    const f64v t_38 = fma_f64v(d_z_2, d_z_2, fma_f64v(d_y_2, d_y_2, mul_f64v(d_x_2, d_x_2))); /* orbit_terms.aeth:33 */
-    const f64v t_39 = rsqrt_cube_f64v(t_38);
-    const f64v t_42 = mul_f64v(t_39, d_x_2);
-    const f64v t_43 = mul_f64v(t_39, d_y_2);
-    const f64v t_44 = mul_f64v(t_39, d_z_2);
-    const f64v t_48 = mul_f64v(splat_f64v(4902.800066), sub_f64v(t_42, splat_f64v(args->t_45)));
-    const f64v t_49 = mul_f64v(splat_f64v(4902.800066), sub_f64v(t_43, splat_f64v(args->t_46)));
-    const f64v t_50 = mul_f64v(splat_f64v(4902.800066), sub_f64v(t_44, splat_f64v(args->t_47)));
-    const f64v t_51 = add_f64v(t_35, t_48); /* orbit_terms.aeth:45 */
-    const f64v t_52 = add_f64v(t_36, t_49);
-    const f64v t_53 = add_f64v(t_37, t_50);
-    const f64v t_58 = fma_f64v(pos_y_1, splat_f64v(args->t_56), mul_f64v(pos_x_1, splat_f64v(args->t_55))); /* orbit_terms.aeth:37 */
-    const f64v along_1 = fma_f64v(pos_z_1, splat_f64v(args->t_57), t_58);
-    const boolv t_59 = lt_f64v(along_1, splat_f64v(0.0)); /* orbit_terms.aeth:38 */
-    const boolv t_60 = lt_f64v(fnma_f64v(along_1, along_1, t_1), splat_f64v(40680631.59076899));
-    const boolv t_61 = and_boolv(t_59, t_60);
-    const f64v t_62 = mul_f64v(mul_f64v(splat_f64v(-102050624.50596106), cr_2), t_22); /* orbit_terms.aeth:40 */
-    const f64v total_x_1 = add_f64v(t_51, select_f64v(t_61, splat_f64v(0.0), mul_f64v(t_62, d_x_1))); /* orbit_terms.aeth:45 */
-    const f64v total_y_1 = add_f64v(t_52, select_f64v(t_61, splat_f64v(0.0), mul_f64v(t_62, d_y_1)));
-    const f64v total_z_1 = add_f64v(t_53, select_f64v(t_61, splat_f64v(0.0), mul_f64v(t_62, d_z_1)));
+    const f64v t_21 = fma_f64v(d_z_2, d_z_2, fma_f64v(d_y_2, d_y_2, mul_f64v(d_x_2, d_x_2))); /* orbit_terms.aeth:33 */
+    const f64v bc_2 = load_f64v(args->bc_1, 0, i); /* orbit.aeth:35 */
+    const f64v t_22 = mul_f64v(splat_f64v(-0.5), bc_2); /* orbit_terms.aeth:28 */
+    const f64v t_23 = mul_f64v(pos_x_1, splat_f64v(args->t_13)); /* orbit_terms.aeth:37 */
+    const f64v inverse_r_1 = div_f64v(splat_f64v(1.0), t_17); /* orbit_terms.aeth:17 */
+    const f64v t_24 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_17), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
+    const f64v t_25 = exp_f64v(t_24);
+    const f64v t_26 = rsqrt_cube_f64v(t_20); /* orbit_terms.aeth:33 */
+    const f64v t_27 = fma_f64v(pos_y_1, splat_f64v(args->t_14), t_23); /* orbit_terms.aeth:37 */
+    const f64v cr_2 = load_f64v(args->cr_1, 0, i); /* orbit.aeth:35 */
+    const f64v t_28 = mul_f64v(splat_f64v(-102050624.50596106), cr_2); /* orbit_terms.aeth:40 */
+    const f64v t_29 = mul_f64v(inverse_r_1, inverse_r_1); /* orbit_terms.aeth:17 */
+    const f64v t_30 = mul_f64v(pos_z_1, inverse_r_1); /* orbit_terms.aeth:21 */
+    const f64v along_1 = fma_f64v(pos_z_1, splat_f64v(args->t_15), t_27); /* orbit_terms.aeth:37 */
+    const f64v q_1 = mul_f64v(splat_f64v(5.0), mul_f64v(t_30, t_30)); /* orbit_terms.aeth:21 */
+    const f64v t_31 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_29, t_29), inverse_r_1)); /* orbit_terms.aeth:22 */
+    const f64v t_32 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_29, inverse_r_1)); /* orbit_terms.aeth:17 */
+    const boolv t_33 = lt_f64v(along_1, splat_f64v(0.0)); /* orbit_terms.aeth:38 */
+    const f64v density_1 = mul_f64v(splat_f64v(3.725e-09), t_25); /* orbit_terms.aeth:27 */
+    const boolv t_34 = lt_f64v(fnma_f64v(along_1, along_1, t_16), splat_f64v(40680631.59076899)); /* orbit_terms.aeth:38 */
+    const boolv t_35 = and_boolv(t_33, t_34);
+    const f64v t_36 = mul_f64v(mul_f64v(t_22, density_1), t_19); /* orbit_terms.aeth:28 */
+    const f64v t_37 = mul_f64v(t_31, sub_f64v(splat_f64v(1.0), q_1)); /* orbit_terms.aeth:22 */
+    const f64v t_38 = mul_f64v(t_36, wind_x_1); /* orbit_terms.aeth:28 */
+    const f64v t_39 = mul_f64v(mul_f64v(t_31, sub_f64v(splat_f64v(3.0), q_1)), pos_z_1); /* orbit_terms.aeth:22 */
+    const f64v t_40 = rsqrt_cube_f64v(t_21); /* orbit_terms.aeth:33 */
+    const f64v t_41 = mul_f64v(t_36, wind_y_1); /* orbit_terms.aeth:28 */
+    const f64v t_42 = mul_f64v(t_32, pos_x_1); /* orbit_terms.aeth:17 */
+    const f64v t_43 = add_f64v(add_f64v(mul_f64v(t_32, pos_z_1), t_39), mul_f64v(t_36, vel_z_1)); /* orbit_terms.aeth:44 */
+    const f64v t_44 = mul_f64v(t_32, pos_y_1); /* orbit_terms.aeth:17 */
+    const f64v t_45 = add_f64v(add_f64v(t_42, mul_f64v(t_37, pos_x_1)), t_38); /* orbit_terms.aeth:44 */
+    const f64v t_46 = add_f64v(add_f64v(t_44, mul_f64v(t_37, pos_y_1)), t_41);
+    const f64v t_47 = mul_f64v(t_28, t_26); /* orbit_terms.aeth:40 */
+    const f64v t_48 = select_f64v(t_35, splat_f64v(0.0), mul_f64v(t_47, d_x_1));
+    const f64v t_49 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_26, d_x_1), splat_f64v(args->t_4))); /* orbit_terms.aeth:33 */
+    const f64v t_50 = add_f64v(t_45, t_49); /* orbit_terms.aeth:45 */
+    const f64v t_51 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_26, d_y_1), splat_f64v(args->t_5))); /* orbit_terms.aeth:33 */
+    const f64v t_52 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_26, d_z_1), splat_f64v(args->t_6)));
+    const f64v t_53 = add_f64v(t_46, t_51); /* orbit_terms.aeth:45 */
+    const f64v t_54 = add_f64v(t_43, t_52);
+    const f64v t_55 = select_f64v(t_35, splat_f64v(0.0), mul_f64v(t_47, d_y_1)); /* orbit_terms.aeth:40 */
+    const f64v t_56 = select_f64v(t_35, splat_f64v(0.0), mul_f64v(t_47, d_z_1));
+    const f64v t_57 = sub_f64v(mul_f64v(t_40, d_z_2), splat_f64v(args->t_11)); /* orbit_terms.aeth:33 */
+    const f64v t_58 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_40, d_x_2), splat_f64v(args->t_9)));
+    const f64v t_59 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_40, d_y_2), splat_f64v(args->t_10)));
+    const f64v total_x_1 = add_f64v(add_f64v(t_50, t_58), t_48); /* orbit_terms.aeth:45 */
+    const f64v total_y_1 = add_f64v(add_f64v(t_53, t_59), t_55);
+    const f64v total_z_1 = add_f64v(add_f64v(t_54, mul_f64v(splat_f64v(4902.800066), t_57)), t_56);
     overwrite_f64v(args->total_1, 0, total_x_1, i); /* orbit.aeth:35 */
     overwrite_f64v(args->total_1, 1, total_y_1, i);
     overwrite_f64v(args->total_1, 2, total_z_1, i);
@@ -1635,51 +1859,52 @@ AETH_INLINE void evaluate_body(AETH_ARGUMENTS(evaluate), AETH_LANES_ARGUMENT)
 
 /* propagate (orbit.aeth:37): 64 bytes read, 48 written, 446 operations per sample, counting each loop once. */
 typedef struct {
-    aeth_array pos_1;
-    aeth_array vel_1;
     aeth_array bc_1;
     aeth_array cr_1;
+    aeth_array pos_1;
+    aeth_array vel_1;
     i64 steps_1;
     f64 sun_x_1;
     f64 sun_y_1;
     f64 sun_z_1;
+    f64 t_4;
     f64 t_5;
     f64 t_6;
-    f64 t_7;
     f64 moon_x_1;
     f64 moon_y_1;
     f64 moon_z_1;
+    f64 t_9;
     f64 t_10;
     f64 t_11;
-    f64 t_12;
+    f64 t_13;
     f64 t_14;
     f64 t_15;
-    f64 t_16;
     f64 dt_1;
-    f64 t_18;
-    f64 t_19;
+    f64 t_16;
+    f64 t_17;
 } propagate_args;
+AETH_STATELESS(propagate_)
 
-AETH_INLINE void propagate_body(AETH_ARGUMENTS(propagate), AETH_LANES_ARGUMENT)
+AETH_INLINE void propagate_body(AETH_ARGUMENTS(propagate_), AETH_LANES_ARGUMENT)
 {
+    prefetch(args->bc_1, 0, 8, i);
+    prefetch(args->cr_1, 0, 8, i);
     prefetch(args->pos_1, 0, 8, i);
     prefetch(args->pos_1, 1, 8, i);
     prefetch(args->pos_1, 2, 8, i);
     prefetch(args->vel_1, 0, 8, i);
     prefetch(args->vel_1, 1, 8, i);
     prefetch(args->vel_1, 2, 8, i);
-    prefetch(args->bc_1, 0, 8, i);
-    prefetch(args->cr_1, 0, 8, i);
+    const f64v bc_2 = load_f64v(args->bc_1, 0, i); /* orbit.aeth:41 */
+    const f64v t_18 = mul_f64v(splat_f64v(-0.5), bc_2); /* orbit_terms.aeth:28 */
+    const f64v cr_2 = load_f64v(args->cr_1, 0, i); /* orbit.aeth:41 */
+    const f64v t_19 = mul_f64v(splat_f64v(-102050624.50596106), cr_2); /* orbit_terms.aeth:40 */
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:37 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
     const f64v pos_z_1 = load_f64v(args->pos_1, 2, i);
     const f64v vel_x_1 = load_f64v(args->vel_1, 0, i);
     const f64v vel_y_1 = load_f64v(args->vel_1, 1, i);
     const f64v vel_z_1 = load_f64v(args->vel_1, 2, i);
-    const f64v bc_2 = load_f64v(args->bc_1, 0, i); /* orbit.aeth:41 */
-    const f64v cr_2 = load_f64v(args->cr_1, 0, i);
-    const f64v t_1 = mul_f64v(splat_f64v(-0.5), bc_2); /* orbit_terms.aeth:28 */
-    const f64v t_17 = mul_f64v(splat_f64v(-102050624.50596106), cr_2); /* orbit_terms.aeth:40 */
     f64v r_x_1 = pos_x_1;
     f64v r_y_1 = pos_y_1;
     f64v r_z_1 = pos_z_1;
@@ -1693,254 +1918,289 @@ AETH_INLINE void propagate_body(AETH_ARGUMENTS(propagate), AETH_LANES_ARGUMENT)
             break;
         const f64v t_20 = fma_f64v(r_z_1, r_z_1, fma_f64v(r_y_1, r_y_1, mul_f64v(r_x_1, r_x_1))); /* orbit_terms.aeth:17 */
         const f64v t_21 = sqrt_f64v(t_20);
-        const f64v inverse_r_1 = div_f64v(splat_f64v(1.0), t_21);
-        const f64v t_22 = mul_f64v(inverse_r_1, inverse_r_1);
-        const f64v t_23 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_22, inverse_r_1));
-        const f64v t_24 = mul_f64v(t_23, r_x_1);
-        const f64v t_25 = mul_f64v(t_23, r_y_1);
-        const f64v t_26 = mul_f64v(t_23, r_z_1);
-        const f64v t_27 = mul_f64v(r_z_1, inverse_r_1); /* orbit_terms.aeth:21 */
-        const f64v q_1 = mul_f64v(splat_f64v(5.0), mul_f64v(t_27, t_27));
-        const f64v t_28 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_22, t_22), inverse_r_1)); /* orbit_terms.aeth:22 */
-        const f64v t_29 = mul_f64v(t_28, sub_f64v(splat_f64v(1.0), q_1));
-        const f64v t_30 = add_f64v(t_24, mul_f64v(t_29, r_x_1)); /* orbit_terms.aeth:44 */
-        const f64v t_31 = add_f64v(t_25, mul_f64v(t_29, r_y_1));
-        const f64v t_32 = add_f64v(t_26, mul_f64v(mul_f64v(t_28, sub_f64v(splat_f64v(3.0), q_1)), r_z_1));
         const f64v wind_x_1 = fma_f64v(splat_f64v(7.292115e-05), r_y_1, v_x_1); /* orbit_terms.aeth:26 */
         const f64v wind_y_1 = fnma_f64v(splat_f64v(7.292115e-05), r_x_1, v_y_1);
-        const f64v t_33 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_21), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
-        const f64v density_1 = mul_f64v(splat_f64v(3.725e-09), exp_f64v(t_33));
-        const f64v t_34 = mul_f64v(t_1, density_1); /* orbit_terms.aeth:28 */
-        const f64v t_35 = fma_f64v(v_z_1, v_z_1, fma_f64v(wind_y_1, wind_y_1, mul_f64v(wind_x_1, wind_x_1)));
-        const f64v t_36 = mul_f64v(t_34, sqrt_f64v(t_35));
-        const f64v t_37 = add_f64v(t_30, mul_f64v(t_36, wind_x_1)); /* orbit_terms.aeth:44 */
-        const f64v t_38 = add_f64v(t_31, mul_f64v(t_36, wind_y_1));
-        const f64v t_39 = add_f64v(t_32, mul_f64v(t_36, v_z_1));
+        const f64v t_22 = fma_f64v(v_z_1, v_z_1, fma_f64v(wind_y_1, wind_y_1, mul_f64v(wind_x_1, wind_x_1))); /* orbit_terms.aeth:28 */
         const f64v d_x_1 = sub_f64v(splat_f64v(args->sun_x_1), r_x_1); /* orbit_terms.aeth:32 */
         const f64v d_y_1 = sub_f64v(splat_f64v(args->sun_y_1), r_y_1);
         const f64v d_z_1 = sub_f64v(splat_f64v(args->sun_z_1), r_z_1);
-        const f64v t_40 = fma_f64v(d_z_1, d_z_1, fma_f64v(d_y_1, d_y_1, mul_f64v(d_x_1, d_x_1))); /* orbit_terms.aeth:33 */
-        const f64v t_41 = rsqrt_cube_f64v(t_40);
-        const f64v t_42 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_41, d_x_1), splat_f64v(args->t_5)));
-        const f64v t_43 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_41, d_y_1), splat_f64v(args->t_6)));
-        const f64v t_44 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_41, d_z_1), splat_f64v(args->t_7)));
-        const f64v t_45 = add_f64v(t_37, t_42); /* orbit_terms.aeth:45 */
-        const f64v t_46 = add_f64v(t_38, t_43);
-        const f64v t_47 = add_f64v(t_39, t_44);
+        const f64v t_23 = fma_f64v(d_z_1, d_z_1, fma_f64v(d_y_1, d_y_1, mul_f64v(d_x_1, d_x_1))); /* orbit_terms.aeth:33 */
+        const f64v t_24 = sqrt_f64v(t_22); /* orbit_terms.aeth:28 */
         const f64v d_x_2 = sub_f64v(splat_f64v(args->moon_x_1), r_x_1); /* orbit_terms.aeth:32 */
         const f64v d_y_2 = sub_f64v(splat_f64v(args->moon_y_1), r_y_1);
         const f64v d_z_2 = sub_f64v(splat_f64v(args->moon_z_1), r_z_1);
-        const f64v t_48 = fma_f64v(d_z_2, d_z_2, fma_f64v(d_y_2, d_y_2, mul_f64v(d_x_2, d_x_2))); /* orbit_terms.aeth:33 */
-        const f64v t_49 = rsqrt_cube_f64v(t_48);
-        const f64v t_50 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_49, d_x_2), splat_f64v(args->t_10)));
-        const f64v t_51 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_49, d_y_2), splat_f64v(args->t_11)));
-        const f64v t_52 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_49, d_z_2), splat_f64v(args->t_12)));
-        const f64v t_53 = add_f64v(t_45, t_50); /* orbit_terms.aeth:45 */
-        const f64v t_54 = add_f64v(t_46, t_51);
-        const f64v t_55 = add_f64v(t_47, t_52);
-        const f64v t_56 = fma_f64v(r_y_1, splat_f64v(args->t_15), mul_f64v(r_x_1, splat_f64v(args->t_14))); /* orbit_terms.aeth:37 */
-        const f64v along_1 = fma_f64v(r_z_1, splat_f64v(args->t_16), t_56);
-        const boolv t_57 = lt_f64v(fnma_f64v(along_1, along_1, t_20), splat_f64v(40680631.59076899)); /* orbit_terms.aeth:38 */
-        const boolv t_58 = and_boolv(lt_f64v(along_1, splat_f64v(0.0)), t_57);
-        const f64v t_59 = mul_f64v(t_17, t_41); /* orbit_terms.aeth:40 */
-        const f64v a1_x_1 = add_f64v(t_53, select_f64v(t_58, splat_f64v(0.0), mul_f64v(t_59, d_x_1))); /* orbit_terms.aeth:45 */
-        const f64v a1_y_1 = add_f64v(t_54, select_f64v(t_58, splat_f64v(0.0), mul_f64v(t_59, d_y_1)));
-        const f64v a1_z_1 = add_f64v(t_55, select_f64v(t_58, splat_f64v(0.0), mul_f64v(t_59, d_z_1)));
-        const f64v v2_x_1 = fma_f64v(splat_f64v(args->t_18), a1_x_1, v_x_1); /* orbit.aeth:42 */
-        const f64v v2_y_1 = fma_f64v(splat_f64v(args->t_18), a1_y_1, v_y_1);
-        const f64v v2_z_1 = fma_f64v(splat_f64v(args->t_18), a1_z_1, v_z_1);
-        const f64v r_x_2 = fma_f64v(splat_f64v(args->t_18), v_x_1, r_x_1); /* orbit.aeth:43 */
-        const f64v r_y_2 = fma_f64v(splat_f64v(args->t_18), v_y_1, r_y_1);
-        const f64v r_z_2 = fma_f64v(splat_f64v(args->t_18), v_z_1, r_z_1);
-        const f64v t_60 = fma_f64v(r_z_2, r_z_2, fma_f64v(r_y_2, r_y_2, mul_f64v(r_x_2, r_x_2))); /* orbit_terms.aeth:17 */
-        const f64v t_61 = sqrt_f64v(t_60);
-        const f64v inverse_r_2 = div_f64v(splat_f64v(1.0), t_61);
-        const f64v t_62 = mul_f64v(inverse_r_2, inverse_r_2);
-        const f64v t_63 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_62, inverse_r_2));
-        const f64v t_64 = mul_f64v(t_63, r_x_2);
-        const f64v t_65 = mul_f64v(t_63, r_y_2);
-        const f64v t_66 = mul_f64v(t_63, r_z_2);
-        const f64v t_67 = mul_f64v(r_z_2, inverse_r_2); /* orbit_terms.aeth:21 */
-        const f64v q_2 = mul_f64v(splat_f64v(5.0), mul_f64v(t_67, t_67));
-        const f64v t_68 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_62, t_62), inverse_r_2)); /* orbit_terms.aeth:22 */
-        const f64v t_69 = mul_f64v(t_68, sub_f64v(splat_f64v(1.0), q_2));
-        const f64v t_70 = add_f64v(t_64, mul_f64v(t_69, r_x_2)); /* orbit_terms.aeth:44 */
-        const f64v t_71 = add_f64v(t_65, mul_f64v(t_69, r_y_2));
-        const f64v t_72 = add_f64v(t_66, mul_f64v(mul_f64v(t_68, sub_f64v(splat_f64v(3.0), q_2)), r_z_2));
-        const f64v wind_x_2 = fma_f64v(splat_f64v(7.292115e-05), r_y_2, v2_x_1); /* orbit_terms.aeth:26 */
-        const f64v wind_y_2 = fnma_f64v(splat_f64v(7.292115e-05), r_x_2, v2_y_1);
-        const f64v t_73 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_61), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
-        const f64v density_2 = mul_f64v(splat_f64v(3.725e-09), exp_f64v(t_73));
-        const f64v t_74 = mul_f64v(t_1, density_2); /* orbit_terms.aeth:28 */
-        const f64v t_75 = fma_f64v(v2_z_1, v2_z_1, fma_f64v(wind_y_2, wind_y_2, mul_f64v(wind_x_2, wind_x_2)));
-        const f64v t_76 = mul_f64v(t_74, sqrt_f64v(t_75));
-        const f64v t_77 = add_f64v(t_70, mul_f64v(t_76, wind_x_2)); /* orbit_terms.aeth:44 */
-        const f64v t_78 = add_f64v(t_71, mul_f64v(t_76, wind_y_2));
-        const f64v t_79 = add_f64v(t_72, mul_f64v(t_76, v2_z_1));
+        const f64v t_25 = fma_f64v(d_z_2, d_z_2, fma_f64v(d_y_2, d_y_2, mul_f64v(d_x_2, d_x_2))); /* orbit_terms.aeth:33 */
+        const f64v r_x_2 = fma_f64v(splat_f64v(args->t_16), v_x_1, r_x_1); /* orbit.aeth:43 */
+        const f64v r_y_2 = fma_f64v(splat_f64v(args->t_16), v_y_1, r_y_1);
+        const f64v r_z_2 = fma_f64v(splat_f64v(args->t_16), v_z_1, r_z_1);
+        const f64v t_26 = fma_f64v(r_z_2, r_z_2, fma_f64v(r_y_2, r_y_2, mul_f64v(r_x_2, r_x_2))); /* orbit_terms.aeth:17 */
+        const f64v inverse_r_1 = div_f64v(splat_f64v(1.0), t_21);
+        const f64v t_27 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_21), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
+        const f64v t_28 = exp_f64v(t_27);
+        const f64v t_29 = rsqrt_cube_f64v(t_23); /* orbit_terms.aeth:33 */
+        const f64v t_30 = fma_f64v(r_y_1, splat_f64v(args->t_14), mul_f64v(r_x_1, splat_f64v(args->t_13))); /* orbit_terms.aeth:37 */
+        const f64v t_31 = mul_f64v(inverse_r_1, inverse_r_1); /* orbit_terms.aeth:17 */
+        const f64v t_32 = mul_f64v(r_z_1, inverse_r_1); /* orbit_terms.aeth:21 */
+        const f64v along_1 = fma_f64v(r_z_1, splat_f64v(args->t_15), t_30); /* orbit_terms.aeth:37 */
+        const f64v q_1 = mul_f64v(splat_f64v(5.0), mul_f64v(t_32, t_32)); /* orbit_terms.aeth:21 */
+        const f64v t_33 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_31, t_31), inverse_r_1)); /* orbit_terms.aeth:22 */
+        const f64v t_34 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_31, inverse_r_1)); /* orbit_terms.aeth:17 */
+        const boolv t_35 = lt_f64v(along_1, splat_f64v(0.0)); /* orbit_terms.aeth:38 */
+        const f64v density_1 = mul_f64v(splat_f64v(3.725e-09), t_28); /* orbit_terms.aeth:27 */
+        const boolv t_36 = lt_f64v(fnma_f64v(along_1, along_1, t_20), splat_f64v(40680631.59076899)); /* orbit_terms.aeth:38 */
+        const boolv t_37 = and_boolv(t_35, t_36);
+        const f64v t_38 = mul_f64v(mul_f64v(t_18, density_1), t_24); /* orbit_terms.aeth:28 */
+        const f64v t_39 = mul_f64v(t_33, sub_f64v(splat_f64v(1.0), q_1)); /* orbit_terms.aeth:22 */
+        const f64v t_40 = mul_f64v(t_38, wind_x_1); /* orbit_terms.aeth:28 */
+        const f64v t_41 = mul_f64v(t_38, wind_y_1);
+        const f64v t_42 = mul_f64v(mul_f64v(t_33, sub_f64v(splat_f64v(3.0), q_1)), r_z_1); /* orbit_terms.aeth:22 */
+        const f64v t_43 = mul_f64v(t_38, v_z_1); /* orbit_terms.aeth:28 */
+        const f64v t_44 = rsqrt_cube_f64v(t_25); /* orbit_terms.aeth:33 */
+        const f64v t_45 = mul_f64v(t_39, r_y_1); /* orbit_terms.aeth:22 */
+        const f64v t_46 = add_f64v(add_f64v(mul_f64v(t_34, r_x_1), mul_f64v(t_39, r_x_1)), t_40); /* orbit_terms.aeth:44 */
+        const f64v t_47 = add_f64v(add_f64v(mul_f64v(t_34, r_y_1), t_45), t_41);
+        const f64v t_48 = add_f64v(add_f64v(mul_f64v(t_34, r_z_1), t_42), t_43);
         const f64v d_x_3 = sub_f64v(splat_f64v(args->sun_x_1), r_x_2); /* orbit_terms.aeth:32 */
         const f64v d_y_3 = sub_f64v(splat_f64v(args->sun_y_1), r_y_2);
-        const f64v d_z_3 = sub_f64v(splat_f64v(args->sun_z_1), r_z_2);
-        const f64v t_80 = fma_f64v(d_z_3, d_z_3, fma_f64v(d_y_3, d_y_3, mul_f64v(d_x_3, d_x_3))); /* orbit_terms.aeth:33 */
-        const f64v t_81 = rsqrt_cube_f64v(t_80);
-        const f64v t_82 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_81, d_x_3), splat_f64v(args->t_5)));
-        const f64v t_83 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_81, d_y_3), splat_f64v(args->t_6)));
-        const f64v t_84 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_81, d_z_3), splat_f64v(args->t_7)));
-        const f64v t_85 = add_f64v(t_77, t_82); /* orbit_terms.aeth:45 */
-        const f64v t_86 = add_f64v(t_78, t_83);
-        const f64v t_87 = add_f64v(t_79, t_84);
+        const f64v t_49 = mul_f64v(d_x_3, d_x_3); /* orbit_terms.aeth:33 */
+        const f64v d_z_3 = sub_f64v(splat_f64v(args->sun_z_1), r_z_2); /* orbit_terms.aeth:32 */
+        const f64v t_50 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_29, d_x_1), splat_f64v(args->t_4))); /* orbit_terms.aeth:33 */
+        const f64v t_51 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_29, d_y_1), splat_f64v(args->t_5)));
+        const f64v t_52 = add_f64v(t_46, t_50); /* orbit_terms.aeth:45 */
+        const f64v t_53 = add_f64v(t_47, t_51);
+        const f64v t_54 = mul_f64v(t_19, t_29); /* orbit_terms.aeth:40 */
+        const f64v t_55 = mul_f64v(t_54, d_x_1);
+        const f64v t_56 = sub_f64v(mul_f64v(t_29, d_z_1), splat_f64v(args->t_6)); /* orbit_terms.aeth:33 */
+        const f64v t_57 = mul_f64v(t_54, d_y_1); /* orbit_terms.aeth:40 */
+        const f64v t_58 = mul_f64v(t_54, d_z_1);
+        const f64v t_59 = select_f64v(t_37, splat_f64v(0.0), t_55);
+        const f64v t_60 = sqrt_f64v(t_26); /* orbit_terms.aeth:17 */
+        const f64v t_61 = add_f64v(t_48, mul_f64v(splat_f64v(132712440018.0), t_56)); /* orbit_terms.aeth:45 */
+        const f64v t_62 = select_f64v(t_37, splat_f64v(0.0), t_57); /* orbit_terms.aeth:40 */
+        const f64v t_63 = select_f64v(t_37, splat_f64v(0.0), t_58);
+        const f64v t_64 = fma_f64v(d_z_3, d_z_3, fma_f64v(d_y_3, d_y_3, t_49)); /* orbit_terms.aeth:33 */
         const f64v d_x_4 = sub_f64v(splat_f64v(args->moon_x_1), r_x_2); /* orbit_terms.aeth:32 */
         const f64v d_y_4 = sub_f64v(splat_f64v(args->moon_y_1), r_y_2);
-        const f64v d_z_4 = sub_f64v(splat_f64v(args->moon_z_1), r_z_2);
-        const f64v t_88 = fma_f64v(d_z_4, d_z_4, fma_f64v(d_y_4, d_y_4, mul_f64v(d_x_4, d_x_4))); /* orbit_terms.aeth:33 */
-        const f64v t_89 = rsqrt_cube_f64v(t_88);
-        const f64v t_90 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_89, d_x_4), splat_f64v(args->t_10)));
-        const f64v t_91 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_89, d_y_4), splat_f64v(args->t_11)));
-        const f64v t_92 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_89, d_z_4), splat_f64v(args->t_12)));
-        const f64v t_93 = add_f64v(t_85, t_90); /* orbit_terms.aeth:45 */
-        const f64v t_94 = add_f64v(t_86, t_91);
-        const f64v t_95 = add_f64v(t_87, t_92);
-        const f64v t_96 = fma_f64v(r_y_2, splat_f64v(args->t_15), mul_f64v(r_x_2, splat_f64v(args->t_14))); /* orbit_terms.aeth:37 */
-        const f64v along_2 = fma_f64v(r_z_2, splat_f64v(args->t_16), t_96);
-        const boolv t_97 = lt_f64v(fnma_f64v(along_2, along_2, t_60), splat_f64v(40680631.59076899)); /* orbit_terms.aeth:38 */
-        const boolv t_98 = and_boolv(lt_f64v(along_2, splat_f64v(0.0)), t_97);
-        const f64v t_99 = mul_f64v(t_17, t_81); /* orbit_terms.aeth:40 */
-        const f64v a2_x_1 = add_f64v(t_93, select_f64v(t_98, splat_f64v(0.0), mul_f64v(t_99, d_x_3))); /* orbit_terms.aeth:45 */
-        const f64v a2_y_1 = add_f64v(t_94, select_f64v(t_98, splat_f64v(0.0), mul_f64v(t_99, d_y_3)));
-        const f64v a2_z_1 = add_f64v(t_95, select_f64v(t_98, splat_f64v(0.0), mul_f64v(t_99, d_z_3)));
-        const f64v v3_x_1 = fma_f64v(splat_f64v(args->t_18), a2_x_1, v_x_1); /* orbit.aeth:44 */
-        const f64v v3_y_1 = fma_f64v(splat_f64v(args->t_18), a2_y_1, v_y_1);
-        const f64v v3_z_1 = fma_f64v(splat_f64v(args->t_18), a2_z_1, v_z_1);
-        const f64v r_x_3 = fma_f64v(splat_f64v(args->t_18), v2_x_1, r_x_1); /* orbit.aeth:45 */
-        const f64v r_y_3 = fma_f64v(splat_f64v(args->t_18), v2_y_1, r_y_1);
-        const f64v r_z_3 = fma_f64v(splat_f64v(args->t_18), v2_z_1, r_z_1);
-        const f64v t_100 = fma_f64v(r_z_3, r_z_3, fma_f64v(r_y_3, r_y_3, mul_f64v(r_x_3, r_x_3))); /* orbit_terms.aeth:17 */
-        const f64v t_101 = sqrt_f64v(t_100);
-        const f64v inverse_r_3 = div_f64v(splat_f64v(1.0), t_101);
-        const f64v t_102 = mul_f64v(inverse_r_3, inverse_r_3);
-        const f64v t_103 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_102, inverse_r_3));
-        const f64v t_104 = mul_f64v(t_103, r_x_3);
-        const f64v t_105 = mul_f64v(t_103, r_y_3);
-        const f64v t_106 = mul_f64v(t_103, r_z_3);
-        const f64v t_107 = mul_f64v(r_z_3, inverse_r_3); /* orbit_terms.aeth:21 */
-        const f64v q_3 = mul_f64v(splat_f64v(5.0), mul_f64v(t_107, t_107));
-        const f64v t_108 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_102, t_102), inverse_r_3)); /* orbit_terms.aeth:22 */
-        const f64v t_109 = mul_f64v(t_108, sub_f64v(splat_f64v(1.0), q_3));
-        const f64v t_110 = add_f64v(t_104, mul_f64v(t_109, r_x_3)); /* orbit_terms.aeth:44 */
-        const f64v t_111 = add_f64v(t_105, mul_f64v(t_109, r_y_3));
-        const f64v t_112 = add_f64v(t_106, mul_f64v(mul_f64v(t_108, sub_f64v(splat_f64v(3.0), q_3)), r_z_3));
-        const f64v wind_x_3 = fma_f64v(splat_f64v(7.292115e-05), r_y_3, v3_x_1); /* orbit_terms.aeth:26 */
-        const f64v wind_y_3 = fnma_f64v(splat_f64v(7.292115e-05), r_x_3, v3_y_1);
-        const f64v t_113 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_101), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
-        const f64v density_3 = mul_f64v(splat_f64v(3.725e-09), exp_f64v(t_113));
-        const f64v t_114 = mul_f64v(t_1, density_3); /* orbit_terms.aeth:28 */
-        const f64v t_115 = fma_f64v(v3_z_1, v3_z_1, fma_f64v(wind_y_3, wind_y_3, mul_f64v(wind_x_3, wind_x_3)));
-        const f64v t_116 = mul_f64v(t_114, sqrt_f64v(t_115));
-        const f64v t_117 = add_f64v(t_110, mul_f64v(t_116, wind_x_3)); /* orbit_terms.aeth:44 */
-        const f64v t_118 = add_f64v(t_111, mul_f64v(t_116, wind_y_3));
-        const f64v t_119 = add_f64v(t_112, mul_f64v(t_116, v3_z_1));
+        const f64v t_65 = mul_f64v(d_x_4, d_x_4); /* orbit_terms.aeth:33 */
+        const f64v d_z_4 = sub_f64v(splat_f64v(args->moon_z_1), r_z_2); /* orbit_terms.aeth:32 */
+        const f64v t_66 = mul_f64v(t_44, d_z_2); /* orbit_terms.aeth:33 */
+        const f64v t_67 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_44, d_x_2), splat_f64v(args->t_9)));
+        const f64v t_68 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_44, d_y_2), splat_f64v(args->t_10)));
+        const f64v a1_x_1 = add_f64v(add_f64v(t_52, t_67), t_59); /* orbit_terms.aeth:45 */
+        const f64v a1_y_1 = add_f64v(add_f64v(t_53, t_68), t_62);
+        const f64v v2_x_1 = fma_f64v(splat_f64v(args->t_16), a1_x_1, v_x_1); /* orbit.aeth:42 */
+        const f64v t_69 = mul_f64v(splat_f64v(4902.800066), sub_f64v(t_66, splat_f64v(args->t_11))); /* orbit_terms.aeth:33 */
+        const f64v v2_y_1 = fma_f64v(splat_f64v(args->t_16), a1_y_1, v_y_1); /* orbit.aeth:42 */
+        const f64v a1_z_1 = add_f64v(add_f64v(t_61, t_69), t_63); /* orbit_terms.aeth:45 */
+        const f64v wind_x_2 = fma_f64v(splat_f64v(7.292115e-05), r_y_2, v2_x_1); /* orbit_terms.aeth:26 */
+        const f64v inverse_r_2 = div_f64v(splat_f64v(1.0), t_60); /* orbit_terms.aeth:17 */
+        const f64v wind_y_2 = fnma_f64v(splat_f64v(7.292115e-05), r_x_2, v2_y_1); /* orbit_terms.aeth:26 */
+        const f64v v2_z_1 = fma_f64v(splat_f64v(args->t_16), a1_z_1, v_z_1); /* orbit.aeth:42 */
+        const f64v t_70 = fma_f64v(v2_z_1, v2_z_1, fma_f64v(wind_y_2, wind_y_2, mul_f64v(wind_x_2, wind_x_2))); /* orbit_terms.aeth:28 */
+        const f64v t_71 = rsqrt_cube_f64v(t_64); /* orbit_terms.aeth:33 */
+        const f64v t_72 = fma_f64v(d_z_4, d_z_4, fma_f64v(d_y_4, d_y_4, t_65));
+        const f64v t_73 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_60), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
+        const f64v r_x_3 = fma_f64v(splat_f64v(args->t_16), v2_x_1, r_x_1); /* orbit.aeth:45 */
+        const f64v t_74 = exp_f64v(t_73); /* orbit_terms.aeth:27 */
+        const f64v r_y_3 = fma_f64v(splat_f64v(args->t_16), v2_y_1, r_y_1); /* orbit.aeth:45 */
+        const f64v r_z_3 = fma_f64v(splat_f64v(args->t_16), v2_z_1, r_z_1);
+        const f64v t_75 = fma_f64v(r_z_3, r_z_3, fma_f64v(r_y_3, r_y_3, mul_f64v(r_x_3, r_x_3))); /* orbit_terms.aeth:17 */
+        const f64v t_76 = mul_f64v(inverse_r_2, inverse_r_2);
+        const f64v t_77 = mul_f64v(r_z_2, inverse_r_2); /* orbit_terms.aeth:21 */
+        const f64v t_78 = sqrt_f64v(t_70); /* orbit_terms.aeth:28 */
+        const f64v t_79 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_76, t_76), inverse_r_2)); /* orbit_terms.aeth:22 */
+        const f64v density_2 = mul_f64v(splat_f64v(3.725e-09), t_74); /* orbit_terms.aeth:27 */
+        const f64v t_80 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_76, inverse_r_2)); /* orbit_terms.aeth:17 */
+        const f64v t_81 = mul_f64v(t_18, density_2); /* orbit_terms.aeth:28 */
+        const f64v q_2 = mul_f64v(splat_f64v(5.0), mul_f64v(t_77, t_77)); /* orbit_terms.aeth:21 */
+        const f64v t_82 = fma_f64v(r_y_2, splat_f64v(args->t_14), mul_f64v(r_x_2, splat_f64v(args->t_13))); /* orbit_terms.aeth:37 */
+        const f64v along_2 = fma_f64v(r_z_2, splat_f64v(args->t_15), t_82);
+        const f64v t_83 = mul_f64v(t_79, sub_f64v(splat_f64v(1.0), q_2)); /* orbit_terms.aeth:22 */
+        const f64v t_84 = fnma_f64v(along_2, along_2, t_26); /* orbit_terms.aeth:38 */
+        const f64v t_85 = mul_f64v(t_79, sub_f64v(splat_f64v(3.0), q_2)); /* orbit_terms.aeth:22 */
+        const f64v t_86 = rsqrt_cube_f64v(t_72); /* orbit_terms.aeth:33 */
+        const f64v t_87 = mul_f64v(t_85, r_z_2); /* orbit_terms.aeth:22 */
+        const boolv t_88 = and_boolv(lt_f64v(along_2, splat_f64v(0.0)), lt_f64v(t_84, splat_f64v(40680631.59076899))); /* orbit_terms.aeth:38 */
+        const f64v t_89 = mul_f64v(t_80, r_x_2); /* orbit_terms.aeth:17 */
+        const f64v t_90 = add_f64v(mul_f64v(t_80, r_z_2), t_87); /* orbit_terms.aeth:44 */
+        const f64v t_91 = add_f64v(t_89, mul_f64v(t_83, r_x_2));
+        const f64v t_92 = add_f64v(mul_f64v(t_80, r_y_2), mul_f64v(t_83, r_y_2));
+        const f64v t_93 = mul_f64v(t_81, t_78); /* orbit_terms.aeth:28 */
+        const f64v t_94 = add_f64v(t_91, mul_f64v(t_93, wind_x_2)); /* orbit_terms.aeth:44 */
+        const f64v t_95 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_71, d_x_3), splat_f64v(args->t_4))); /* orbit_terms.aeth:33 */
+        const f64v t_96 = add_f64v(t_92, mul_f64v(t_93, wind_y_2)); /* orbit_terms.aeth:44 */
+        const f64v t_97 = add_f64v(t_94, t_95); /* orbit_terms.aeth:45 */
+        const f64v t_98 = add_f64v(t_90, mul_f64v(t_93, v2_z_1)); /* orbit_terms.aeth:44 */
+        const f64v t_99 = mul_f64v(t_19, t_71); /* orbit_terms.aeth:40 */
+        const f64v t_100 = mul_f64v(t_71, d_z_3); /* orbit_terms.aeth:33 */
+        const f64v t_101 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_71, d_y_3), splat_f64v(args->t_5)));
+        const f64v t_102 = mul_f64v(t_99, d_x_3); /* orbit_terms.aeth:40 */
+        const f64v t_103 = add_f64v(t_96, t_101); /* orbit_terms.aeth:45 */
+        const f64v t_104 = sub_f64v(t_100, splat_f64v(args->t_6)); /* orbit_terms.aeth:33 */
+        const f64v t_105 = mul_f64v(t_99, d_y_3); /* orbit_terms.aeth:40 */
+        const f64v t_106 = mul_f64v(t_99, d_z_3);
+        const f64v t_107 = sqrt_f64v(t_75); /* orbit_terms.aeth:17 */
+        const f64v t_108 = select_f64v(t_88, splat_f64v(0.0), t_102); /* orbit_terms.aeth:40 */
+        const f64v t_109 = select_f64v(t_88, splat_f64v(0.0), t_105);
+        const f64v t_110 = add_f64v(t_98, mul_f64v(splat_f64v(132712440018.0), t_104)); /* orbit_terms.aeth:45 */
+        const f64v t_111 = select_f64v(t_88, splat_f64v(0.0), t_106); /* orbit_terms.aeth:40 */
         const f64v d_x_5 = sub_f64v(splat_f64v(args->sun_x_1), r_x_3); /* orbit_terms.aeth:32 */
         const f64v d_y_5 = sub_f64v(splat_f64v(args->sun_y_1), r_y_3);
         const f64v d_z_5 = sub_f64v(splat_f64v(args->sun_z_1), r_z_3);
-        const f64v t_120 = fma_f64v(d_z_5, d_z_5, fma_f64v(d_y_5, d_y_5, mul_f64v(d_x_5, d_x_5))); /* orbit_terms.aeth:33 */
-        const f64v t_121 = rsqrt_cube_f64v(t_120);
-        const f64v t_122 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_121, d_x_5), splat_f64v(args->t_5)));
-        const f64v t_123 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_121, d_y_5), splat_f64v(args->t_6)));
-        const f64v t_124 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_121, d_z_5), splat_f64v(args->t_7)));
-        const f64v t_125 = add_f64v(t_117, t_122); /* orbit_terms.aeth:45 */
-        const f64v t_126 = add_f64v(t_118, t_123);
-        const f64v t_127 = add_f64v(t_119, t_124);
+        const f64v t_112 = fma_f64v(d_z_5, d_z_5, fma_f64v(d_y_5, d_y_5, mul_f64v(d_x_5, d_x_5))); /* orbit_terms.aeth:33 */
+        const f64v t_113 = mul_f64v(t_86, d_z_4);
+        const f64v t_114 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_86, d_x_4), splat_f64v(args->t_9)));
+        const f64v t_115 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_86, d_y_4), splat_f64v(args->t_10)));
+        const f64v a2_x_1 = add_f64v(add_f64v(t_97, t_114), t_108); /* orbit_terms.aeth:45 */
+        const f64v a2_y_1 = add_f64v(add_f64v(t_103, t_115), t_109);
+        const f64v v3_x_1 = fma_f64v(splat_f64v(args->t_16), a2_x_1, v_x_1); /* orbit.aeth:44 */
+        const f64v t_116 = mul_f64v(splat_f64v(4902.800066), sub_f64v(t_113, splat_f64v(args->t_11))); /* orbit_terms.aeth:33 */
+        const f64v v3_y_1 = fma_f64v(splat_f64v(args->t_16), a2_y_1, v_y_1); /* orbit.aeth:44 */
+        const f64v a2_z_1 = add_f64v(add_f64v(t_110, t_116), t_111); /* orbit_terms.aeth:45 */
+        const f64v wind_x_3 = fma_f64v(splat_f64v(7.292115e-05), r_y_3, v3_x_1); /* orbit_terms.aeth:26 */
+        const f64v inverse_r_3 = div_f64v(splat_f64v(1.0), t_107); /* orbit_terms.aeth:17 */
+        const f64v wind_y_3 = fnma_f64v(splat_f64v(7.292115e-05), r_x_3, v3_y_1); /* orbit_terms.aeth:26 */
+        const f64v v3_z_1 = fma_f64v(splat_f64v(args->t_16), a2_z_1, v_z_1); /* orbit.aeth:44 */
+        const f64v t_117 = fma_f64v(v3_z_1, v3_z_1, fma_f64v(wind_y_3, wind_y_3, mul_f64v(wind_x_3, wind_x_3))); /* orbit_terms.aeth:28 */
+        const f64v t_118 = rsqrt_cube_f64v(t_112); /* orbit_terms.aeth:33 */
         const f64v d_x_6 = sub_f64v(splat_f64v(args->moon_x_1), r_x_3); /* orbit_terms.aeth:32 */
         const f64v d_y_6 = sub_f64v(splat_f64v(args->moon_y_1), r_y_3);
         const f64v d_z_6 = sub_f64v(splat_f64v(args->moon_z_1), r_z_3);
-        const f64v t_128 = fma_f64v(d_z_6, d_z_6, fma_f64v(d_y_6, d_y_6, mul_f64v(d_x_6, d_x_6))); /* orbit_terms.aeth:33 */
-        const f64v t_129 = rsqrt_cube_f64v(t_128);
-        const f64v t_130 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_129, d_x_6), splat_f64v(args->t_10)));
-        const f64v t_131 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_129, d_y_6), splat_f64v(args->t_11)));
-        const f64v t_132 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_129, d_z_6), splat_f64v(args->t_12)));
-        const f64v t_133 = add_f64v(t_125, t_130); /* orbit_terms.aeth:45 */
-        const f64v t_134 = add_f64v(t_126, t_131);
-        const f64v t_135 = add_f64v(t_127, t_132);
-        const f64v t_136 = fma_f64v(r_y_3, splat_f64v(args->t_15), mul_f64v(r_x_3, splat_f64v(args->t_14))); /* orbit_terms.aeth:37 */
-        const f64v along_3 = fma_f64v(r_z_3, splat_f64v(args->t_16), t_136);
-        const boolv t_137 = lt_f64v(fnma_f64v(along_3, along_3, t_100), splat_f64v(40680631.59076899)); /* orbit_terms.aeth:38 */
-        const boolv t_138 = and_boolv(lt_f64v(along_3, splat_f64v(0.0)), t_137);
-        const f64v t_139 = mul_f64v(t_17, t_121); /* orbit_terms.aeth:40 */
-        const f64v a3_x_1 = add_f64v(t_133, select_f64v(t_138, splat_f64v(0.0), mul_f64v(t_139, d_x_5))); /* orbit_terms.aeth:45 */
-        const f64v a3_y_1 = add_f64v(t_134, select_f64v(t_138, splat_f64v(0.0), mul_f64v(t_139, d_y_5)));
-        const f64v a3_z_1 = add_f64v(t_135, select_f64v(t_138, splat_f64v(0.0), mul_f64v(t_139, d_z_5)));
-        const f64v v4_x_1 = fma_f64v(splat_f64v(args->dt_1), a3_x_1, v_x_1); /* orbit.aeth:46 */
-        const f64v v4_y_1 = fma_f64v(splat_f64v(args->dt_1), a3_y_1, v_y_1);
-        const f64v v4_z_1 = fma_f64v(splat_f64v(args->dt_1), a3_z_1, v_z_1);
+        const f64v t_119 = fma_f64v(d_z_6, d_z_6, fma_f64v(d_y_6, d_y_6, mul_f64v(d_x_6, d_x_6))); /* orbit_terms.aeth:33 */
+        const f64v t_120 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_107), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
         const f64v r_x_4 = fma_f64v(splat_f64v(args->dt_1), v3_x_1, r_x_1); /* orbit.aeth:47 */
-        const f64v r_y_4 = fma_f64v(splat_f64v(args->dt_1), v3_y_1, r_y_1);
+        const f64v t_121 = exp_f64v(t_120); /* orbit_terms.aeth:27 */
+        const f64v r_y_4 = fma_f64v(splat_f64v(args->dt_1), v3_y_1, r_y_1); /* orbit.aeth:47 */
         const f64v r_z_4 = fma_f64v(splat_f64v(args->dt_1), v3_z_1, r_z_1);
-        const f64v t_140 = fma_f64v(r_z_4, r_z_4, fma_f64v(r_y_4, r_y_4, mul_f64v(r_x_4, r_x_4))); /* orbit_terms.aeth:17 */
-        const f64v t_141 = sqrt_f64v(t_140);
-        const f64v inverse_r_4 = div_f64v(splat_f64v(1.0), t_141);
-        const f64v t_142 = mul_f64v(inverse_r_4, inverse_r_4);
-        const f64v t_143 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_142, inverse_r_4));
-        const f64v t_144 = mul_f64v(t_143, r_x_4);
-        const f64v t_145 = mul_f64v(t_143, r_y_4);
-        const f64v t_146 = mul_f64v(t_143, r_z_4);
-        const f64v t_147 = mul_f64v(r_z_4, inverse_r_4); /* orbit_terms.aeth:21 */
-        const f64v q_4 = mul_f64v(splat_f64v(5.0), mul_f64v(t_147, t_147));
-        const f64v t_148 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_142, t_142), inverse_r_4)); /* orbit_terms.aeth:22 */
-        const f64v t_149 = mul_f64v(t_148, sub_f64v(splat_f64v(1.0), q_4));
-        const f64v t_150 = add_f64v(t_144, mul_f64v(t_149, r_x_4)); /* orbit_terms.aeth:44 */
-        const f64v t_151 = add_f64v(t_145, mul_f64v(t_149, r_y_4));
-        const f64v t_152 = add_f64v(t_146, mul_f64v(mul_f64v(t_148, sub_f64v(splat_f64v(3.0), q_4)), r_z_4));
-        const f64v wind_x_4 = fma_f64v(splat_f64v(7.292115e-05), r_y_4, v4_x_1); /* orbit_terms.aeth:26 */
-        const f64v wind_y_4 = fnma_f64v(splat_f64v(7.292115e-05), r_x_4, v4_y_1);
-        const f64v t_153 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_141), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
-        const f64v density_4 = mul_f64v(splat_f64v(3.725e-09), exp_f64v(t_153));
-        const f64v t_154 = mul_f64v(t_1, density_4); /* orbit_terms.aeth:28 */
-        const f64v t_155 = fma_f64v(v4_z_1, v4_z_1, fma_f64v(wind_y_4, wind_y_4, mul_f64v(wind_x_4, wind_x_4)));
-        const f64v t_156 = mul_f64v(t_154, sqrt_f64v(t_155));
-        const f64v t_157 = add_f64v(t_150, mul_f64v(t_156, wind_x_4)); /* orbit_terms.aeth:44 */
-        const f64v t_158 = add_f64v(t_151, mul_f64v(t_156, wind_y_4));
-        const f64v t_159 = add_f64v(t_152, mul_f64v(t_156, v4_z_1));
+        const f64v t_122 = fma_f64v(r_z_4, r_z_4, fma_f64v(r_y_4, r_y_4, mul_f64v(r_x_4, r_x_4))); /* orbit_terms.aeth:17 */
+        const f64v t_123 = sqrt_f64v(t_117); /* orbit_terms.aeth:28 */
+        const f64v t_124 = mul_f64v(inverse_r_3, inverse_r_3); /* orbit_terms.aeth:17 */
+        const f64v t_125 = mul_f64v(r_z_3, inverse_r_3); /* orbit_terms.aeth:21 */
+        const f64v t_126 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_124, inverse_r_3)); /* orbit_terms.aeth:17 */
+        const f64v t_127 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_124, t_124), inverse_r_3)); /* orbit_terms.aeth:22 */
+        const f64v density_3 = mul_f64v(splat_f64v(3.725e-09), t_121); /* orbit_terms.aeth:27 */
+        const f64v t_128 = mul_f64v(t_18, density_3); /* orbit_terms.aeth:28 */
+        const f64v q_3 = mul_f64v(splat_f64v(5.0), mul_f64v(t_125, t_125)); /* orbit_terms.aeth:21 */
+        const f64v t_129 = fma_f64v(r_y_3, splat_f64v(args->t_14), mul_f64v(r_x_3, splat_f64v(args->t_13))); /* orbit_terms.aeth:37 */
+        const f64v t_130 = mul_f64v(t_127, sub_f64v(splat_f64v(1.0), q_3)); /* orbit_terms.aeth:22 */
+        const f64v along_3 = fma_f64v(r_z_3, splat_f64v(args->t_15), t_129); /* orbit_terms.aeth:37 */
+        const f64v t_131 = rsqrt_cube_f64v(t_119); /* orbit_terms.aeth:33 */
+        const boolv t_132 = lt_f64v(fnma_f64v(along_3, along_3, t_75), splat_f64v(40680631.59076899)); /* orbit_terms.aeth:38 */
+        const f64v t_133 = mul_f64v(mul_f64v(t_127, sub_f64v(splat_f64v(3.0), q_3)), r_z_3); /* orbit_terms.aeth:22 */
+        const boolv t_134 = and_boolv(lt_f64v(along_3, splat_f64v(0.0)), t_132); /* orbit_terms.aeth:38 */
+        const f64v t_135 = mul_f64v(t_126, r_x_3); /* orbit_terms.aeth:17 */
+        const f64v t_136 = add_f64v(mul_f64v(t_126, r_z_3), t_133); /* orbit_terms.aeth:44 */
+        const f64v t_137 = mul_f64v(t_130, r_x_3); /* orbit_terms.aeth:22 */
+        const f64v t_138 = mul_f64v(t_126, r_y_3); /* orbit_terms.aeth:17 */
+        const f64v t_139 = mul_f64v(t_128, t_123); /* orbit_terms.aeth:28 */
+        const f64v t_140 = add_f64v(t_135, t_137); /* orbit_terms.aeth:44 */
+        const f64v t_141 = add_f64v(t_138, mul_f64v(t_130, r_y_3));
+        const f64v t_142 = add_f64v(t_140, mul_f64v(t_139, wind_x_3));
+        const f64v t_143 = add_f64v(t_141, mul_f64v(t_139, wind_y_3));
+        const f64v t_144 = add_f64v(t_136, mul_f64v(t_139, v3_z_1));
+        const f64v t_145 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_118, d_x_5), splat_f64v(args->t_4))); /* orbit_terms.aeth:33 */
+        const f64v t_146 = add_f64v(t_142, t_145); /* orbit_terms.aeth:45 */
+        const f64v t_147 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_118, d_y_5), splat_f64v(args->t_5))); /* orbit_terms.aeth:33 */
+        const f64v t_148 = mul_f64v(t_19, t_118); /* orbit_terms.aeth:40 */
+        const f64v t_149 = add_f64v(t_143, t_147); /* orbit_terms.aeth:45 */
+        const f64v t_150 = mul_f64v(t_148, d_x_5); /* orbit_terms.aeth:40 */
+        const f64v t_151 = sub_f64v(mul_f64v(t_118, d_z_5), splat_f64v(args->t_6)); /* orbit_terms.aeth:33 */
+        const f64v t_152 = sqrt_f64v(t_122); /* orbit_terms.aeth:17 */
+        const f64v t_153 = mul_f64v(t_148, d_y_5); /* orbit_terms.aeth:40 */
+        const f64v t_154 = mul_f64v(t_148, d_z_5);
+        const f64v t_155 = select_f64v(t_134, splat_f64v(0.0), t_150);
+        const f64v t_156 = select_f64v(t_134, splat_f64v(0.0), t_153);
+        const f64v t_157 = add_f64v(t_144, mul_f64v(splat_f64v(132712440018.0), t_151)); /* orbit_terms.aeth:45 */
+        const f64v t_158 = select_f64v(t_134, splat_f64v(0.0), t_154); /* orbit_terms.aeth:40 */
         const f64v d_x_7 = sub_f64v(splat_f64v(args->sun_x_1), r_x_4); /* orbit_terms.aeth:32 */
         const f64v d_y_7 = sub_f64v(splat_f64v(args->sun_y_1), r_y_4);
         const f64v d_z_7 = sub_f64v(splat_f64v(args->sun_z_1), r_z_4);
-        const f64v t_160 = fma_f64v(d_z_7, d_z_7, fma_f64v(d_y_7, d_y_7, mul_f64v(d_x_7, d_x_7))); /* orbit_terms.aeth:33 */
-        const f64v t_161 = rsqrt_cube_f64v(t_160);
-        const f64v t_162 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_161, d_x_7), splat_f64v(args->t_5)));
-        const f64v t_163 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_161, d_y_7), splat_f64v(args->t_6)));
-        const f64v t_164 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_161, d_z_7), splat_f64v(args->t_7)));
-        const f64v t_165 = add_f64v(t_157, t_162); /* orbit_terms.aeth:45 */
-        const f64v t_166 = add_f64v(t_158, t_163);
-        const f64v t_167 = add_f64v(t_159, t_164);
+        const f64v t_159 = fma_f64v(d_y_7, d_y_7, mul_f64v(d_x_7, d_x_7)); /* orbit_terms.aeth:33 */
+        const f64v t_160 = mul_f64v(t_131, d_z_6);
+        const f64v t_161 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_131, d_x_6), splat_f64v(args->t_9)));
+        const f64v t_162 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_131, d_y_6), splat_f64v(args->t_10)));
+        const f64v a3_x_1 = add_f64v(add_f64v(t_146, t_161), t_155); /* orbit_terms.aeth:45 */
+        const f64v a3_y_1 = add_f64v(add_f64v(t_149, t_162), t_156);
+        const f64v v4_x_1 = fma_f64v(splat_f64v(args->dt_1), a3_x_1, v_x_1); /* orbit.aeth:46 */
+        const f64v t_163 = mul_f64v(splat_f64v(4902.800066), sub_f64v(t_160, splat_f64v(args->t_11))); /* orbit_terms.aeth:33 */
+        const f64v v4_y_1 = fma_f64v(splat_f64v(args->dt_1), a3_y_1, v_y_1); /* orbit.aeth:46 */
+        const f64v a3_z_1 = add_f64v(add_f64v(t_157, t_163), t_158); /* orbit_terms.aeth:45 */
+        const f64v wind_x_4 = fma_f64v(splat_f64v(7.292115e-05), r_y_4, v4_x_1); /* orbit_terms.aeth:26 */
+        const f64v inverse_r_4 = div_f64v(splat_f64v(1.0), t_152); /* orbit_terms.aeth:17 */
+        const f64v wind_y_4 = fnma_f64v(splat_f64v(7.292115e-05), r_x_4, v4_y_1); /* orbit_terms.aeth:26 */
+        const f64v v4_z_1 = fma_f64v(splat_f64v(args->dt_1), a3_z_1, v_z_1); /* orbit.aeth:46 */
+        const f64v t_164 = fma_f64v(v4_z_1, v4_z_1, fma_f64v(wind_y_4, wind_y_4, mul_f64v(wind_x_4, wind_x_4))); /* orbit_terms.aeth:28 */
+        const f64v t_165 = rsqrt_cube_f64v(fma_f64v(d_z_7, d_z_7, t_159)); /* orbit_terms.aeth:33 */
         const f64v d_x_8 = sub_f64v(splat_f64v(args->moon_x_1), r_x_4); /* orbit_terms.aeth:32 */
         const f64v d_y_8 = sub_f64v(splat_f64v(args->moon_y_1), r_y_4);
         const f64v d_z_8 = sub_f64v(splat_f64v(args->moon_z_1), r_z_4);
-        const f64v t_168 = fma_f64v(d_z_8, d_z_8, fma_f64v(d_y_8, d_y_8, mul_f64v(d_x_8, d_x_8))); /* orbit_terms.aeth:33 */
-        const f64v t_169 = rsqrt_cube_f64v(t_168);
-        const f64v t_170 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_169, d_x_8), splat_f64v(args->t_10)));
-        const f64v t_171 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_169, d_y_8), splat_f64v(args->t_11)));
-        const f64v t_172 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_169, d_z_8), splat_f64v(args->t_12)));
-        const f64v t_173 = add_f64v(t_165, t_170); /* orbit_terms.aeth:45 */
-        const f64v t_174 = add_f64v(t_166, t_171);
-        const f64v t_175 = add_f64v(t_167, t_172);
-        const f64v t_176 = fma_f64v(r_y_4, splat_f64v(args->t_15), mul_f64v(r_x_4, splat_f64v(args->t_14))); /* orbit_terms.aeth:37 */
-        const f64v along_4 = fma_f64v(r_z_4, splat_f64v(args->t_16), t_176);
-        const boolv t_177 = lt_f64v(fnma_f64v(along_4, along_4, t_140), splat_f64v(40680631.59076899)); /* orbit_terms.aeth:38 */
-        const boolv t_178 = and_boolv(lt_f64v(along_4, splat_f64v(0.0)), t_177);
-        const f64v t_179 = mul_f64v(t_17, t_161); /* orbit_terms.aeth:40 */
-        const f64v a4_x_1 = add_f64v(t_173, select_f64v(t_178, splat_f64v(0.0), mul_f64v(t_179, d_x_7))); /* orbit_terms.aeth:45 */
-        const f64v a4_y_1 = add_f64v(t_174, select_f64v(t_178, splat_f64v(0.0), mul_f64v(t_179, d_y_7)));
-        const f64v a4_z_1 = add_f64v(t_175, select_f64v(t_178, splat_f64v(0.0), mul_f64v(t_179, d_z_7)));
-        const f64v t_180 = fma_f64v(splat_f64v(2.0), v3_x_1, fma_f64v(splat_f64v(2.0), v2_x_1, v_x_1)); /* orbit.aeth:48 */
-        const f64v t_181 = fma_f64v(splat_f64v(2.0), v3_y_1, fma_f64v(splat_f64v(2.0), v2_y_1, v_y_1));
-        const f64v t_182 = fma_f64v(splat_f64v(2.0), v3_z_1, fma_f64v(splat_f64v(2.0), v2_z_1, v_z_1));
-        const f64v r_x_5 = fma_f64v(splat_f64v(args->t_19), add_f64v(t_180, v4_x_1), r_x_1);
-        const f64v r_y_5 = fma_f64v(splat_f64v(args->t_19), add_f64v(t_181, v4_y_1), r_y_1);
-        const f64v r_z_5 = fma_f64v(splat_f64v(args->t_19), add_f64v(t_182, v4_z_1), r_z_1);
-        const f64v t_183 = fma_f64v(splat_f64v(2.0), a3_x_1, fma_f64v(splat_f64v(2.0), a2_x_1, a1_x_1)); /* orbit.aeth:49 */
-        const f64v t_184 = fma_f64v(splat_f64v(2.0), a3_y_1, fma_f64v(splat_f64v(2.0), a2_y_1, a1_y_1));
-        const f64v t_185 = fma_f64v(splat_f64v(2.0), a3_z_1, fma_f64v(splat_f64v(2.0), a2_z_1, a1_z_1));
-        const f64v v_x_2 = fma_f64v(splat_f64v(args->t_19), add_f64v(t_183, a4_x_1), v_x_1);
-        const f64v v_y_2 = fma_f64v(splat_f64v(args->t_19), add_f64v(t_184, a4_y_1), v_y_1);
-        const f64v v_z_2 = fma_f64v(splat_f64v(args->t_19), add_f64v(t_185, a4_z_1), v_z_1);
+        const f64v t_166 = fma_f64v(d_z_8, d_z_8, fma_f64v(d_y_8, d_y_8, mul_f64v(d_x_8, d_x_8))); /* orbit_terms.aeth:33 */
+        const f64v t_167 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_152), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
+        const f64v t_168 = exp_f64v(t_167);
+        const f64v t_169 = fma_f64v(splat_f64v(2.0), a2_x_1, a1_x_1); /* orbit.aeth:49 */
+        const f64v t_170 = sqrt_f64v(t_164); /* orbit_terms.aeth:28 */
+        const f64v t_171 = fma_f64v(splat_f64v(2.0), a2_y_1, a1_y_1); /* orbit.aeth:49 */
+        const f64v t_172 = fma_f64v(splat_f64v(2.0), a2_z_1, a1_z_1);
+        const f64v t_173 = mul_f64v(inverse_r_4, inverse_r_4); /* orbit_terms.aeth:17 */
+        const f64v t_174 = mul_f64v(r_z_4, inverse_r_4); /* orbit_terms.aeth:21 */
+        const f64v t_175 = fma_f64v(splat_f64v(2.0), a3_x_1, t_169); /* orbit.aeth:49 */
+        const f64v t_176 = fma_f64v(splat_f64v(2.0), a3_y_1, t_171);
+        const f64v t_177 = fma_f64v(splat_f64v(2.0), a3_z_1, t_172);
+        const f64v density_4 = mul_f64v(splat_f64v(3.725e-09), t_168); /* orbit_terms.aeth:27 */
+        const f64v q_4 = mul_f64v(splat_f64v(5.0), mul_f64v(t_174, t_174)); /* orbit_terms.aeth:21 */
+        const f64v t_178 = mul_f64v(t_18, density_4); /* orbit_terms.aeth:28 */
+        const f64v t_179 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_173, inverse_r_4)); /* orbit_terms.aeth:17 */
+        const f64v t_180 = rsqrt_cube_f64v(t_166); /* orbit_terms.aeth:33 */
+        const f64v t_181 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_173, t_173), inverse_r_4)); /* orbit_terms.aeth:22 */
+        const f64v t_182 = mul_f64v(t_19, t_165); /* orbit_terms.aeth:40 */
+        const f64v t_183 = mul_f64v(t_181, sub_f64v(splat_f64v(1.0), q_4)); /* orbit_terms.aeth:22 */
+        const f64v t_184 = mul_f64v(mul_f64v(t_181, sub_f64v(splat_f64v(3.0), q_4)), r_z_4);
+        const f64v t_185 = fma_f64v(r_y_4, splat_f64v(args->t_14), mul_f64v(r_x_4, splat_f64v(args->t_13))); /* orbit_terms.aeth:37 */
+        const f64v along_4 = fma_f64v(r_z_4, splat_f64v(args->t_15), t_185);
+        const f64v t_186 = fma_f64v(splat_f64v(2.0), v3_x_1, fma_f64v(splat_f64v(2.0), v2_x_1, v_x_1)); /* orbit.aeth:48 */
+        const f64v t_187 = mul_f64v(t_178, t_170); /* orbit_terms.aeth:28 */
+        const f64v t_188 = add_f64v(mul_f64v(t_179, r_z_4), t_184); /* orbit_terms.aeth:44 */
+        const f64v t_189 = mul_f64v(t_187, wind_x_4); /* orbit_terms.aeth:28 */
+        const f64v t_190 = mul_f64v(t_187, wind_y_4);
+        const f64v t_191 = fnma_f64v(along_4, along_4, t_122); /* orbit_terms.aeth:38 */
+        const f64v t_192 = add_f64v(t_188, mul_f64v(t_187, v4_z_1)); /* orbit_terms.aeth:44 */
+        const f64v t_193 = add_f64v(t_186, v4_x_1); /* orbit.aeth:48 */
+        const boolv t_194 = and_boolv(lt_f64v(along_4, splat_f64v(0.0)), lt_f64v(t_191, splat_f64v(40680631.59076899))); /* orbit_terms.aeth:38 */
+        const f64v t_195 = fma_f64v(splat_f64v(2.0), v3_y_1, fma_f64v(splat_f64v(2.0), v2_y_1, v_y_1)); /* orbit.aeth:48 */
+        const f64v t_196 = add_f64v(t_195, v4_y_1);
+        const f64v t_197 = fma_f64v(splat_f64v(2.0), v3_z_1, fma_f64v(splat_f64v(2.0), v2_z_1, v_z_1));
+        const f64v t_198 = mul_f64v(t_179, r_x_4); /* orbit_terms.aeth:17 */
+        const f64v t_199 = mul_f64v(t_179, r_y_4);
+        const f64v t_200 = add_f64v(add_f64v(t_198, mul_f64v(t_183, r_x_4)), t_189); /* orbit_terms.aeth:44 */
+        const f64v t_201 = add_f64v(add_f64v(t_199, mul_f64v(t_183, r_y_4)), t_190);
+        const f64v t_202 = add_f64v(t_197, v4_z_1); /* orbit.aeth:48 */
+        const f64v t_203 = select_f64v(t_194, splat_f64v(0.0), mul_f64v(t_182, d_x_7)); /* orbit_terms.aeth:40 */
+        const f64v t_204 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_165, d_x_7), splat_f64v(args->t_4))); /* orbit_terms.aeth:33 */
+        const f64v t_205 = add_f64v(t_200, t_204); /* orbit_terms.aeth:45 */
+        const f64v t_206 = sub_f64v(mul_f64v(t_165, d_y_7), splat_f64v(args->t_5)); /* orbit_terms.aeth:33 */
+        const f64v t_207 = sub_f64v(mul_f64v(t_165, d_z_7), splat_f64v(args->t_6));
+        const f64v t_208 = mul_f64v(t_180, d_x_8);
+        const f64v t_209 = mul_f64v(t_180, d_y_8);
+        const f64v t_210 = mul_f64v(t_180, d_z_8);
+        const f64v t_211 = add_f64v(t_201, mul_f64v(splat_f64v(132712440018.0), t_206)); /* orbit_terms.aeth:45 */
+        const f64v t_212 = add_f64v(t_192, mul_f64v(splat_f64v(132712440018.0), t_207));
+        const f64v t_213 = sub_f64v(t_210, splat_f64v(args->t_11)); /* orbit_terms.aeth:33 */
+        const f64v t_214 = mul_f64v(splat_f64v(4902.800066), sub_f64v(t_208, splat_f64v(args->t_9)));
+        const f64v t_215 = mul_f64v(splat_f64v(4902.800066), sub_f64v(t_209, splat_f64v(args->t_10)));
+        const f64v t_216 = add_f64v(t_211, t_215); /* orbit_terms.aeth:45 */
+        const f64v a4_x_1 = add_f64v(add_f64v(t_205, t_214), t_203);
+        const f64v t_217 = add_f64v(t_175, a4_x_1); /* orbit.aeth:49 */
+        const f64v t_218 = add_f64v(t_212, mul_f64v(splat_f64v(4902.800066), t_213)); /* orbit_terms.aeth:45 */
+        const f64v a4_y_1 = add_f64v(t_216, select_f64v(t_194, splat_f64v(0.0), mul_f64v(t_182, d_y_7)));
+        const f64v a4_z_1 = add_f64v(t_218, select_f64v(t_194, splat_f64v(0.0), mul_f64v(t_182, d_z_7)));
+        const f64v t_219 = add_f64v(t_176, a4_y_1); /* orbit.aeth:49 */
+        const f64v t_220 = add_f64v(t_177, a4_z_1);
+        const f64v r_x_5 = fma_f64v(splat_f64v(args->t_17), t_193, r_x_1); /* orbit.aeth:48 */
+        const f64v r_y_5 = fma_f64v(splat_f64v(args->t_17), t_196, r_y_1);
+        const f64v r_z_5 = fma_f64v(splat_f64v(args->t_17), t_202, r_z_1);
+        const f64v v_x_2 = fma_f64v(splat_f64v(args->t_17), t_217, v_x_1); /* orbit.aeth:49 */
+        const f64v v_y_2 = fma_f64v(splat_f64v(args->t_17), t_219, v_y_1);
+        const f64v v_z_2 = fma_f64v(splat_f64v(args->t_17), t_220, v_z_1);
         const i64 step_2 = add_i64(step_1, 1); /* orbit.aeth:40 */
         r_x_1 = r_x_5;
         r_y_1 = r_y_5;
@@ -1958,15 +2218,15 @@ AETH_INLINE void propagate_body(AETH_ARGUMENTS(propagate), AETH_LANES_ARGUMENT)
     store_f64v(args->vel_1, 2, v_z_1, i);
 }
 
-AETH_KERNEL(gravity, 0, 0)
-AETH_KERNEL(zonal, 1, 0)
-AETH_KERNEL(atmosphere, 2, 0)
-AETH_KERNEL(solar, 3, 0)
-AETH_KERNEL(lunar, 4, 0)
-AETH_KERNEL(light, 5, 0)
-AETH_KERNEL(forces, 6, 0)
-AETH_KERNEL(evaluate, 7, 0)
-AETH_KERNEL(propagate, 8, 0)
+AETH_KERNEL(gravity_, 0, 0)
+AETH_KERNEL(zonal_, 1, 0)
+AETH_KERNEL(atmosphere_, 2, 0)
+AETH_KERNEL(solar_, 3, 0)
+AETH_KERNEL(lunar_, 4, 0)
+AETH_KERNEL(light_, 5, 0)
+AETH_KERNEL(forces_, 6, 0)
+AETH_KERNEL(evaluate_, 7, 0)
+AETH_KERNEL(propagate_, 8, 0)
 
 extern "C" aeth_cuda_entry *const orbit_cuda_entries[] = {
     gravity_entry,

@@ -40,6 +40,11 @@ static inline aeth_status orbit_resize_sats(orbit_model *model, int64_t count)
     return aeth_resize(orbit_instance(model), 0, count);
 }
 
+static inline aeth_status orbit_reserve_sats(orbit_model *model, int64_t capacity)
+{
+    return aeth_reserve(orbit_instance(model), 0, capacity);
+}
+
 static inline int64_t orbit_count_sats(orbit_model *model)
 {
     return aeth_count(orbit_instance(model), 0);
