@@ -7,9 +7,9 @@
 
 /* AETH_CUDA_ATOMICS is for a host compiler that has been given CUDA's functions. */
 #if defined(__CUDACC__) || defined(AETH_CUDA_ATOMICS)
-#define AETH_DEVICE_ATOMICS true
-#define AETH_SHARED_LOAD(T, word) (*(const volatile T *)(word))
-#define AETH_SHARED_STORE(T, word, value) (*(volatile T *)(word) = (value))
+#define AETH_DEVICE_ATOMICS
+#define AETH_SHARED_LOAD(T, word) (*(T const volatile *)(word))
+#define AETH_SHARED_STORE(T, word, value) (*(T volatile *)(word) = (value))
 #define AETH_SHARED_ADD(W, word, value) atomicAdd((W *)(word), (W)(value))
 #define AETH_SHARED_SWAP(W, word, value) atomicExch((W *)(word), (W)(value))
 #define AETH_SHARED_REPLACE(W, word, expected, value) atomicCAS((W *)(word), (W)(expected), (W)(value))

@@ -28,7 +28,7 @@ AETH_EACH_FLOAT(AETH_ONE_WORD_FLOAT)
     AETH_INLINE T cell_identity_##T(aeth_policy policy) \
     { \
         const u##B top = ~(u##B)0 >> AETH_IS_SIGNED(T); \
-        return (T)(policy == AETH_MIN || policy == AETH_MIN_ABS ? top : policy == AETH_MAX ? ~top : 0); \
+        return (T)(policy == AETH_MIN || policy == AETH_MIN_ABS ? top : ~top * (policy == AETH_MAX)); \
     }
 AETH_EACH_INTEGER(AETH_ONE_WORD_INTEGER)
 

@@ -262,6 +262,28 @@ static void headroom(int threads)
     close_rig(r);
 }
 
+static void carries(int threads)
+{
+    enum { FIRST_BIN = 31, BINS = 4 }; /* those that known terms reach */
+    make_known_terms();
+    const rig r = open_rig(threads, 1);
+    aeth_view bins;
+    OK(aeth_open_lanes(r.board, board_member_total, AETH_HOST_READ_WRITE, &bins));
+    nearly_fill_bins(bins.data, bins.component_stride);
+    OK(aeth_close(&bins));
+    load_terms(&r, r.board, terms);
+    run_by_hand(&r, SCATTER);
+    check_known(&r, 1);
+
+    int emptied = 0;
+    OK(aeth_open_lanes(r.board, board_member_total, AETH_HOST_READ, &bins));
+    for (int bin = FIRST_BIN; bin < FIRST_BIN + BINS; bin++)
+        emptied += llabs(AETH_AT(int64_t, bins, 0, bin)) < 1LL << 50;
+    OK(aeth_close(&bins));
+    CHECK(emptied > 0);
+    close_rig(r);
+}
+
 void scatter_cases(int first, int last)
 {
     for (int threads = first; threads <= last; threads += 5)
@@ -269,4 +291,5 @@ void scatter_cases(int first, int last)
     one_bit_pattern(first, last);
     launches_at_once(first == ON_GPU ? ON_GPU : 3);
     headroom(last);
+    carries(last);
 }

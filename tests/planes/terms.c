@@ -56,3 +56,12 @@ void shuffle(void *items, size_t size, int count)
         memcpy(other, held, size);
     }
 }
+
+void nearly_fill_bins(uint64_t *cell, int64_t stride)
+{
+    for (int bin = 0; bin < 66; bin++) {
+        const uint64_t carry = (uint64_t)(bin % 2 ? 1 : -1) * ((1 << 30) - 1);
+        cell[bin * stride] += carry << 32;
+        cell[(bin + 1) * stride] -= carry;
+    }
+}

@@ -20,4 +20,7 @@ uint64_t random_below(uint64_t limit);
 void make_terms(family kind, aeth_scalar scalar, double *terms, int count);
 void shuffle(void *items, size_t size, int count);
 
+/* Brings a cleared AETH_EXACT cell's bins to the brink of carrying, and leaves its total at zero. */
+void nearly_fill_bins(uint64_t *cell, int64_t stride);
+
 #endif
