@@ -203,7 +203,7 @@ static size_t bytes_for(crowd_model *crowd, aeth_status (*launch)(crowd_model *)
 
 static void memory_follows_the_hits_and_the_room(const fixture *f)
 {
-    const size_t per_thread = 400000, threads = (size_t)f->options.threads;
+    const size_t per_thread = 1000000, threads = (size_t)f->options.threads;
     crowd_model *crowd = new_crowd(f, (sources){.count = 1000, .slots = 200000, .most_copies = 1});
     OK(aeth_reserve(crowd_instance(crowd), crowd_domain_slots, 0));
     CHECK(bytes_for(crowd, crowd_spread, AETH_OK) <
