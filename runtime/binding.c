@@ -247,6 +247,13 @@ static bool has_same_cells(const aeth_member_info *a, const aeth_member_info *b)
            (a->policy == b->policy || (holds_plain_values(a->policy) && holds_plain_values(b->policy)));
 }
 
+static void mark_as_sharing(aeth_instance *instance)
+{
+    pthread_mutex_lock(&instance->lock);
+    instance->shares = true;
+    pthread_mutex_unlock(&instance->lock);
+}
+
 aeth_status aeth_share(aeth_instance *instance, int member, aeth_instance *source, int source_member)
 {
     REQUIRE(instance);
@@ -262,7 +269,8 @@ aeth_status aeth_share(aeth_instance *instance, int member, aeth_instance *sourc
         return FAIL(AETH_ERROR_ARGUMENT, "cannot share '%s' with '%s': their types or policies differ",
                     info->name, source_info->name);
 
-    instance->shares = source->shares = true;
+    mark_as_sharing(instance);
+    mark_as_sharing(source);
     ENTER(instance, false);
     aeth_buffer *buffer = source->buffers[source_member];
     if (instance->buffers[member] == buffer)

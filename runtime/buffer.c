@@ -186,8 +186,9 @@ static aeth_status transfer(aeth_buffer *buffer, aeth_space to)
     buffer->copies[AETH_HOST].behind_transfer = buffer->copies[AETH_DEVICE].behind_transfer = true;
     buffer->copies[to].current = true;
 
-    /* Managed pages move rather than multiply, and the side they left must ask again. */
-    buffer->copies[other(to)].current = !buffer->spec.unified;
+    /* Managed pages move rather than multiply, and the side they left must ask again, unless it is a graph's.
+     */
+    buffer->copies[other(to)].current = !buffer->spec.unified || aeth_buffer_is_exposed_in(buffer, other(to));
     return AETH_OK;
 }
 
@@ -239,7 +240,8 @@ aeth_status aeth_buffer_hand_back(aeth_buffer *buffer)
 
 aeth_status aeth_buffer_release(aeth_buffer *buffer, aeth_space space, int use, aeth_event **mark)
 {
-    if (use & AETH_USE_WRITE) {
+    /* The host waits for a kernel that reads its own pages only if it has to fetch them. */
+    if (use & AETH_USE_WRITE || (use && space == AETH_DEVICE && buffer->spec.unified)) {
         buffer->copies[space].current = buffer->changed = true;
         buffer->copies[other(space)].current = false;
     }

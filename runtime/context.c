@@ -74,6 +74,8 @@ aeth_status aeth_context_create(const aeth_options *options, aeth_context **cont
                    !gpu               ? AETH_PAGEABLE
                    : created->unified ? AETH_MANAGED
                                       : AETH_PINNED);
+    aeth_pool_init(&created->scratch, NULL, NULL, AETH_PAGEABLE);
+    created->scratch.is_scratch = true;
     pthread_mutex_init(&created->sharing, NULL);
     *context = created;
     return AETH_OK;
@@ -84,11 +86,18 @@ aeth_status aeth_context_trim(aeth_context *context)
     REQUIRE(context);
     if (!context->gpu) {
         aeth_pool_trim(&context->pool);
+        aeth_pool_trim(&context->scratch);
         return AETH_OK;
     }
     int previous;
     aeth_status status = context->gpu->select(context->device, &previous);
-    aeth_pool_trim(&context->pool);
+    bool capturing = false;
+    if (status == AETH_OK)
+        status = context->gpu->is_capturing(context->device, &capturing);
+    if (capturing)
+        status = FAIL(AETH_ERROR_BUSY, "cannot free a context's memory while its stream is being captured");
+    else
+        aeth_pool_trim(&context->pool);
     if (status == AETH_OK)
         status = context->gpu->trim(context->device);
     context->gpu->deselect(context->device, previous);
@@ -103,7 +112,10 @@ aeth_status aeth_context_destroy(aeth_context *context)
     if (instances > 0)
         return FAIL(AETH_ERROR_BUSY, "cannot destroy a context before its instances: %d left", instances);
     const aeth_status status = aeth_context_trim(context);
+    if (status == AETH_ERROR_BUSY)
+        return status;
     aeth_pool_deinit(&context->pool);
+    aeth_pool_deinit(&context->scratch);
     if (context->gpu)
         context->gpu->close(context->device);
     pthread_mutex_destroy(&context->sharing);

@@ -14,7 +14,7 @@ struct aeth_context {
     int threads;
     bool exact_threads;
     int64_t cache_bytes; /* of the last level */
-    aeth_host_pool pool;
+    aeth_host_pool pool, scratch;
     pthread_mutex_t sharing; /* held during every call on an instance that shares an array */
     atomic_int instances;
 };

@@ -1,6 +1,6 @@
 /* Hands the samples of a kernel with sinks to its CPU threads.
  *
- * Without rows, each worker gets its usual share. With rows, workers draw small
+ * Without rows, each worker gets its usual share. With rows, workers draw
  * pieces in order, and a finished piece waits only for the one before it to claim
  * its rows. That piece has been drawn, so it is running: nothing can deadlock,
  * even if the workers run one after another.
@@ -10,7 +10,7 @@
 #include <sched.h>
 #include <string.h>
 
-enum { MOST_PIECE_SAMPLES = 8192, MOST_PIECE_COST = 2000000, SPINS_BEFORE_YIELDING = 2000 };
+enum { MOST_PIECE_SAMPLES = 32768, MOST_PIECE_COST = 4000000, SPINS_BEFORE_YIELDING = 2000 };
 
 typedef struct {
     _Alignas(AETH_CACHE_LINE) int64_t piece;
@@ -92,7 +92,7 @@ static void plan(dispatcher *d, const aeth_module *module, const aeth_kernel_inf
         return;
     const int64_t affordable =
         aeth_min(MOST_PIECE_SAMPLES, MOST_PIECE_COST / (kernel->cost > 0 ? kernel->cost : 1));
-    d->piece_samples = (aeth_min(affordable, d->samples / threads) / 64 + 1) * 64;
+    d->piece_samples = (aeth_min(affordable, d->samples / threads / 4) / 64 + 1) * 64;
     d->pieces = (d->samples + d->piece_samples - 1) / d->piece_samples;
 }
 
@@ -158,7 +158,7 @@ static void close_drains(dispatcher *d, aeth_host_pool *pool)
 aeth_status aeth_dispatch(aeth_instance *instance, int kernel, aeth_launch_info *launch, bool *ran)
 {
     const aeth_kernel_info *info = &instance->module->kernels[kernel];
-    aeth_host_pool *pool = &instance->context->pool;
+    aeth_host_pool *pool = &instance->context->scratch;
     const size_t sinks = (size_t)info->sink_count, threads = (size_t)launch->threads;
     const size_t bytes = sinks * sizeof(aeth_drain) + threads * sizeof(worker_state) +
                          sinks * threads * (sizeof(aeth_outlet) + sizeof(aeth_sink *));

@@ -3,14 +3,30 @@
 
 #include <inttypes.h>
 
+static int64_t read_size(const aeth_instance *instance, const int64_t *sizes, int domain)
+{
+    if (domain < 0 || domain >= instance->module->domain_count)
+        return -1;
+    pthread_mutex_t *lock = (pthread_mutex_t *)&instance->lock;
+    pthread_mutex_lock(lock);
+    const int64_t size = sizes[domain];
+    pthread_mutex_unlock(lock);
+    return size;
+}
+
 int64_t aeth_count(const aeth_instance *instance, int domain)
 {
-    return instance && domain >= 0 && domain < instance->module->domain_count ? instance->counts[domain] : -1;
+    return instance ? read_size(instance, instance->counts, domain) : -1;
 }
 
 int64_t aeth_capacity(const aeth_instance *instance, int domain)
 {
-    return aeth_count(instance, domain) < 0 ? -1 : instance->capacities[domain];
+    return instance ? read_size(instance, instance->capacities, domain) : -1;
+}
+
+int64_t aeth_needed_capacity(const aeth_instance *instance, int domain)
+{
+    return instance ? read_size(instance, instance->needed, domain) : -1;
 }
 
 aeth_status aeth_move_member(aeth_instance *instance, int member, int64_t capacity)
@@ -119,9 +135,4 @@ aeth_status aeth_prepare_spare_rows(aeth_instance *instance, int domain, const c
 {
     TRY(check_resizable(instance, domain, action));
     return grow(instance, domain, instance->capacities[domain]); /* an array that was shared may be smaller */
-}
-
-int64_t aeth_needed_capacity(const aeth_instance *instance, int domain)
-{
-    return aeth_count(instance, domain) < 0 ? -1 : instance->needed[domain];
 }

@@ -41,6 +41,16 @@ static aeth_status allocate(aeth_host_pool *pool, size_t bytes, const char *purp
     return AETH_OK;
 }
 
+static void free_spare(aeth_host_pool *pool, spare **link)
+{
+    spare *block = *link;
+    *link = block->next;
+    if (pool->kind == AETH_PAGEABLE)
+        free(block);
+    else
+        pool->gpu->free(pool->device, pool->kind, block);
+}
+
 /* Frees the oldest spares until at most `bytes` remain. */
 static void keep_at_most(aeth_host_pool *pool, size_t bytes)
 {
@@ -52,23 +62,25 @@ static void keep_at_most(aeth_host_pool *pool, size_t bytes)
             link = &block->next;
             continue;
         }
-        *link = block->next;
-        if (pool->kind == AETH_PAGEABLE)
-            free(block);
-        else
-            pool->gpu->free(pool->device, pool->kind, block);
+        free_spare(pool, link);
     }
 }
 
-/* Takes the smallest spare that fits and wastes at most a quarter. */
+/* Takes the smallest spare that fits, if an array would waste at most a quarter of it.
+ * When no scratch fits, the largest makes way for the new block. */
 static bool reuse(aeth_host_pool *pool, size_t bytes, aeth_block *block)
 {
-    spare **best = NULL;
+    spare **best = NULL, **largest = NULL;
     for (spare **link = &pool->spares; *link; link = &(*link)->next) {
         const size_t size = (*link)->bytes;
-        if (size >= bytes && size - bytes <= bytes / 4 && (!best || size < (*best)->bytes))
+        if (size >= bytes && (pool->is_scratch || size - bytes <= bytes / 4) &&
+            (!best || size < (*best)->bytes))
             best = link;
+        if (!largest || size > (*largest)->bytes)
+            largest = link;
     }
+    if (!best && largest && pool->is_scratch)
+        free_spare(pool, largest);
     if (!best)
         return false;
     *block = (aeth_block){*best, (*best)->bytes};
@@ -104,7 +116,8 @@ void aeth_pool_give(aeth_host_pool *pool, aeth_block block)
     *freed = (spare){pool->spares, block.bytes};
     pool->spares = freed;
     pool->used_bytes -= block.bytes;
-    keep_at_most(pool, pool->peak_bytes);
+    if (!pool->is_scratch)
+        keep_at_most(pool, pool->peak_bytes);
     pthread_mutex_unlock(&pool->lock);
 }
 

@@ -1,6 +1,9 @@
 /* Keeps freed host blocks for reuse: pinning memory or faulting it in costs far
- * more than filling it. Holds no more spare bytes than were ever in use at once.
- * Safe from any thread. */
+ * more than filling it. Safe from any thread.
+ *
+ * A pool of arrays holds no more spare bytes than were ever in use at once. A
+ * pool of scratch, which lasts one launch, holds no more blocks than that. Its
+ * blocks only grow, so any cycle of launches soon stops allocating. */
 #ifndef AETH_HOST_POOL_H
 #define AETH_HOST_POOL_H
 
@@ -20,6 +23,7 @@ typedef struct {
     const aeth_device_ops *gpu;
     aeth_device *device;
     aeth_memory_kind kind;
+    bool is_scratch;
     pthread_mutex_t lock;
     struct aeth_spare *spares; /* newest first */
     size_t used_bytes, peak_bytes;

@@ -9,8 +9,9 @@
 aeth_status aeth_begin_call(aeth_call *call, aeth_instance *instance, bool capturable)
 {
     aeth_context *context = instance->context;
-    *call = (aeth_call){.context = context, .locked = instance->shares};
-    if (call->locked)
+    *call = (aeth_call){.instance = instance};
+    pthread_mutex_lock(&instance->lock);
+    if (instance->shares)
         pthread_mutex_lock(&context->sharing);
     if (!context->gpu)
         return AETH_OK;
@@ -27,11 +28,12 @@ aeth_status aeth_begin_call(aeth_call *call, aeth_instance *instance, bool captu
 
 void aeth_end_call(aeth_call *call)
 {
-    aeth_context *context = call->context;
+    aeth_context *context = call->instance->context;
     if (context->gpu)
         context->gpu->deselect(context->device, call->previous_device);
-    if (call->locked)
+    if (call->instance->shares)
         pthread_mutex_unlock(&context->sharing);
+    pthread_mutex_unlock(&call->instance->lock);
 }
 
 aeth_status aeth_check_views(const aeth_instance *instance, int member, int use, const char *action)
@@ -92,7 +94,9 @@ aeth_status aeth_set_param(aeth_instance *instance, int param, const void *value
     REQUIRE(value);
     TRY(aeth_check_index(instance, "param", param, instance->module->param_count));
     char *stored = instance->param_values + param_offset(instance->module, param);
+    pthread_mutex_lock(&instance->lock);
     instance->params[param] = memcpy(stored, value, param_bytes(&instance->module->params[param]));
+    pthread_mutex_unlock(&instance->lock);
     return AETH_OK;
 }
 
@@ -126,8 +130,7 @@ static aeth_status populate(aeth_instance *instance)
         instance->counts[domains - 1] = instance->capacities[domains - 1] = 1;
 
     for (int param = 0; param < module->param_count; param++)
-        if (module->params[param].initial)
-            TRY(aeth_set_param(instance, param, module->params[param].initial));
+        instance->params[param] = module->params[param].initial;
     for (int member = 0; member < module->member_count; member++) {
         const aeth_buffer_spec spec = aeth_member_spec(instance, member);
         const int64_t count = instance->counts[module->members[member].domain];
@@ -142,8 +145,10 @@ static aeth_status populate(aeth_instance *instance)
     return aeth_reset_faults(instance); /* allocates both copies, so that a report cannot run out of memory */
 }
 
-static void free_instance(aeth_instance *instance)
+/* Ends the call, too. */
+static void free_instance(aeth_call *call)
 {
+    aeth_instance *instance = call->instance;
     for (int member = 0; instance->buffers && member < instance->module->member_count; member++)
         aeth_replace_buffer(instance, member, NULL);
     aeth_buffer_drop(instance->faults);
@@ -155,6 +160,8 @@ static void free_instance(aeth_instance *instance)
     free(instance->counts);
     free(instance->params);
     free(instance->param_values);
+    aeth_end_call(call);
+    pthread_mutex_destroy(&instance->lock);
     instance->context->instances--;
     free(instance);
 }
@@ -179,15 +186,18 @@ aeth_status aeth_create(aeth_context *context, const aeth_module *module, aeth_i
         return FAIL(AETH_ERROR_MEMORY, "out of host memory for module '%s'", module->name);
     *created = (aeth_instance){.context = context, .module = module, .entries = entries};
     context->instances++;
-    aeth_call call __attribute__((cleanup(aeth_end_call)));
+    pthread_mutex_init(&created->lock, NULL);
+    aeth_call call;
     aeth_status status = aeth_begin_call(&call, created, false);
     if (status == AETH_OK)
         status = populate(created);
-    if (status == AETH_OK)
-        *instance = created;
-    else
-        free_instance(created);
-    return status;
+    if (status != AETH_OK) {
+        free_instance(&call);
+        return status;
+    }
+    aeth_end_call(&call);
+    *instance = created;
+    return AETH_OK;
 }
 
 static aeth_status check_nothing_open(const aeth_instance *instance, const char *action)
@@ -277,15 +287,16 @@ aeth_status aeth_destroy(aeth_instance *instance)
 {
     if (!instance)
         return AETH_OK;
-    aeth_call call __attribute__((cleanup(aeth_end_call)));
+    aeth_call call;
     aeth_status status = aeth_begin_call(&call, instance, false);
-    if (status == AETH_ERROR_BUSY)
-        return status;
-    TRY(check_nothing_open(instance, "destroy the instance"));
+    if (status == AETH_ERROR_BUSY || check_nothing_open(instance, "destroy the instance") != AETH_OK) {
+        aeth_end_call(&call);
+        return AETH_ERROR_BUSY;
+    }
 
     /* Goes on whatever fails, so that a lost device does not also leak the host's memory. */
     status = first_failure(status, end_graphs(instance));
     status = first_failure(status, synchronize(instance));
-    free_instance(instance);
+    free_instance(&call);
     return status;
 }

@@ -5,6 +5,7 @@
 #include "error.h"
 
 struct aeth_instance {
+    pthread_mutex_t lock; /* held during every call */
     aeth_context *context;
     const aeth_module *module;
     aeth_entry *const *entries;
@@ -20,7 +21,7 @@ struct aeth_instance {
     uint64_t tickets;
     aeth_buffer *faults;  /* one aeth_fault; NULL on the CPU, or if no kernel can fault */
     aeth_buffer *tallies; /* NULL until a GPU launch needs them */
-    bool shares;          /* has shared an array, so its calls take the context's lock */
+    bool shares;          /* has shared an array, so its calls take the context's lock too */
     bool in_graphs;
 };
 
@@ -30,8 +31,7 @@ struct aeth_instance {
 
 /* What a public call holds while it runs. */
 typedef struct {
-    aeth_context *context;
-    bool locked;
+    aeth_instance *instance;
     bool capturing;
     int previous_device;
 } aeth_call;
@@ -39,19 +39,12 @@ typedef struct {
 aeth_status aeth_begin_call(aeth_call *call, aeth_instance *instance, bool capturable);
 void aeth_end_call(aeth_call *call);
 
-static inline void aeth_end_call_if_begun(aeth_call *call)
-{
-    if (call->context)
-        aeth_end_call(call);
-}
-
-/* Until the function returns, holds the lock and the device that the instance
+/* Until the function returns, holds the locks and the device that the instance
  * needs. Only a `capturable` call may go on while its stream is being captured. */
 #define ENTER(instance, capturable) \
     REQUIRE(instance); \
-    aeth_call call __attribute__((cleanup(aeth_end_call_if_begun))) = {0}; \
-    TRY((instance)->shares || (instance)->context->gpu ? aeth_begin_call(&call, instance, capturable) \
-                                                       : AETH_OK)
+    aeth_call call __attribute__((cleanup(aeth_end_call))); \
+    TRY(aeth_begin_call(&call, instance, capturable))
 
 static inline aeth_status aeth_check_index(const aeth_instance *instance, const char *kind, int index,
                                            int count)

@@ -37,7 +37,7 @@ void aeth_pack_gathers(aeth_instance *instance, const aeth_kernel_info *kernel)
          */
         if (!(use->flags & AETH_USE_PACKED) || buffer->count == 0 ||
             work < 10 * (double)cost_per_sample * (double)(buffer->count + fixed_samples) ||
-            aeth_pool_take(&instance->context->pool, (size_t)buffer->count * 4 * sizeof(double),
+            aeth_pool_take(&instance->context->scratch, (size_t)buffer->count * 4 * sizeof(double),
                            buffer->spec.name, block) != AETH_OK)
             continue;
         instance->packed[use->member] = block->data;
@@ -50,7 +50,7 @@ void aeth_drop_packed(aeth_instance *instance, const aeth_kernel_info *kernel)
 {
     for (const aeth_use *use = kernel->uses; use < kernel->uses + kernel->use_count; use++) {
         if (instance->packed[use->member])
-            aeth_pool_give(&instance->context->pool, instance->packed_blocks[use->member]);
+            aeth_pool_give(&instance->context->scratch, instance->packed_blocks[use->member]);
         instance->packed[use->member] = NULL;
     }
 }

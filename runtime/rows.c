@@ -20,8 +20,8 @@ static aeth_status allocate_log(aeth_drain *drain, int64_t rows, aeth_block *blo
 {
     const int columns = drain->column_count + (drain->kind == AETH_SINK_TAGGED_ROWS ? 2 : 0);
     const int64_t capacity = (((rows + AETH_SINK_ROOM) / 8 + 1) | 1) * 8; /* an odd number of cache lines */
-    TRY(aeth_pool_take(&drain->context->pool, (size_t)(8 * capacity * columns) + AETH_CACHE_LINE, drain->name,
-                       block));
+    TRY(aeth_pool_take(&drain->context->scratch, (size_t)(8 * capacity * columns) + AETH_CACHE_LINE,
+                       drain->name, block));
     sink->log = block->data;
     sink->capacity = capacity;
     return AETH_OK;
@@ -83,7 +83,7 @@ static aeth_status grow_log(aeth_outlet *outlet)
     TRY(allocate_log(drain, 2 * outlet->sink.capacity, &block, &grown));
     for (int c = 0; c < drain->column_count + (drain->kind == AETH_SINK_TAGGED_ROWS); c++)
         memcpy(column(&grown, c), column(&outlet->sink, c), (size_t)grown.count * 8);
-    aeth_pool_give(&drain->context->pool, outlet->block);
+    aeth_pool_give(&drain->context->scratch, outlet->block);
     outlet->block = block;
     outlet->sink = grown;
     return AETH_OK;
@@ -112,7 +112,7 @@ aeth_status aeth_open_row_drain(aeth_drain *drain, const aeth_instance *instance
     FOR_EACH (member, instance, domain)
         drain->column_count +=
             module->members[member].policy == AETH_FIELD ? instance->buffers[member]->spec.components : 0;
-    TRY(aeth_pool_take(&drain->context->pool, (size_t)(drain->column_count + 1) * sizeof(aeth_column),
+    TRY(aeth_pool_take(&drain->context->scratch, (size_t)(drain->column_count + 1) * sizeof(aeth_column),
                        drain->name, &drain->columns));
 
     aeth_column *next = drain->columns.data;

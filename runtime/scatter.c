@@ -32,8 +32,8 @@ static aeth_status allocate(aeth_outlet *outlet, bool dense)
 {
     aeth_drain *drain = outlet->drain;
     if (dense)
-        return aeth_pool_take(&drain->context->pool, drain->dense_bytes, drain->name, &outlet->block);
-    TRY(aeth_pool_take(&drain->context->pool, (size_t)FIRST_LOG_BYTES << outlet->log_count, drain->name,
+        return aeth_pool_take(&drain->context->scratch, drain->dense_bytes, drain->name, &outlet->block);
+    TRY(aeth_pool_take(&drain->context->scratch, (size_t)FIRST_LOG_BYTES << outlet->log_count, drain->name,
                        &outlet->logs[outlet->log_count].block));
     outlet->log_count++;
     return AETH_OK;

@@ -2,8 +2,8 @@
  * current, and launches kernels. docs/c-api.md is the manual.
  *
  * A call that fails returns a status, leaves a message for aeth_last_error(),
- * and keeps the instance usable and its data intact. Distinct instances may be
- * used from distinct threads, one instance from one thread at a time.
+ * and keeps the instance usable and its data intact. Any thread may call;
+ * calls on one instance take turns.
  */
 #ifndef AETHER_H
 #define AETHER_H

@@ -22,18 +22,22 @@ static void *allocate(cudaError_t (*allocator)(void **, size_t), size_t bytes)
 }
 
 /* Copies in stream order between a device view and pinned rows. */
-static void copy_through_view(const fixture *f, int member, aeth_access access, void *rows)
+static void copy_rows(const fixture *f, aeth_view view, void *rows, bool into_view)
 {
-    aeth_view view;
-    OK(aeth_open(f->instance, member, access, &view));
     const size_t pitch = (size_t)view.component_stride * sizeof(double);
     CHECK((uintptr_t)view.data % 256 == 0 && pitch % 256 == 0 && view.components == 3);
     for (size_t c = 0; c < 3; c++) {
         void *own = (char *)rows + c * ROW_BYTES, *lent = (char *)view.data + c * pitch;
-        const bool writes = access == AETH_DEVICE_OVERWRITE;
-        CUDA(cudaMemcpyAsync(writes ? lent : own, writes ? own : lent, ROW_BYTES, cudaMemcpyDefault,
+        CUDA(cudaMemcpyAsync(into_view ? lent : own, into_view ? own : lent, ROW_BYTES, cudaMemcpyDefault,
                              stream_of(f)));
     }
+}
+
+static void copy_through_view(const fixture *f, int member, aeth_access access, void *rows)
+{
+    aeth_view view;
+    OK(aeth_open(f->instance, member, access, &view));
+    copy_rows(f, view, rows, access == AETH_DEVICE_OVERWRITE);
     OK(aeth_close(&view));
 }
 
@@ -53,6 +57,21 @@ TEST(device_views_are_in_stream_order)
         CHECK(has_pattern(f->instance, members[m], 1, 0));
     }
     CUDA(cudaFreeHost(pinned));
+}
+
+TEST(a_host_writer_waits_for_a_device_reader_that_outlasted_a_host_reader)
+{
+    const aeth_memory rows = as_rows(allocate(cudaMallocHost, BYTES), AETH_HOST);
+    aeth_view x;
+    write_pattern(f->instance, lab_member_x, 1, 0);
+    OK(lab_open_x(f->lab, AETH_DEVICE_READ, &x));
+    CHECK(has_pattern(f->instance, lab_member_x, 1, 0));
+    copy_rows(f, x, rows.data, false);
+    OK(aeth_close(&x));
+    write_pattern(f->instance, lab_member_x, 2, 0);
+    OK(aeth_synchronize(f->instance));
+    CHECK(holds_pattern(rows, 1, 0));
+    CUDA(cudaFreeHost(rows.data));
 }
 
 TEST(device_views_of_a_plane_deliver_and_seed)
@@ -205,6 +224,7 @@ static cudaGraphExec_t capture_step(const fixture *f)
     OK(lab_insist(f->lab));
     FAILS(lab_open_x(f->lab, AETH_HOST_READ, &view), AETH_ERROR_BUSY, "being captured");
     FAILS(aeth_synchronize(f->instance), AETH_ERROR_BUSY, "being captured");
+    FAILS(aeth_context_trim(f->context), AETH_ERROR_BUSY, "being captured");
     CUDA(cudaStreamEndCapture(stream_of(f), &graph));
     CUDA(cudaGraphInstantiate(&step, graph, 0));
     CUDA(cudaGraphDestroy(graph));
@@ -221,7 +241,10 @@ TEST(replays_of_a_graph_never_leave_stale_data)
 
     write_pattern(f->instance, lab_member_x, 1, 0);
     OK(aeth_begin_graphs(f->instance));
+    aeth_view reader;
+    OK(lab_open_link(f->lab, AETH_HOST_READ, &reader));
     cudaGraphExec_t step = capture_step(f);
+    OK(aeth_close(&reader));
     FAILS(lab_resize_items(f->lab, 5), AETH_ERROR_BUSY, "aeth_end_graphs");
     for (int replays = 0; replays < 3; replays++) {
         CHECK(has_pattern(f->instance, lab_member_x, 1, replays));

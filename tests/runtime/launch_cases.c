@@ -126,6 +126,26 @@ THREADED_TEST(threads_use_their_own_instances_of_one_context)
         CHECK(pthread_join(workers[k], NULL) == 0);
 }
 
+enum { ADDITIONS = 100 };
+
+static void *add_repeatedly(void *lab)
+{
+    for (int round = 0; round < ADDITIONS; round++)
+        OK(lab_add(lab));
+    return NULL;
+}
+
+THREADED_TEST(terms_launched_at_once_on_one_instance_lose_nothing)
+{
+    pthread_t workers[WORKERS];
+    write_pattern(f->instance, lab_member_x, 1, 0);
+    for (int k = 0; k < WORKERS; k++)
+        CHECK(pthread_create(&workers[k], NULL, add_repeatedly, f->lab) == 0);
+    for (int k = 0; k < WORKERS; k++)
+        CHECK(pthread_join(workers[k], NULL) == 0);
+    CHECK(has_pattern(f->instance, lab_member_sum, WORKERS * ADDITIONS, 0));
+}
+
 static void *advance_shared(void *lab)
 {
     for (int round = 0; round < ROUNDS; round++)

@@ -221,12 +221,30 @@ static void memory_follows_the_hits_and_the_room(const fixture *f)
     OK(crowd_destroy(crowd));
 }
 
+static void different_kernels_in_turn_allocate_nothing(const fixture *f)
+{
+    crowd_model *crowd = new_crowd(f, (sources){.count = 90000, .slots = 3000, .most_copies = 1});
+    OK(aeth_reserve(crowd_instance(crowd), crowd_domain_rows, 90000));
+    long before = 0;
+    for (int step = 0; step < 6; step++) {
+        OK(crowd_resize_rows(crowd, 0));
+        OK(crowd_spread(crowd));
+        OK(crowd_expand_and_add(crowd));
+        OK(crowd_total(crowd));
+        OK(crowd_pick(crowd));
+        CHECK(step < 4 || host_allocations() == before);
+        before = host_allocations();
+    }
+    OK(crowd_destroy(crowd));
+}
+
 static void test_crowds(void)
 {
     for (int threads = 1; threads <= 16; threads = threads * 2 + (threads == 1)) {
         const aeth_options options = {.threads = threads, .exact_threads = true};
         RUN_CASE(many_pieces_keep_their_order, options);
         RUN_CASE(inexact_sums_repeat, options);
+        RUN_CASE(different_kernels_in_turn_allocate_nothing, options);
         RUN_CASE(memory_follows_the_hits_and_the_room, options);
     }
 }
