@@ -9,13 +9,13 @@
 #if defined(__CUDACC__) || defined(AETH_CUDA_ATOMICS)
 #define AETH_DEVICE_ATOMICS
 #define AETH_SHARED_LOAD(T, word) (*(T const volatile *)(word))
-#define AETH_SHARED_STORE(T, word, value) (*(T volatile *)(word) = (value))
+#define AETH_SHARED_SET(byte) (*(volatile uint8_t *)(byte) = 1)
 #define AETH_SHARED_ADD(W, word, value) atomicAdd((W *)(word), (W)(value))
 #define AETH_SHARED_SWAP(W, word, value) atomicExch((W *)(word), (W)(value))
 #define AETH_SHARED_REPLACE(W, word, expected, value) atomicCAS((W *)(word), (W)(expected), (W)(value))
 #else
 #define AETH_SHARED_LOAD(T, word) __atomic_load_n((const T *)(word), __ATOMIC_RELAXED)
-#define AETH_SHARED_STORE(T, word, value) __atomic_store_n((T *)(word), value, __ATOMIC_RELAXED)
+#define AETH_SHARED_SET(byte) __atomic_store_n((uint8_t *)(byte), 1, __ATOMIC_RELAXED)
 #define AETH_SHARED_ADD(W, word, value) __atomic_fetch_add(word, value, __ATOMIC_RELAXED)
 #define AETH_SHARED_SWAP(W, word, value) __atomic_exchange_n(word, value, __ATOMIC_RELAXED)
 #define AETH_SHARED_REPLACE(W, word, expected, value) \

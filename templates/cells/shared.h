@@ -142,7 +142,7 @@ AETH_INLINE void cell_add_shared_bool(AETH_UNUSED aeth_policy policy, void *cell
                                       bool value)
 {
     if (value)
-        AETH_SHARED_STORE(uint8_t, cell, 1);
+        AETH_SHARED_SET(cell);
 }
 
 AETH_INLINE void cell_merge_shared_bool(aeth_policy policy, void *into, i64 into_stride, const void *from,

@@ -14,7 +14,7 @@ enum { CELLS = 5 };
         /* Allocated, so that the words may have any type. */ \
         const size_t bytes = sizeof(u64) * AETH_EXACT_WORDS; \
         char *slot = malloc((1 + CELLS) * bytes), *copies = slot + bytes; \
-        const size_t word = has_bins(policy) ? sizeof(u64) : sizeof(T); \
+        const size_t word = has_bins(policy) ? 8 : sizeof(T); \
         memset(slot, 0x55, (1 + CELLS) * bytes); \
         cell_clear_##T(policy, slot, 1); \
         if (seed) \
