@@ -13,25 +13,20 @@
 enum { MOST_PIECE_SAMPLES = 32768, MOST_PIECE_COST = 4000000, SPINS_BEFORE_YIELDING = 2000 };
 
 typedef struct {
-    _Alignas(AETH_CACHE_LINE) int64_t piece;
-} worker_state;
-
-typedef struct {
+    aeth_lone_counter next_piece, claiming_piece;
     int sink_count;
     bool has_rows, has_ordered_rows;
     int64_t samples, pieces;
     int64_t piece_samples; /* 0: the pieces are shares, each with outlets of its own */
     aeth_drain *drains;
-    worker_state *workers;
-    aeth_sink **sinks; /* each outlet's, side by side for one worker or share */
-    _Alignas(AETH_CACHE_LINE) _Atomic int64_t next_piece;
-    _Alignas(AETH_CACHE_LINE) _Atomic int64_t claiming_piece;
+    aeth_lone_counter *workers; /* the piece that each has */
+    aeth_sink **sinks;          /* each outlet's, side by side for one worker or share */
 } dispatcher;
 
 static void take_in(dispatcher *d, int64_t piece, aeth_sink *const *sinks)
 {
-    for (int spins = 0;
-         d->has_ordered_rows && atomic_load_explicit(&d->claiming_piece, memory_order_acquire) != piece;)
+    for (int spins = 0; d->has_ordered_rows &&
+                        atomic_load_explicit(&d->claiming_piece.value, memory_order_acquire) != piece;)
         if (spins < SPINS_BEFORE_YIELDING)
             spins++;
         else
@@ -40,7 +35,7 @@ static void take_in(dispatcher *d, int64_t piece, aeth_sink *const *sinks)
         if (aeth_takes_rows(d->drains[s].kind))
             aeth_claim_rows((aeth_outlet *)sinks[s]);
     if (d->has_ordered_rows)
-        atomic_store_explicit(&d->claiming_piece, piece + 1, memory_order_release);
+        atomic_store_explicit(&d->claiming_piece.value, piece + 1, memory_order_release);
     for (int s = 0; s < d->sink_count; s++)
         if (aeth_takes_rows(d->drains[s].kind))
             aeth_copy_rows((aeth_outlet *)sinks[s]);
@@ -49,21 +44,23 @@ static void take_in(dispatcher *d, int64_t piece, aeth_sink *const *sinks)
 static bool next_work(const aeth_launch_info *launch, int worker, aeth_work *work)
 {
     dispatcher *d = launch->dispatcher;
-    int64_t *piece = &d->workers[worker].piece;
+    _Atomic int64_t *own = &d->workers[worker].value;
     if (work->sinks && !d->has_rows)
         return false;
     if (work->sinks)
-        take_in(d, *piece, work->sinks);
-    *piece = d->has_rows ? atomic_fetch_add_explicit(&d->next_piece, 1, memory_order_relaxed) : worker;
-    if (*piece >= d->pieces)
+        take_in(d, *own, work->sinks);
+    const int64_t piece =
+        d->has_rows ? atomic_fetch_add_explicit(&d->next_piece.value, 1, memory_order_relaxed) : worker;
+    atomic_store_explicit(own, piece, memory_order_relaxed);
+    if (piece >= d->pieces)
         return false;
 
     if (d->piece_samples) {
-        const int64_t begin = *piece * d->piece_samples;
+        const int64_t begin = piece * d->piece_samples;
         *work = (aeth_work){begin, aeth_min(begin + d->piece_samples, d->samples),
                             &d->sinks[worker * d->sink_count]};
     } else {
-        const int share = (int)*piece, shares = (int)d->pieces;
+        const int share = (int)piece, shares = (int)d->pieces;
         *work =
             (aeth_work){aeth_share_begin(d->samples, share, shares),
                         aeth_share_begin(d->samples, share + 1, shares), &d->sinks[share * d->sink_count]};
@@ -132,7 +129,7 @@ static aeth_status empty_drains(dispatcher *d, const aeth_kernel_info *kernel, i
     aeth_status status = AETH_OK;
     for (int s = 0; s < d->sink_count; s++) {
         aeth_drain *drain = &d->drains[s];
-        produced[s] = drain->claimed;
+        produced[s] = drain->claimed.value;
         for (int k = 0; drain->kind == AETH_SINK_CLEAR_IF_ASKED && k < drain->outlet_count; k++)
             produced[s] |= drain->outlets[k].sink.count;
         if (drain->kind == AETH_SINK_PLANE)
@@ -160,14 +157,14 @@ aeth_status aeth_dispatch(aeth_instance *instance, int kernel, aeth_launch_info 
     const aeth_kernel_info *info = &instance->module->kernels[kernel];
     aeth_host_pool *pool = &instance->context->scratch;
     const size_t sinks = (size_t)info->sink_count, threads = (size_t)launch->threads;
-    const size_t bytes = sinks * sizeof(aeth_drain) + threads * sizeof(worker_state) +
+    const size_t bytes = sinks * sizeof(aeth_drain) + threads * sizeof(aeth_lone_counter) +
                          sinks * threads * (sizeof(aeth_outlet) + sizeof(aeth_sink *));
     aeth_block block;
     TRY(aeth_pool_take(pool, bytes, info->name, &block));
     dispatcher d = {.sink_count = info->sink_count,
                     .samples = instance->counts[info->domain],
                     .drains = memset(block.data, 0, bytes)};
-    d.workers = (worker_state *)(d.drains + sinks);
+    d.workers = (aeth_lone_counter *)(d.drains + sinks);
     aeth_outlet *outlets = (aeth_outlet *)(d.workers + threads);
     d.sinks = (aeth_sink **)(outlets + sinks * threads);
 

@@ -134,7 +134,7 @@ void aeth_claim_rows(aeth_outlet *outlet)
 {
     const int64_t rows = outlet->sink.count + outlet->dropped;
     outlet->offset =
-        rows ? atomic_fetch_add_explicit(&outlet->drain->claimed, rows, memory_order_relaxed) : 0;
+        rows ? atomic_fetch_add_explicit(&outlet->drain->claimed.value, rows, memory_order_relaxed) : 0;
 }
 
 /* Inlined with a constant size. */

@@ -9,12 +9,18 @@
 
 #include "instance.h"
 
+/* Has its cache line to itself. */
+typedef struct {
+    _Alignas(AETH_CACHE_LINE) _Atomic int64_t value;
+} aeth_lone_counter;
+
 typedef struct {
     char *data; /* the first spare row */
     size_t size;
 } aeth_column;
 
 typedef struct {
+    aeth_lone_counter claimed; /* rows */
     aeth_context *context;
     aeth_sink_kind kind;
     const char *name;
@@ -28,7 +34,6 @@ typedef struct {
     aeth_block columns; /* of aeth_column */
     int column_count;
     int64_t spare;
-    _Alignas(AETH_CACHE_LINE) _Atomic int64_t claimed;
 } aeth_drain;
 
 enum { AETH_MOST_LOGS = 40 }; /* each is twice the one before */

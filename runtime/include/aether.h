@@ -136,8 +136,8 @@ typedef struct {
     void *data;
     aeth_type type;     /* the member's */
     aeth_scalar scalar; /* of the elements shown */
-    int64_t count;
     int components;
+    int64_t count;
     int64_t sample_stride; /* 1 */
     int64_t component_stride;
     struct {
