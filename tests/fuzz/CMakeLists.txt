@@ -1,2 +1,6 @@
 include(../conformance/Replay.cmake)
-add_replay_test(fuzz fuzz.py "${CMAKE_CURRENT_BINARY_DIR}/failed" 0 6)
+add_replay_test(fuzz_all_targets fuzz.py "${CMAKE_CURRENT_BINARY_DIR}/failed" 12 2)
+
+# All targets share one body, so the quickest build finds most of the compiler's mistakes.
+add_replay_test(fuzz_portable fuzz.py "${CMAKE_CURRENT_BINARY_DIR}/failed" 0 12)
+set_property(TEST fuzz_portable APPEND PROPERTY ENVIRONMENT "TARGETS=portable" "CC=${CMAKE_C_COMPILER} -O0")

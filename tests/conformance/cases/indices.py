@@ -1,6 +1,6 @@
 import numpy as np
 
-OPTIONS = [["-D", "W=2"], ["-D", "W=22"]]
+OPTIONS = [["-D", "W=2"], ["-D", "W=9"]]
 
 
 def fill(m, n):
