@@ -7,7 +7,7 @@ extern "C" int cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
 extern "C" int cudaStreamSynchronize(cudaStream_t stream);
 extern "C" int cudaStreamDestroy(cudaStream_t stream);
 
-#define CHECK(condition) ((condition) ? (void)0 : (printf("failed: %s\n", #condition), exit(1)))
+#define CHECK(condition) ((condition) ? (void)0 : (fprintf(stderr, "failed: %s\n", #condition), _Exit(1)))
 
 enum : unsigned { THREADS = 96, BLOCKS = 9, ALL = ~0U };
 

@@ -14,7 +14,7 @@
 #define __device__
 #define __host__
 #define __forceinline__ inline __attribute__((always_inline))
-#define __shared__ static __attribute__((section("standin_shared"))) /* not in a template */
+#define __shared__ static __attribute__((section("standin_shared"), used)) /* not in a template */
 #define __grid_constant__
 #define __launch_bounds__(...)
 
