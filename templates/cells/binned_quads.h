@@ -20,6 +20,14 @@ typedef u64 u64_run __attribute__((vector_size(AETH_REGISTER_BYTES), aligned(8),
 #define AETH_QUAD_NUMBERS ((u64r){0})
 #endif
 
+/* merge_tagged, with one side's sums and tags apart. */
+AETH_INLINE u64r offer_sums(u64r old, u64r sum, u64r tag)
+{
+    const i64r old_tag = (i64r)(old & AETH_TAG_MASK);
+    return select_u64r(lt_i64r((i64r)tag, old_tag), old,
+                       select_u64r(lt_i64r(old_tag, (i64r)tag), tag, old) + sum);
+}
+
 /* Each lane holds a word, its number within its cell, and the bits of a finite term. */
 AETH_INLINE u64r offer_terms(u64r old, u64r word, u64r bits)
 {
@@ -32,10 +40,7 @@ AETH_INLINE u64r offer_terms(u64r old, u64r word, u64r bits)
     const u64r size =
         (shr_u64r(significand, 96 - phase) | shl_u64r(significand, phase - 96)) & (u64)UINT32_MAX << 5;
     const u64r slice = select_u64r(lt_i64r((i64r)bits, (i64r)zero), -size, size);
-    const i64r tag = (i64r)select_u64r(eq_u64r(size, zero), zero, place / 128),
-               old_tag = (i64r)(old & AETH_TAG_MASK);
-    return select_u64r(lt_i64r(tag, old_tag), old,
-                       select_u64r(lt_i64r(old_tag, tag), (u64r)tag, old) + slice);
+    return offer_sums(old, slice, select_u64r(eq_u64r(size, zero), zero, place / 128));
 }
 
 /* A cell of stride 1. */

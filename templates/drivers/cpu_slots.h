@@ -9,6 +9,7 @@
 #define AETH_DRIVERS_CPU_SLOTS_H
 
 #include "drivers/cpu_scatter.h"
+#include "cells/binned_rows.h"
 
 #define AETH_QUAD(T, B) typedef T T##_quad __attribute__((vector_size(4 * sizeof(T)), may_alias));
 AETH_EACH_FLOAT(AETH_QUAD)
@@ -29,6 +30,9 @@ AETH_INLINE void interleave_f32v(f32_quad to[], f32v x, f32v y, f32v z, f32v w)
     for (int lane = 0; lane < AETH_LANES; lane++)
         to[lane] = (f32_quad){parts[0][lane], parts[1][lane], parts[2][lane], parts[3][lane]};
 }
+
+#define AETH_WIDEN_f64(a) (a)
+#define AETH_WIDEN_f32(a) f64v_from_f32v(a)
 
 #define AETH_SLOT_SUMS(T, B) \
     AETH_INLINE void add_quad_##T(aeth_policy policy, T##_quad words[], const T##_quad *term) \
@@ -85,15 +89,14 @@ AETH_INLINE void interleave_f32v(f32_quad to[], f32v x, f32v y, f32v z, f32v w)
         } \
         i64 slots[AETH_LANES]; \
         unpack_i64v(slots, slot); \
-        T##_quad terms[AETH_LANES] __attribute__((aligned(64))); \
-        interleave_##T##v(terms, x, y, z, w); \
-        if (to.policy != AETH_BINNED) { \
-            add_quads_##T(to.policy, (T##_quad *)cells, slots, terms); \
+        if (to.policy == AETH_BINNED) { \
+            binned_add_slots((u64 *)cells, slots, lane_bits(mask), AETH_WIDEN_##T(x), AETH_WIDEN_##T(y), \
+                             AETH_WIDEN_##T(z), AETH_WIDEN_##T(w)); \
             return; \
         } \
-        AETH_EACH_LANE (lane, lane_bits(mask)) \
-            binned_add_four((u64 *)private_cell(to, cells, slots[lane], 0, sizeof(T)), terms[lane][0], \
-                            terms[lane][1], terms[lane][2], terms[lane][3]); \
+        T##_quad terms[AETH_LANES] __attribute__((aligned(64))); \
+        interleave_##T##v(terms, x, y, z, w); \
+        add_quads_##T(to.policy, (T##_quad *)cells, slots, terms); \
     }
 AETH_EACH_FLOAT(AETH_SLOT_SUMS)
 

@@ -1,9 +1,10 @@
 #include "cells/shared.h"
-#include "cells/binned_quads.h"
+#include "cells/binned_rows.h"
 
 #include <stdlib.h>
 
 #include "reduce.h"
+#include "terms.h"
 
 enum { CELLS = 5 };
 
@@ -75,4 +76,29 @@ bool quads_match_scalars(const double *terms, int count)
         binned_add(expected_one, 1, row[0]);
     }
     return !memcmp(four, expected_four, sizeof four) && !memcmp(one, expected_one, sizeof one);
+}
+
+bool rows_match_scalars(const double *terms, int count)
+{
+    enum { SLOTS = 3, SLOT_WORDS = 4 * AETH_BINNED_WORDS };
+    u64 cells[SLOTS * SLOT_WORDS] = {0}, expected[SLOTS * SLOT_WORDS] = {0};
+
+    /* Each round has two neighbouring terms, so the bins that its rows share come and go. */
+    for (int k = 0; k < count; k++) {
+        f64 parts[4][AETH_LANES] = {{0}};
+        i64 slots[AETH_LANES];
+        u64 lanes = 0;
+        for (int lane = 0; lane < AETH_LANES; lane++) {
+            slots[lane] = lane && random_below(4) ? slots[lane - 1] : (i64)random_below(SLOTS);
+            lanes |= random_below(2) << lane;
+            for (int c = 0; lanes >> lane && c < 3 + k % 2; c++) {
+                parts[c][lane] = terms[(k + random_below(2)) % count];
+                binned_add(&expected[slots[lane] * SLOT_WORDS + c], 4, parts[c][lane]);
+            }
+        }
+        const boolv all = splat_boolv(true);
+        binned_add_slots(cells, slots, lanes, read_f64v(parts[0], all, true), read_f64v(parts[1], all, true),
+                         read_f64v(parts[2], all, true), read_f64v(parts[3], all, true));
+    }
+    return !memcmp(cells, expected, sizeof cells);
 }

@@ -13,5 +13,6 @@ void reduce(aeth_scalar scalar, aeth_policy policy, route way, const void *seed,
 
 /* Whether the SIMD forms of binned addition leave the very words that the scalar form does. */
 bool quads_match_scalars(const double *terms, int count);
+bool rows_match_scalars(const double *terms, int count);
 
 #endif

@@ -38,10 +38,18 @@ static totals read_totals(const rig *r)
     return got;
 }
 
+static int by_slot(const void *a, const void *b)
+{
+    return (int)(((const term *)a)->slot - ((const term *)b)->slot);
+}
+
+/* Half the time the terms are grouped, since runs of one slot take another path. */
 static rig scattered(int threads, int spread, int writer)
 {
     const rig r = open_rig(threads, spread);
     shuffle(terms, sizeof *terms, TERMS);
+    if (random_below(2))
+        qsort(terms, TERMS, sizeof *terms, by_slot);
     load_terms(&r, r.board, terms);
     if (writer == GENERATED)
         OK(board_scatter((board_model *)r.board));

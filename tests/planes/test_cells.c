@@ -83,7 +83,7 @@ static void sums_keep_their_promises(aeth_scalar scalar)
         double terms[MOST_TERMS];
         const int count = 1 + (int)random_below(trial % 5 ? 8 : MOST_TERMS);
         make_terms(trial % (WITH_SPECIALS + 1), scalar, terms, count);
-        EXPECT(quads_match_scalars(terms, count), "trial %d", trial);
+        EXPECT(quads_match_scalars(terms, count) && rows_match_scalars(terms, count), "trial %d", trial);
         for (aeth_policy policy = AETH_COMPENSATED; policy <= AETH_EXACT; policy++) {
             for (route way = ADDED; way < ROUTES; way++) {
                 shuffle(terms, sizeof *terms, count);
