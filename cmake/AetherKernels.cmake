@@ -61,10 +61,17 @@ function(_aether_compile_for_cpu stem)
   endforeach()
 endfunction()
 
+# CUDA 13's default. That of CUDA 12 is too old for the generated code.
+set(AETHER_OLDEST_GPU 75 CACHE INTERNAL "")
+
 # Calls nvcc directly, so that the user's project need not enable CUDA or C++.
 function(_aether_compile_for_cuda stem)
   separate_arguments(flags NATIVE_COMMAND "${CMAKE_CUDA_FLAGS}")
-  foreach(architecture IN LISTS CMAKE_CUDA_ARCHITECTURES)
+  set(architectures "${CMAKE_CUDA_ARCHITECTURES}")
+  if(NOT architectures AND NOT CMAKE_CUDA_FLAGS MATCHES "arch")
+    set(architectures ${AETHER_OLDEST_GPU})
+  endif()
+  foreach(architecture IN LISTS architectures)
     if(architecture MATCHES "^(native|all|all-major)$")
       list(APPEND flags -arch=${architecture})
     elseif(architecture MATCHES "^([0-9]+[a-z]?)(-real|-virtual)?$")
@@ -89,7 +96,7 @@ function(_aether_compile_for_cuda stem)
     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" ${flags} "-I$<JOIN:${includes},;-I>"
             -Xcompiler -O2,-fPIC,-fno-exceptions,-fno-threadsafe-statics
             -c "${folder}/${stem}.cu" -o "${object}"
-    DEPENDS "${folder}/${stem}.cu"
+    DEPENDS "${folder}/${stem}.cu" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../runtime/include/aether/module.h"
     COMMENT "Compiling ${stem} with nvcc" COMMAND_EXPAND_LISTS VERBATIM)
   target_sources(${target} PRIVATE "${object}")
 endfunction()

@@ -119,6 +119,8 @@ static expr *convert_choices(checker *c, expr *e, scalar to)
     if (e->kind == EXPR_OPERATION && is_float(e->type.scalar) && !is_float(to))
         return invalid(c, e->where, "this is a float, but is used as %s; write %s(...)", scalar_name(to),
                        scalar_name(to));
+    if (e->kind == EXPR_OPERATION && operations[e->op].rule == TAKES_INTEGERS && is_float(to))
+        return cast_to(c, convert(c, e, evaluated_as(e->type.scalar)), with_scalar(e->type, to));
     bool valid = true;
     for (expr *link = e, *earlier = NULL; link; link = earlier) {
         earlier = is_chain_link(link) && is_chain_link(link->args.items[0]) ? link->args.items[0] : NULL;

@@ -112,7 +112,7 @@ static scalar untyped_operands(const checker *c, const expr *e, scalar common)
         common = UNTYPED_INTEGER;
     if (all_constant(e))
         return gives_bool(e->op) ? evaluated_as(common) : common;
-    return gives_bool(e->op) || rule == TAKES_INTEGERS ? default_scalar(c, common) : common;
+    return gives_bool(e->op) ? default_scalar(c, common) : common;
 }
 
 /* A shift's count has a type of its own. */
@@ -123,8 +123,7 @@ static expr *check_shift(checker *c, expr *e, type shape)
     if (is_untyped(count))
         args[1] = convert(c, args[1], SCALAR_I64);
     if (is_untyped(args[0]->type.scalar))
-        args[0] =
-            convert(c, args[0], is_unsigned(count) ? count : untyped_operands(c, e, args[0]->type.scalar));
+        args[0] = convert(c, args[0], untyped_operands(c, e, args[0]->type.scalar));
     return finish(c, e, with_scalar(shape, args[0]->type.scalar));
 }
 

@@ -1,4 +1,5 @@
 /* A member's sample, and the parts of vectors and matrices. */
+#include "dsl/ceilings.h"
 #include "dsl/check/checker.h"
 
 #include <string.h>
@@ -37,7 +38,7 @@ static expr *check_slice(checker *c, expr *range, int extent)
     }
     if (!valid)
         return already_reported(c, range->where);
-    if (bounds[0] < 0 || bounds[1] > extent || bounds[0] >= bounds[1])
+    if (bounds[0] < 0 || bounds[1] > (c->untaken ? MAX_COMPONENTS : extent) || bounds[0] >= bounds[1])
         return invalid(c, range->where, "the slice %lld..%lld is %s", (long long)bounds[0],
                        (long long)bounds[1],
                        bounds[0] >= bounds[1] ? "empty" : format(c->memory, "outside 0..%d", extent));

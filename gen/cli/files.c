@@ -53,10 +53,28 @@ static mode_t new_file_mode(void)
     return 0666 & ~mask;
 }
 
+/* Our standard output or error if the path names that, as /dev/stdout does; otherwise -1. */
+static int own_descriptor(const char *path)
+{
+    struct stat named, own;
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (stat(path, &named) == 0 && fstat(descriptor, &own) == 0 && named.st_dev == own.st_dev && named.st_ino == own.st_ino)
+            return descriptor;
+    return -1;
+}
+
 bool is_stream(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+    return own_descriptor(path) >= 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+}
+
+/* Opening a redirected output again would truncate it. */
+static FILE *open_stream(const char *path)
+{
+    const int descriptor = own_descriptor(path);
+    fflush(stdout);
+    return descriptor < 0 ? fopen(path, "wb") : fdopen(dup(descriptor), "wb");
 }
 
 static void discard_temporary(const replacement *file)
@@ -71,7 +89,7 @@ bool replacement_begin(arena *memory, const char *path, replacement *file)
 {
     *file = (replacement){.name = path, .target = canonical_path(memory, path)};
     if (is_stream(path))
-        return (file->stream = fopen(path, "wb")) || cannot_write(path);
+        return (file->stream = open_stream(path)) || cannot_write(path);
 
     struct stat old;
     const bool exists = stat(file->target, &old) == 0;

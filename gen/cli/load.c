@@ -29,10 +29,10 @@ typedef struct {
     string_list nvcc; /* empty for the CPU */
 } recipe;
 
-static bool sets_optimisation(string_list command)
+static bool has_option(string_list command, const char *start)
 {
     for (int k = 0; k < command.count; k++)
-        if (strncmp(command.items[k], "-O", 2) == 0)
+        if (strncmp(command.items[k], start, strlen(start)) == 0)
             return true;
     return false;
 }
@@ -41,7 +41,7 @@ static bool choose_commands(arena *memory, aeth_isa isa, bool on_cuda, recipe *b
 {
     if (!command_from_environment(memory, "CC", "cc", &build->cc))
         return false;
-    if (!sets_optimisation(build->cc))
+    if (!has_option(build->cc, "-O"))
         command_append(memory, &build->cc, "-O2");
     command_append(memory, &build->cc, isa_flags[on_cuda ? AETH_ISA_PORTABLE : isa]);
     command_append(memory, &build->cc, on_cuda ? "-fPIC -DAETH_WITH_CUDA -c" : "-fPIC -fopenmp -shared");
@@ -49,6 +49,8 @@ static bool choose_commands(arena *memory, aeth_isa isa, bool on_cuda, recipe *b
         return true;
     if (!command_from_environment(memory, "NVCC", "nvcc", &build->nvcc))
         return false;
+    if (!has_option(build->nvcc, "-arch") && !has_option(build->nvcc, "-gencode") && !has_option(build->nvcc, "--g"))
+        command_append(memory, &build->nvcc, "-arch=sm_" AETHC_OLDEST_GPU);
     command_append(memory, &build->nvcc, "-Xcompiler -fPIC -shared");
     return true;
 }

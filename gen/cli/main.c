@@ -5,6 +5,7 @@
 #include "gen/cli/run.h"
 
 #include <errno.h>
+#include <fenv.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -31,6 +32,7 @@ static bool perform(arena *memory, const cli_options *options)
 
 int main(int argc, char **argv)
 {
+    fesetenv(FE_DFL_ENV); /* linking with -ffast-math switches on flush-to-zero */
     arena memory = {0};
     cli_options options;
     int status = EXIT_USAGE;

@@ -301,7 +301,11 @@ int print_kernel(module *m, kernel_summary *kernel, text *body, text *prepare)
     if (kernel->ir.locals.count)
         print_line(&w, NULL, "AETH_LOCALS(%s_);", prefix);
     print_prefetches(&w);
-    print_range(&w, first, count);
+    const value counted = kernel->ordered_sinks ? end_of_appends(kernel) + 1 : count;
+    print_range(&w, first, counted);
+    if (kernel->ordered_sinks)
+        print_line(&w, NULL, "AETH_ROWS_ARE_COUNTED(i);");
+    print_range(&w, counted, count);
     text_print(&functions, "}\n\n");
     text_print(prepare, "}\n");
 

@@ -75,6 +75,9 @@ kernel_summary summarize(arena *memory, const ir_kernel *kernel);
 int find_sink(const kernel_summary *kernel, bool of_rows, int target); /* -1 if there is none */
 bool is_kept_in_lanes(const decl *plane);
 
+/* counting.c */
+value end_of_appends(const kernel_summary *kernel); /* outside every region */
+
 /* A read of what the launch itself has stored, on which its number of rows depends; or NULL. */
 const ir_inst *find_uncountable_append(arena *memory, const kernel_summary *kernel);
 

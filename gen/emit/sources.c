@@ -6,7 +6,7 @@
 enum {
     LARGEST_CUDA_ARGUMENTS = 32000,
     /* Beyond these, more interleaving costs compile time or stack and gains nothing. */
-    LARGEST_INTERLEAVED_MODULE = 4000,
+    LARGEST_INTERLEAVED_MODULE = 1500,
     LARGEST_INTERLEAVED_LOCALS = 8 << 10,
 };
 
@@ -23,9 +23,9 @@ static void print_interleaving(text *out, const module *m)
         const ir_kernel *kernel = &m->kernels.items[k].ir;
         has_large_locals = has_large_locals || local_bytes(kernel) > LARGEST_INTERLEAVED_LOCALS;
         waits_on_latency = waits_on_latency || m->kernels.items[k].waits_on_latency;
-        size += m->kernels.items[k].operations;
         for (value v = 1; v < kernel->code.count; v++) {
             const ir_inst *inst = &kernel->code.items[v];
+            size += inst->is_varying;
             wide += inst->is_varying && is_valid(scalar_type(inst->type)) && scalar_bytes(inst->type) == 8;
             narrow += inst->is_varying && scalar_bytes(inst->type) == 4;
         }

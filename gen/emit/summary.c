@@ -1,6 +1,5 @@
 /* What a finished kernel touches and costs. */
 #include "gen/emit/emit.h"
-#include "gen/passes/passes.h"
 
 enum { GUESSED_TRIPS = 100, TIGHT_LOOP = 160, WIDEST_TOTAL = 16 };
 static const double HIGHEST_COST = 1e9;
@@ -134,25 +133,4 @@ kernel_summary summarize(arena *memory, const ir_kernel *kernel)
 bool is_kept_in_lanes(const decl *plane)
 {
     return plane->is_global && plane->policy != POLICY_ANY && type_width(plane->type) <= WIDEST_TOTAL;
-}
-
-/* Removing every effect on members leaves just what a GPU's counting run computes. */
-const ir_inst *find_uncountable_append(arena *memory, const kernel_summary *kernel)
-{
-    ir_kernel counting = kernel->ir;
-    counting.code.items =
-        arena_copy(memory, counting.code.items, (size_t)counting.code.count, sizeof(ir_inst));
-    for (value v = 1; v < counting.code.count; v++) {
-        ir_inst *inst = &counting.code.items[v];
-        const bool is_local = inst->op == IR_LOCAL_STORE || inst->op == IR_LOCAL_CLEAR || inst->op == IR_CALL;
-        if (class_of(inst->op) == IR_EFFECT && inst->op != IR_APPEND && !is_local)
-            inst->op = IR_CONSTANT;
-    }
-    remove_dead_values(memory, &counting);
-    for (value v = 1; v < counting.code.count; v++) {
-        const ir_inst *inst = &counting.code.items[v];
-        if (inst->op == IR_RELOAD || (inst->op == IR_TOTAL && kernel->ir.source->writes[inst->subject]))
-            return inst;
-    }
-    return NULL;
 }

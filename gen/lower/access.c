@@ -97,24 +97,28 @@ static void write_held(lowering *l, const place *p, int offset, value v)
     }
 }
 
-void write_place(lowering *l, const place *p, const value *values)
+void write_to_memory(lowering *l, const place *p, value position, value v)
 {
     builder *b = &l->b;
-    for (int k = 0; k < type_width(p->type) && !l->failed; k++) {
-        const int offset = offset_of(p, k);
-        if (p->storage == IN_SLOTS) {
-            write_held(l, p, offset, values[k]);
-            continue;
-        }
-        const value position = position_of(l, p, offset);
-        if (p->storage == IN_OWN_SAMPLE) {
-            BUILD(b, IR_STORE, p->type.scalar, .subject = p->root->decl->id,
-                  .args = {position, values[k], active_mask(l)});
-            continue;
-        }
-        const bool others_care = p->root && l->bindings[p->root->variable->id].path != l->path;
-        const value stored = build_cast(b, l->kernel->locals.items[p->base].type, values[k]);
-        BUILD(b, IR_LOCAL_STORE, l->kernel->locals.items[p->base].type, .subject = p->base,
-              .args = {position, stored, others_care ? l->path : build_integer(b, SCALAR_BOOL, true)});
+    if (p->storage == IN_OWN_SAMPLE) {
+        BUILD(b, IR_STORE, p->type.scalar, .subject = p->root->decl->id,
+              .args = {position, v, active_mask(l)});
+        return;
+    }
+    const scalar stored = l->kernel->locals.items[p->base].type;
+    const bool others_care = p->root && l->bindings[p->root->variable->id].path != l->path;
+    const value mask = others_care ? l->path : build_integer(b, SCALAR_BOOL, true);
+    BUILD(b, IR_LOCAL_STORE, stored, .subject = p->base, .args = {position, build_cast(b, stored, v), mask});
+}
+
+void write_place(lowering *l, const place *p, const value *values)
+{
+    if (l->failed || (p->storage != IN_SLOTS && roll_copy(l, p, values)))
+        return;
+    for (int k = 0; k < type_width(p->type); k++) {
+        if (p->storage == IN_SLOTS)
+            write_held(l, p, offset_of(p, k), values[k]);
+        else
+            write_to_memory(l, p, position_of(l, p, offset_of(p, k)), values[k]);
     }
 }

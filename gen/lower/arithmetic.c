@@ -220,6 +220,9 @@ const value *lower_operation(lowering *l, const expr *e)
     for (int k = 0; k < e->args.count; k++)
         args[k] = is_vector_operation(e->op) ? lower_expr(l, e->args.items[k])
                                              : lower_as(l, e->args.items[k], e->type);
+    const value *rolled = e->op == OP_MATMUL ? roll_matmul(l, e, args) : roll_library_call(l, e, args);
+    if (rolled)
+        return rolled;
     if (is_vector_operation(e->op))
         return lower_vector_operation(l, e, args[0], args[1]);
     value *results = new_values(l, e->type);

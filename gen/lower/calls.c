@@ -4,6 +4,11 @@
 
 enum { SMALLEST_SUBROUTINE = 100, MOST_INLINED = 1500, STEPS_PER_OPERATION = 16 };
 
+typedef struct {
+    const value *values;
+    const place *alias; /* instead */
+} argument;
+
 /* The arguments are bound already. */
 const value *lower_inline(lowering *l, const decl *function, int first_slot)
 {
@@ -68,14 +73,15 @@ void lower_subroutines(lowering *l, const decl *caller)
         lower_subroutine(l, caller);
 }
 
-static const value *call_subroutine(lowering *l, const decl *function, const value *const *args)
+static const value *call_subroutine(lowering *l, const decl *function, const argument *args)
 {
     builder *b = &l->b;
     const function_state *state = &l->functions[function->id];
     const type flag = scalar_type(SCALAR_BOOL);
     for (int k = 0; k < function->parameters.count; k++) {
         const variable *parameter = function->parameters.items[k];
-        store_local(l, local_of(l, parameter), parameter->type, args[k]);
+        store_local(l, local_of(l, parameter), parameter->type,
+                    args[k].alias ? read_place(l, args[k].alias) : args[k].values);
     }
     const value active = active_mask(l);
     store_local(l, state->mask, flag, &active);
@@ -85,18 +91,24 @@ static const value *call_subroutine(lowering *l, const decl *function, const val
     return load_local(l, state->result, function->type);
 }
 
-static const value *call_inline(lowering *l, const decl *function, const value *const *args)
+static const value *call_inline(lowering *l, const decl *function, const argument *args)
 {
     const int cost = l->b.cost, steps = l->steps, first_slot = l->slots.count;
-    for (int k = 0; k < function->parameters.count; k++)
-        bind_variable(l, function->parameters.items[k], args[k]);
+    bool has_alias = false; /* which a subroutine would have to copy */
+    for (int k = 0; k < function->parameters.count; k++) {
+        if (args[k].alias)
+            bind_alias(l, function->parameters.items[k], args[k].alias);
+        else
+            bind_variable(l, function->parameters.items[k], args[k].values);
+        has_alias = has_alias || (args[k].alias && type_width(args[k].alias->type) > SMALLEST_SUBROUTINE);
+    }
     const value *results = lower_inline(l, function, first_slot);
 
     function_state *state = &l->functions[function->id];
     const int size = l->b.cost - cost + (l->steps - steps) / STEPS_PER_OPERATION;
     state->calls++;
     state->inlined += size;
-    if (function->kind == DECL_FN && !state->reads_written && state->calls > 1 &&
+    if (function->kind == DECL_FN && !state->reads_written && !has_alias && state->calls > 1 &&
         size >= SMALLEST_SUBROUTINE && state->inlined > MOST_INLINED)
         l->plan->outlined[function->id] = l->must_restart = true;
     return results;
@@ -114,9 +126,11 @@ static const value *placeholders(lowering *l, type of)
 const value *lower_call(lowering *l, const expr *call)
 {
     const decl *function = call->decl;
-    const value **args = NEW(l->memory, const value *, call->args.count);
-    for (int k = 0; k < call->args.count; k++)
-        args[k] = lower_expr(l, call->args.items[k]);
+    argument *args = NEW(l->memory, argument, call->args.count);
+    for (int k = 0; k < call->args.count; k++) {
+        args[k].alias = unchanging_place(l, function->parameters.items[k], call->args.items[k]);
+        args[k].values = args[k].alias ? NULL : lower_expr(l, call->args.items[k]);
+    }
     if (l->functions[function->id].is_subroutine)
         return call_subroutine(l, function, args);
     if (l->plan->outlined[function->id])

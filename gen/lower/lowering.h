@@ -37,7 +37,8 @@ typedef struct {
 } region;
 
 typedef struct {
-    const value *values; /* if it is never assigned */
+    const value *values;       /* if it is never assigned */
+    const struct place *alias; /* if it stands for a large array that cannot change */
     int first_slot;
     int array; /* 1 + its local array, once it has one */
     value path;
@@ -112,7 +113,7 @@ void require(lowering *l, value holds, ir_site site, value offender);
 typedef enum { IN_VALUES, IN_SLOTS, IN_LOCAL, IN_TABLE, IN_PARAM, IN_OWN_SAMPLE, IN_OTHER_SAMPLE } storage;
 
 /* Component (r, c) is at position shift + offset + r * stride[0] + c * stride[1] of the whole. */
-typedef struct {
+typedef struct place {
     storage storage;
     const expr *root;
     type type;
@@ -124,6 +125,8 @@ typedef struct {
 } place;
 
 place place_of(lowering *l, const expr *e);
+const place *unchanging_place(lowering *l, const variable *v, const expr *e);
+void bind_alias(lowering *l, const variable *v, const place *alias);
 void bind_variable(lowering *l, const variable *v, const value *values);
 int new_local(lowering *l, const char *name, type of, span where);
 int local_of(lowering *l, const variable *v);
@@ -135,6 +138,7 @@ const char *component_name(lowering *l, const char *name, type of, int component
 int offset_of(const place *p, int component);
 value position_of(lowering *l, const place *p, int offset);
 const value *read_place(lowering *l, const place *p);
+void write_to_memory(lowering *l, const place *p, value position, value v);
 void write_place(lowering *l, const place *p, const value *values);
 
 /* planes.c */
@@ -153,7 +157,13 @@ value *zeros(lowering *l, type of);
 const value *lower_operation(lowering *l, const expr *e);
 value multiply_add(lowering *l, value x, value y, value addend);
 
+/* rolling.c: NULL or false if the operation is better written out. */
+bool roll_copy(lowering *l, const place *to, const value *values);
+const value *roll_library_call(lowering *l, const expr *e, const value *const *args);
+const value *roll_matmul(lowering *l, const expr *e, const value *const *args);
+
 /* vectors.c */
+value inner_product(lowering *l, const value *a, const value *b, int b_stride, int length);
 const value *lower_vector_operation(lowering *l, const expr *e, const value *a, const value *b);
 
 /* calls.c */

@@ -53,6 +53,27 @@ void store_local(lowering *l, int array, type of, const value *values)
     write_place(l, &p, values);
 }
 
+/* The place of e, if v can stand for it instead of holding a copy; otherwise NULL, with nothing lowered. */
+const place *unchanging_place(lowering *l, const variable *v, const expr *e)
+{
+    const expr *root = e;
+    while (root->kind == EXPR_INDEX)
+        root = root->args.items[0];
+    const bool is_unchanging = root->kind == EXPR_CONSTANT || root->kind == EXPR_PARAM ||
+                               (root->kind == EXPR_VARIABLE && l->bindings[root->variable->id].alias) ||
+                               (root->kind == EXPR_MEMBER && root->decl->kind == DECL_FIELD &&
+                                !l->kernel->source->writes[root->decl->id]);
+    if (!is_unchanging || v->is_assigned || type_width(e->type) <= WIDEST_SELECTED)
+        return NULL;
+    const place p = place_of(l, e);
+    return arena_copy(l->memory, &p, 1, sizeof p);
+}
+
+void bind_alias(lowering *l, const variable *v, const place *alias)
+{
+    l->bindings[v->id].alias = alias;
+}
+
 /* NULL values mean zeros. */
 void bind_variable(lowering *l, const variable *v, const value *values)
 {
@@ -122,6 +143,8 @@ static place member_place(lowering *l, const expr *e)
 static place variable_place(lowering *l, const expr *e)
 {
     const binding *bound = &l->bindings[e->variable->id];
+    if (bound->alias)
+        return *bound->alias;
     place p = whole(bound->values ? IN_VALUES : IN_SLOTS, e, e->type);
     p.values = bound->values;
     p.base = bound->first_slot;

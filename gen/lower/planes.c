@@ -66,7 +66,10 @@ void lower_clear(lowering *l, const stmt *s)
     const place plane = place_of(l, s->target);
     const decl *member = plane.root->decl;
     if (plane.storage == IN_OTHER_SAMPLE) {
-        BUILD(&l->b, IR_CLEAR_LATER, SCALAR_INVALID, .subject = member->id, .args = {0, 0, active_mask(l)});
+        BUILD(&l->b, IR_CLEAR_LATER, SCALAR_INVALID, .subject = member->id,
+              .args = {0, 0,
+                       is_constant(&l->b, l->path) ? BUILD(&l->b, IR_ACTIVE, SCALAR_BOOL, .name = NULL)
+                                                   : active_mask(l)});
         return;
     }
     if (has_wide_cells(member)) {

@@ -42,6 +42,12 @@ static void lower_block(lowering *l, const stmt *s)
 
 static void lower_let(lowering *l, const stmt *s)
 {
+    const place *alias =
+        s->value && !s->unpacks ? unchanging_place(l, s->variables.items[0], s->value) : NULL;
+    if (alias) {
+        bind_alias(l, s->variables.items[0], alias);
+        return;
+    }
     const value *values = s->value ? lower_expr(l, s->value) : NULL;
     for (int k = 0; k < s->variables.count; k++) {
         const variable *v = s->variables.items[k];

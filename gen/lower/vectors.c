@@ -1,7 +1,7 @@
 /* Built-ins on whole vectors and matrices. Sums run from the first component up. */
 #include "gen/lower/lowering.h"
 
-static value inner_product(lowering *l, const value *a, const value *b, int b_stride, int length)
+value inner_product(lowering *l, const value *a, const value *b, int b_stride, int length)
 {
     value total = build_2(&l->b, OP_MUL, a[0], b[0]);
     for (int k = 1, at = b_stride; k < length; k++, at += b_stride)

@@ -5,6 +5,8 @@
 
 #include "drivers/arrays.h"
 
+#define AETH_ROWS_ARE_COUNTED(i) (void)0
+
 /* One new row for each lane of the mask. */
 typedef struct {
     char *log;

@@ -9,6 +9,10 @@
 
 #include "drivers/cuda.h"
 
+#define AETH_ROWS_ARE_COUNTED(i) \
+    if ((i).counting) \
+    return
+
 typedef struct {
     i64 row;
     bool is_kept;

@@ -63,13 +63,16 @@ AETH_INLINE void mark_cells(plane to, i64 cell, bool mask, lanes i)
         if (!mask || i.counting) \
             return; \
         const u32 present = __activemask(); \
-        add_with_peers_##T(to, cell, term, present, __match_any_sync(present, (unsigned long long)cell)); \
+        add_with_peers_##T(to, cell, term, present, \
+                           __match_any_sync(present, (unsigned long long)shared_cell(to, cell, sizeof(T)))); \
     } \
     AETH_INLINE void scatter_slots_##T##v(plane to, i64 slot, T x, T y, T z, T w, bool mask, lanes i) \
     { \
         if (!mask || i.counting) \
             return; \
-        const u32 present = __activemask(), peers = __match_any_sync(present, (unsigned long long)slot); \
+        const u32 present = __activemask(), \
+                  peers = __match_any_sync(present, \
+                                           (unsigned long long)shared_cell(to, slot * to.width, sizeof(T))); \
         add_with_peers_##T(to, slot *to.width, x, present, peers); \
         add_with_peers_##T(to, slot *to.width + 1, y, present, peers); \
         add_with_peers_##T(to, slot *to.width + 2, z, present, peers); \

@@ -32,8 +32,8 @@ class Run(AethcTest):
         super().setUp()
         self.write("m.aeth", MODEL)
 
-    def run_model(self, line):
-        return self.succeeds("run", "m.aeth", *line.split())
+    def run_model(self, line, **options):
+        return self.succeeds("run", "m.aeth", *line.split(), **options)
 
     def test_first_then_the_kernels_in_order(self):
         line = "add scale --first number --set gain=10 --size left=3 --print left.x"
@@ -43,6 +43,14 @@ class Run(AethcTest):
 
     def test_defaults_and_several_prints(self):
         self.assertEqual(self.run_model("move --size left=2 --print v --print s"), "# v\n1 2 3\n1 2 3\n# s\n")
+
+    def test_output_to_a_redirected_stdout_keeps_what_was_there(self):
+        log = self.write("log.txt", "earlier\n")
+        with log.open("a") as appended:
+            self.run_model("move --size left=1 --out v=/dev/stdout --print v", stdout=appended)
+        self.assertTrue(log.read_bytes().startswith(b"earlier\n"))
+        self.assertIn(b"NUMPY", log.read_bytes())
+        self.assertIn(b"1 2 3\n", log.read_bytes())
 
     def test_set_and_print_keep_every_bit(self):
         line = "move --size left=1 --print v --set shift="

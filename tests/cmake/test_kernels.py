@@ -105,9 +105,8 @@ class Make(Project):
 
 class CheckedIn(Project):
     def test_regenerate_and_drift(self):
-        self.assertIn(
-            "kernels_regenerate", self.configure("-GNinja", NO_TOOLKIT, QUICKLY, kernel_options="CHECKED_IN;kept/")
-        )
+        options = "-GNinja", NO_TOOLKIT, f"{QUICKLY} -ffast-math"
+        self.assertIn("kernels_regenerate", self.configure(*options, kernel_options="CHECKED_IN;kept/"))
         self.build("--target", "kernels_regenerate")
         self.assertEqual(sorted(os.listdir(self.source / "kept")), ["scale.c", "scale.h"])
         self.assertEqual(self.built_output()[0], "20")
@@ -120,6 +119,10 @@ class CheckedIn(Project):
         self.call(CTEST, "--test-dir", self.binary, "--no-tests=error")
 
         aethc = self.binary / "aether" / "bin" / "aethc"
+        (self.source / "edge.aeth").write_text("param p: f64[2] = [0x1p-1074 * 2, INF];")
+        self.call(aethc, self.source / "edge.aeth", "-o", self.source)
+        self.assertRegex((self.source / "edge.c").read_text(), r"9\.88\d*e-324, __builtin_inf\(\)")
+
         aethc.unlink()
         self.build("--target", "app")
         self.assertEqual((self.call(self.binary / "app").split()[0], aethc.exists()), ("30", False))

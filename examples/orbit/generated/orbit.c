@@ -1122,7 +1122,7 @@ void note_faults(aeth_fault *fault, i64 first, int site, const i32 stopped[], co
 
 AETH_INLINE void fault_where(boolv stopping, int site, i64v offender, lanes i)
 {
-    if (AETH_RARELY(any_boolv(stopping))) {
+    if (AETH_RARELY(any_boolv(stopping)) && !i.counting) {
         i32 stopped[AETH_LANES];
         i64 offenders[AETH_LANES];
         unpack_mask(stopped, stopping);

@@ -88,8 +88,8 @@ typedef struct {
     bool is_unsigned; /* how to print aeth_fault.value */
 } aeth_fault_site;
 
-/* What a kernel produces besides its own samples' members. The members that a
- * sink reaches are among the kernel's uses too, as READ and WRITE. */
+/* What a kernel produces besides its own samples' members. The members that it
+ * adds to or fills are among the kernel's uses too, as READ and WRITE. */
 typedef enum {
     AETH_SINK_PLANE,          /* additions to any slot of a member */
     AETH_SINK_ROWS,           /* rows for a domain, at most one from each sample */
