@@ -257,7 +257,8 @@ static aeth_status copy_on(aeth_device *device, cudaStream_t stream, const aeth_
     const size_t size = aeth_scalar_size(to->scalar), count = (size_t)to->count,
                  rows = (size_t)to->components;
     const bool adjacent = to->sample_stride == size && from->sample_stride == size;
-    if (adjacent && rows > 1 && to->component_stride <= device->max_pitch &&
+    /* Within a device, CUDA promises two-dimensional copies only at pitches of its own choosing. */
+    if (adjacent && rows > 1 && to->space != from->space && to->component_stride <= device->max_pitch &&
         from->component_stride <= device->max_pitch)
         return CUDA(cudaMemcpy2DAsync, to->data, to->component_stride, from->data, from->component_stride,
                     count * size, rows, cudaMemcpyDefault, stream);

@@ -197,7 +197,7 @@ aeth_status aeth_launch(aeth_instance *instance, int kernel)
     if (info->sink_count > 0)
         TRY(prepare_sinks(instance, info, call.capturing));
     if (count == 0)
-        return AETH_OK;
+        return commit(instance, info, AETH_OK);
 
     aeth_fault fault = {0};
     int64_t bytes;

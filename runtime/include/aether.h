@@ -2,7 +2,8 @@
  * current, and launches kernels. docs/c-api.md is the manual.
  *
  * A call that fails returns a status, leaves a message for aeth_last_error(),
- * and keeps the instance usable and its data intact. Any thread may call;
+ * and keeps the instance usable. It changes no data, except that a launch which
+ * faults, overflows or runs out of memory midway has run. Any thread may call;
  * calls on one instance take turns.
  */
 #ifndef AETHER_H

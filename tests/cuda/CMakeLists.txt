@@ -43,6 +43,7 @@ set_tests_properties(cuda_shim_finds_a_missing_barrier PROPERTIES PASS_REGULAR_E
 include(../runtime/Cases.cmake)
 add_standin_kernels(lab_standin_kernels SOURCES ../runtime/lab.aeth ../runtime/crowd.aeth)
 add_runtime_test_program(test_runtime_standin lab_standin_kernels test_standin.c device_cases.c)
+target_compile_definitions(test_runtime_standin PRIVATE SCHEDULES_OF_ALL_CASES=$<IF:$<BOOL:${AETHER_SANITIZE}>,3,12>)
 foreach(group IN ITEMS traffic schedules allocation_failures missing_waits)
   add_test(NAME cuda_${group} COMMAND test_runtime_standin ${group})
   set_tests_properties(cuda_${group} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)

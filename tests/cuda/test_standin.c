@@ -169,7 +169,7 @@ static void test_traffic(void)
 
 static void test_schedules(void)
 {
-    for (unsigned schedule = 0; schedule < SCHEDULES; schedule++) {
+    for (unsigned schedule = 0; schedule < SCHEDULES_OF_ALL_CASES; schedule++) {
         standin_reset((standin_settings){.schedule = schedule, .max_pitch = schedule % 3 == 2 ? 2700 : 0});
         run_cases(mirrored);
         run_cases(unified);

@@ -31,7 +31,7 @@ static void check_slots(crowd_model *crowd, const slot_total *wanted)
     }
 }
 
-static void check_scatter(const fixture *f, sources s, int repeats)
+void check_scatter(const fixture *f, sources s, int repeats)
 {
     slot_total *wanted = malloc((size_t)s.slots * sizeof *wanted);
     CHECK(wanted);
@@ -51,7 +51,7 @@ static void check_scatter(const fixture *f, sources s, int repeats)
     free(wanted);
 }
 
-TEST(many_samples_add_into_few_slots)
+SLOW_TEST(many_samples_add_into_few_slots)
 {
     check_scatter(f, (sources){.count = 100, .slots = 5, .step = 1}, 1);
 }
@@ -101,10 +101,15 @@ TEST(global_planes_are_seeded_summed_and_cleared)
     OK(aeth_close(&view));
     OK(crowd_forget_if_copied(crowd));
     CHECK(peek(crowd, crowd_member_peak, 0) == INT32_MIN);
+
+    OK(crowd_total(crowd));
+    OK(crowd_resize_sources(crowd, 0));
+    OK(crowd_forget(crowd));
+    CHECK(peek(crowd, crowd_member_peak, 0) == INT32_MIN);
     OK(crowd_destroy(crowd));
 }
 
-TEST(running_out_of_headroom_is_an_error)
+SLOW_TEST(running_out_of_headroom_is_an_error)
 {
     const sources s = {.count = 9, .slots = 4, .step = 1};
     crowd_model *crowd = new_crowd(f, s);

@@ -81,7 +81,7 @@ SLOW_TEST(overflow_keeps_the_first_rows_that_fit)
             check_rows(f, s, kernel_named(&crowd_module, kernels[k]), capacities[c]);
 }
 
-TEST(a_fault_keeps_the_other_samples_rows)
+SLOW_TEST(a_fault_keeps_the_other_samples_rows)
 {
     crowd_model *crowd = new_crowd(f, (sources){.count = 70, .slots = 1});
     aeth_view copies;

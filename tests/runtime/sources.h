@@ -54,6 +54,9 @@ static inline double peek(crowd_model *crowd, int member, int64_t sample)
     return element_of(&view, sample, 0);
 }
 
+/* Launches `spread` twice, and checks every slot. */
+void check_scatter(const fixture *f, sources s, int repeats);
+
 /* Appends from `s` by `kernel` into room for `capacity`, twice, and checks every row. */
 void check_rows(const fixture *f, sources s, int kernel, int64_t capacity);
 
