@@ -28,6 +28,11 @@ foreach(group IN ITEMS cpu api memory)
   add_planes_test(${group} test_writers ${group})
 endforeach()
 
+# The stand-in is too slow under the sanitizers, and they would not reach the other compilers' builds.
+if(AETHER_SANITIZE)
+  return()
+endif()
+
 if(AETHER_CUDA)
   include(../cuda/Standin.cmake)
   add_standin_kernels(board_standin_kernels SOURCES board.aeth)
@@ -35,9 +40,6 @@ if(AETHER_CUDA)
   add_planes_test(standin test_writers_standin cuda)
 endif()
 
-if(AETHER_SANITIZE)
-  return()
-endif()
 find_program(AETHER_gcc gcc REQUIRED)
 find_program(AETHER_clang clang REQUIRED)
 add_planes_test(races "${CMAKE_CURRENT_SOURCE_DIR}/check_races.sh" $<TARGET_FILE:aethc> "${AETHER_clang}")

@@ -216,22 +216,22 @@ static void one_bit_pattern(int first, int last)
     }
 }
 
-enum { LAUNCHERS = 4, LAUNCHES = 3 };
+enum { BOARDS = 2, LAUNCHERS = 4, LAUNCHES = 3 };
 
 static void *launch_repeatedly(void *board)
 {
     for (int k = 0; k < LAUNCHES; k++)
         OK(board_scatter(board));
-    OK(aeth_destroy(board));
     return NULL;
 }
 
+/* Two threads on each of two instances, which share their planes. */
 static void launches_at_once(int threads)
 {
     make_known_terms();
     const rig r = open_rig(threads, 1);
-    aeth_instance *boards[LAUNCHERS];
-    for (int k = 0; k < LAUNCHERS; k++) {
+    aeth_instance *boards[BOARDS];
+    for (int k = 0; k < BOARDS; k++) {
         OK(aeth_create(r.context, &board_module, &boards[k]));
         OK(aeth_resize(boards[k], board_domain_slots, SLOTS));
         load_terms(&r, boards[k], terms);
@@ -241,9 +241,11 @@ static void launches_at_once(int threads)
     }
     pthread_t launchers[LAUNCHERS];
     for (int k = 0; k < LAUNCHERS; k++)
-        CHECK(pthread_create(&launchers[k], NULL, launch_repeatedly, boards[k]) == 0);
+        CHECK(pthread_create(&launchers[k], NULL, launch_repeatedly, boards[k % BOARDS]) == 0);
     for (int k = 0; k < LAUNCHERS; k++)
         CHECK(pthread_join(launchers[k], NULL) == 0);
+    for (int k = 0; k < BOARDS; k++)
+        OK(aeth_destroy(boards[k]));
     check_known(&r, LAUNCHERS * LAUNCHES);
     close_rig(r);
 }
