@@ -1,5 +1,5 @@
 include(../conformance/Replay.cmake)
-add_replay_test(fuzz_all_targets fuzz.py "${CMAKE_CURRENT_BINARY_DIR}/failed" 12 1)
+add_replay_test(fuzz_all_targets fuzz.py "${CMAKE_CURRENT_BINARY_DIR}/failed" 19 1)
 
 # All targets share one body, so the quickest build finds most of the compiler's mistakes.
 add_replay_test(fuzz_portable fuzz.py "${CMAKE_CURRENT_BINARY_DIR}/failed" 0 12)
