@@ -82,8 +82,8 @@ AETH_INLINE void write_around_boolv(uint8_t *to, boolv value)
 /* As an integer sum, since masked lanes may point outside the array. */
 AETH_INLINE void *address_of(aeth_array array, i64 component, i64 sample, size_t size)
 {
-    return (void *)((uintptr_t)array.data +
-                    (uintptr_t)add_i64(component * array.pitch, sample) * size); /* NOLINT */
+    const uintptr_t offset = (uintptr_t)add_i64(component * array.pitch, sample) * size;
+    return (void *)((uintptr_t)array.data + offset); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
@@ -182,7 +182,8 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
     const uintptr_t own = (uintptr_t)address_of(array, component, i.first, (size_t)size);
 #pragma GCC unroll 8
     for (int byte = 0; byte < AETH_LANES * size; byte += LINE)
-        __builtin_prefetch((const void *)(own + AHEAD + (uintptr_t)byte)); /* NOLINT */
+        __builtin_prefetch(
+            (const void *)(own + AHEAD + (uintptr_t)byte)); /* NOLINT(performance-no-int-to-ptr) */
 #endif
 }
 

@@ -18,7 +18,7 @@ AETH_INLINE lanes lanes_at(i64 first, const aeth_work *work, bool streaming, aet
     const i64 left = work->end - first;
     const bool full = left >= AETH_LANES;
     const boolv active = full ? splat_boolv(true) : lt_i64v(lane_numbers(), splat_i64v(left));
-    return (lanes){first, active, full, streaming && full, .fault = fault, .sinks = work->sinks};
+    return (lanes){active, full, streaming && full, .first = first, .fault = fault, .sinks = work->sinks};
 }
 
 AETH_INLINE void ask_to_clear(int sink, boolv mask, lanes i)

@@ -78,7 +78,7 @@ AETH_INLINE void publish_fault(aeth_fault *shared, aeth_fault own, u64 ticket, i
         kernel##kernel(const __grid_constant__ kernel##args args, const device_launch launch) \
     { \
         aeth_fault own = {}; \
-        const lanes i = {0, true, true, false, false, &own, NULL, launch.tallies, NULL}; \
+        const lanes i = {true, true, false, false, 0, &own, NULL, launch.tallies, NULL}; \
         kernel##state state; \
         kernel##begin(&args, &state, i); \
         kernel##tiles(&args, &state, &launch, i); \

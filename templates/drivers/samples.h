@@ -13,11 +13,11 @@ static_assert(AETH_ABI_VERSION == AETH_GENERATED_ABI,
 
 /* Samples first, first + 1, ... */
 typedef struct {
-    i64 first;
     boolv active;
-    bool full;               /* every lane is active */
-    bool streaming;          /* only if full */
-    bool counting;           /* GPU: a trial run that only counts rows, and changes nothing */
+    bool full;      /* every lane is active */
+    bool streaming; /* only if full */
+    bool counting;  /* GPU: a trial run that only counts rows, and changes nothing */
+    i64 first;
     aeth_fault *fault;       /* this thread's own; a nonzero ticket marks it as set */
     aeth_sink *const *sinks; /* CPU */
     u64 *tallies, *cursors;  /* GPU: the launch's tallies, and this thread's next row for each sink */
