@@ -122,14 +122,14 @@ static expr *convert_choices(checker *c, expr *e, scalar to)
     if (e->kind == EXPR_OPERATION && operations[e->op].rule == TAKES_INTEGERS && is_float(to))
         return cast_to(c, convert(c, e, evaluated_as(e->type.scalar)), with_scalar(e->type, to));
     bool valid = true;
-    for (expr *link = e, *earlier = NULL; link; link = earlier) {
-        earlier = is_chain_link(link) && is_chain_link(link->args.items[0]) ? link->args.items[0] : NULL;
+    const expr_list links = is_chain_link(e) ? chain_of(c->memory, e) : list_of(c->unit, e, NULL, NULL);
+    for (int n = 0; n < links.count; n++) {
+        expr *link = links.items[n];
         link->type.scalar = to;
-        for (int k = earlier != NULL; k < link->args.count; k++) {
-            expr **arg = &link->args.items[k];
-            if (is_untyped((*arg)->type.scalar))
-                *arg = convert(c, *arg, to);
-            valid = valid && is_valid((*arg)->type);
+        for (int k = n + 1 < links.count; k < link->args.count; k++) {
+            if (is_untyped(link->args.items[k]->type.scalar))
+                link->args.items[k] = convert(c, link->args.items[k], to);
+            valid = valid && is_valid(link->args.items[k]->type);
         }
     }
     return valid ? e : already_reported(c, e->where);

@@ -3,6 +3,7 @@
 #include "gen/emit/printer.h"
 #include "gen/passes/passes.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { LONGEST_INLINED = 64, MOST_PREFETCHED = 32 };
@@ -150,9 +151,15 @@ static void open_region(walk *w, value v)
     w->carries = (int_list){0};
 }
 
+static const open_block *innermost(const walk *w)
+{
+    assert(w->open.count > 0);
+    return &w->open.items[w->open.count - 1];
+}
+
 static void print_exit(walk *w, value v)
 {
-    const value end = w->ends[w->open.items[w->open.count - 1].marker];
+    const value end = w->ends[innermost(w)->marker];
     for (value result = next_result(w, end); result; result = next_result(w, result))
         assign(w, result, w->p.code[result].args[0]);
     print_line(w, NULL, "if (!%s)", any_lane(w, &w->p.code[v]));
@@ -181,7 +188,7 @@ static void advance_carries(walk *w, int_list carries)
 static void close_region(walk *w, value v)
 {
     if (w->p.code[v].op == IR_END_LOOP)
-        advance_carries(w, w->open.items[w->open.count - 1].carries);
+        advance_carries(w, innermost(w)->carries);
     else
         for (value result = next_result(w, v); result; result = next_result(w, result))
             assign(w, result, w->p.code[result].args[1]);

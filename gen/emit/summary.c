@@ -87,7 +87,7 @@ int find_sink(const kernel_summary *kernel, bool of_rows, int target)
 static void add_sink(arena *memory, kernel_summary *s, sink_kind kind, int target)
 {
     const int known = find_sink(s, takes_rows(kind), target);
-    if (known >= 0) {
+    if (known >= 0 && known < s->sinks.count) {
         sink_kind *earlier = &s->sinks.items[known].kind;
         *earlier = *earlier == SINK_ROWS ? SINK_TAGGED_ROWS : kind == SINK_CLEAR ? kind : *earlier;
         return;

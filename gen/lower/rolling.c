@@ -76,7 +76,7 @@ const value *roll_library_call(lowering *l, const expr *e, const value *const *a
     builder *b = &l->b;
     const operation_info *info = &operations[e->op];
     const type types[] = {e->type, e->type, e->type};
-    int arrays[4];
+    int arrays[4] = {0};
     if (!info->header || info->rule != TAKES_FLOATS || info->cost < 8 ||
         info->cost * type_width(e->type) <= LONGEST_LIBRARY_RUN || !stage(l, e, args, types, arrays))
         return NULL;
@@ -95,7 +95,7 @@ const value *roll_matmul(lowering *l, const expr *e, const value *const *args)
     const scalar of = e->type.scalar;
     const type types[] = {e->args.items[0]->type, e->args.items[1]->type};
     const int length = types[1].extent[0], columns = types[1].extent[1], rows = type_width(e->type) / columns;
-    int arrays[4];
+    int arrays[4] = {0};
     if (e->type.rank < 2 || (int64_t)rows * columns * length <= LONGEST_MATMUL ||
         !stage(l, e, args, types, arrays))
         return NULL;

@@ -21,6 +21,12 @@ AETH_INLINE void mark_cells(plane to, i64 cell, bool mask, lanes i)
         cell_add_shared_bool(to.policy, shared_cell(to, cell, 1), 0, true);
 }
 
+/* Threads that arrive together may still be bound for different planes. */
+AETH_INLINE u32 threads_adding(plane to)
+{
+    return __match_any_sync(__activemask(), (unsigned)to.sink);
+}
+
 #define AETH_SCATTER(T, B) \
     AETH_INLINE void add_to_shared_##T(plane to, i64 cell, T term) \
     { \
@@ -62,17 +68,14 @@ AETH_INLINE void mark_cells(plane to, i64 cell, bool mask, lanes i)
     { \
         if (!mask || i.counting) \
             return; \
-        const u32 present = __activemask(); \
-        add_with_peers_##T(to, cell, term, present, \
-                           __match_any_sync(present, (unsigned long long)shared_cell(to, cell, sizeof(T)))); \
+        const u32 present = threads_adding(to); \
+        add_with_peers_##T(to, cell, term, present, __match_any_sync(present, (unsigned long long)cell)); \
     } \
     AETH_INLINE void scatter_slots_##T##v(plane to, i64 slot, T x, T y, T z, T w, bool mask, lanes i) \
     { \
         if (!mask || i.counting) \
             return; \
-        const u32 present = __activemask(), \
-                  peers = __match_any_sync(present, \
-                                           (unsigned long long)shared_cell(to, slot * to.width, sizeof(T))); \
+        const u32 present = threads_adding(to), peers = __match_any_sync(present, (unsigned long long)slot); \
         add_with_peers_##T(to, slot *to.width, x, present, peers); \
         add_with_peers_##T(to, slot *to.width + 1, y, present, peers); \
         add_with_peers_##T(to, slot *to.width + 2, z, present, peers); \

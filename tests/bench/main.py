@@ -16,7 +16,9 @@ def all_cases() -> dict[str, Case]:
 def main() -> None:
     cases = all_cases()
     parser = argparse.ArgumentParser(prog="tests/bench/run", description="Times Aether beside its peers.")
-    parser.add_argument("cases", nargs="*", help=f"names, or their beginnings (default: all): {' '.join(cases)}")
+    parser.add_argument(
+        "cases", nargs="*", help=f"names, or their beginnings (default: all): {' '.join(cases)}".replace("%", "%%")
+    )
     parser.add_argument("--quick", action="store_true", help="fewer and shorter rounds, and no Numba")
     parser.add_argument("--check", action="store_true", help="build everything and check results; time nothing")
     parser.add_argument("--isa", choices=ISA_FLAGS, default=best_isa(), help="for Aether and its peers alike")

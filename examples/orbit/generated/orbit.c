@@ -1058,11 +1058,11 @@ static_assert(AETH_ABI_VERSION == AETH_GENERATED_ABI,
 
 /* Samples first, first + 1, ... */
 typedef struct {
-    i64 first;
     boolv active;
-    bool full;               /* every lane is active */
-    bool streaming;          /* only if full */
-    bool counting;           /* GPU: a trial run that only counts rows, and changes nothing */
+    bool full;      /* every lane is active */
+    bool streaming; /* only if full */
+    bool counting;  /* GPU: a trial run that only counts rows, and changes nothing */
+    i64 first;
     aeth_fault *fault;       /* this thread's own; a nonzero ticket marks it as set */
     aeth_sink *const *sinks; /* CPU */
     u64 *tallies, *cursors;  /* GPU: the launch's tallies, and this thread's next row for each sink */
@@ -1211,8 +1211,8 @@ AETH_INLINE void write_around_boolv(uint8_t *to, boolv value)
 /* As an integer sum, since masked lanes may point outside the array. */
 AETH_INLINE void *address_of(aeth_array array, i64 component, i64 sample, size_t size)
 {
-    return (void *)((uintptr_t)array.data +
-                    (uintptr_t)add_i64(component * array.pitch, sample) * size); /* NOLINT */
+    const uintptr_t offset = (uintptr_t)add_i64(component * array.pitch, sample) * size;
+    return (void *)((uintptr_t)array.data + offset); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
@@ -1311,7 +1311,8 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
     const uintptr_t own = (uintptr_t)address_of(array, component, i.first, (size_t)size);
 #pragma GCC unroll 8
     for (int byte = 0; byte < AETH_LANES * size; byte += LINE)
-        __builtin_prefetch((const void *)(own + AHEAD + (uintptr_t)byte)); /* NOLINT */
+        __builtin_prefetch(
+            (const void *)(own + AHEAD + (uintptr_t)byte)); /* NOLINT(performance-no-int-to-ptr) */
 #endif
 }
 
@@ -1372,7 +1373,7 @@ AETH_INLINE lanes lanes_at(i64 first, const aeth_work *work, bool streaming, aet
     const i64 left = work->end - first;
     const bool full = left >= AETH_LANES;
     const boolv active = full ? splat_boolv(true) : lt_i64v(lane_numbers(), splat_i64v(left));
-    return (lanes){first, active, full, streaming && full, .fault = fault, .sinks = work->sinks};
+    return (lanes){active, full, streaming && full, .first = first, .fault = fault, .sinks = work->sinks};
 }
 
 AETH_INLINE void ask_to_clear(int sink, boolv mask, lanes i)

@@ -492,11 +492,11 @@ static_assert(AETH_ABI_VERSION == AETH_GENERATED_ABI,
 
 /* Samples first, first + 1, ... */
 typedef struct {
-    i64 first;
     boolv active;
-    bool full;               /* every lane is active */
-    bool streaming;          /* only if full */
-    bool counting;           /* GPU: a trial run that only counts rows, and changes nothing */
+    bool full;      /* every lane is active */
+    bool streaming; /* only if full */
+    bool counting;  /* GPU: a trial run that only counts rows, and changes nothing */
+    i64 first;
     aeth_fault *fault;       /* this thread's own; a nonzero ticket marks it as set */
     aeth_sink *const *sinks; /* CPU */
     u64 *tallies, *cursors;  /* GPU: the launch's tallies, and this thread's next row for each sink */
@@ -645,8 +645,8 @@ AETH_INLINE void write_around_boolv(uint8_t *to, boolv value)
 /* As an integer sum, since masked lanes may point outside the array. */
 AETH_INLINE void *address_of(aeth_array array, i64 component, i64 sample, size_t size)
 {
-    return (void *)((uintptr_t)array.data +
-                    (uintptr_t)add_i64(component * array.pitch, sample) * size); /* NOLINT */
+    const uintptr_t offset = (uintptr_t)add_i64(component * array.pitch, sample) * size;
+    return (void *)((uintptr_t)array.data + offset); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
@@ -745,7 +745,8 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
     const uintptr_t own = (uintptr_t)address_of(array, component, i.first, (size_t)size);
 #pragma GCC unroll 8
     for (int byte = 0; byte < AETH_LANES * size; byte += LINE)
-        __builtin_prefetch((const void *)(own + AHEAD + (uintptr_t)byte)); /* NOLINT */
+        __builtin_prefetch(
+            (const void *)(own + AHEAD + (uintptr_t)byte)); /* NOLINT(performance-no-int-to-ptr) */
 #endif
 }
 
@@ -825,7 +826,7 @@ AETH_INLINE void publish_fault(aeth_fault *shared, aeth_fault own, u64 ticket, i
         kernel##kernel(const __grid_constant__ kernel##args args, const device_launch launch) \
     { \
         aeth_fault own = {}; \
-        const lanes i = {0, true, true, false, false, &own, NULL, launch.tallies, NULL}; \
+        const lanes i = {true, true, false, false, 0, &own, NULL, launch.tallies, NULL}; \
         kernel##state state; \
         kernel##begin(&args, &state, i); \
         kernel##tiles(&args, &state, &launch, i); \
