@@ -6,7 +6,7 @@
 static bool has_instruction(const kernel_summary *kernel, int op, int subject)
 {
     for (value v = 1; v < kernel->ir.code.count; v++)
-        if (kernel->ir.code.items[v].op == op && (subject < 0 || kernel->ir.code.items[v].subject == subject))
+        if (kernel->ir.code.items[v].op == op && kernel->ir.code.items[v].subject == subject)
             return true;
     return false;
 }
@@ -15,7 +15,7 @@ const char *describe_work(arena *memory, const kernel_summary *kernel)
 {
     return format(memory, "%" PRId64 " bytes read, %" PRId64 " written, %" PRId64 " operations per sample%s",
                   kernel->bytes_read, kernel->bytes_written, kernel->operations,
-                  has_instruction(kernel, IR_LOOP, -1) ? ", counting each loop once" : "");
+                  kernel->has_loop ? ", counting each loop once" : "");
 }
 
 static const char *plane_strategy(const kernel_summary *kernel, const decl *member)

@@ -8,6 +8,9 @@ enum {
     /* Beyond these, more interleaving costs compile time or stack and gains nothing. */
     LARGEST_INTERLEAVED_MODULE = 1500,
     LARGEST_INTERLEAVED_LOCALS = 8 << 10,
+    /* Instructions of one kernel, and of a module, that are compiled a second time for full vectors. */
+    LONGEST_COPIED = 400,
+    MOST_COPIED = 1200,
 };
 
 void print_banner(text *out, const module *m)
@@ -84,6 +87,8 @@ static void print_launcher(text *out, const module *m, int k, bool for_cuda)
                : for_cuda && kernel->has_state ? "STATEFUL_"
                                                : "",
                kernel->prefix, k, kernel->ir.source->domain->id);
+    if (!for_cuda)
+        text_print(out, ", %s", kernel->is_short ? "true" : "false");
     if (is_ordered)
         text_print(out, ", %d, %d", kernel->sinks.count, kernel->ordered_sinks);
     text_print(out, ")\n");
@@ -121,11 +126,15 @@ bool print_sources(module *m, text *c, text *cuda)
 {
     text bodies = text_new(m->memory), host = text_new(m->memory);
     bool fits = true;
+    int spare = MOST_COPIED;
     for (int k = 0; k < m->kernels.count; k++) {
         kernel_summary *kernel = &m->kernels.items[k];
         kernel->prefix = claim_name(&m->globals, identifier_for(m->memory, kernel->ir.source->name->text));
         const int argument_bytes = print_kernel(m, kernel, &bodies, &host);
         fits = (!cuda || suits_cuda(m, kernel, argument_bytes)) && fits;
+        kernel->is_short =
+            !kernel->has_loop && kernel->ir.code.count <= LONGEST_COPIED && kernel->ir.code.count <= spare;
+        spare -= kernel->is_short ? kernel->ir.code.count : 0;
         print_launcher(&host, m, k, false);
         text_print(&host, "\n");
     }

@@ -25,6 +25,7 @@ static void count_work(arena *memory, kernel_summary *s)
         scatters =
             scatters || (inst->op == IR_SCATTER && !s->ir.unit->members.items[inst->subject]->is_global);
         if (inst->op == IR_LOOP) {
+            s->has_loop = true;
             const double weight = loop->weight * (inst->subject ? inst->subject : GUESSED_TRIPS);
             PUSH(memory, open, (loop_estimate){weight < HIGHEST_COST ? weight : HIGHEST_COST, 0});
         } else if (inst->op == IR_END_LOOP) {

@@ -13,12 +13,19 @@
 
 typedef void range_function(const void *args, const aeth_work *work, bool streaming, aeth_fault *fault);
 
+AETH_INLINE lanes full_lanes_at(i64 first, const aeth_work *work, bool streaming, aeth_fault *fault)
+{
+    return (lanes){splat_boolv(true), true, streaming, .first = first, .fault = fault, .sinks = work->sinks};
+}
+
 AETH_INLINE lanes lanes_at(i64 first, const aeth_work *work, bool streaming, aeth_fault *fault)
 {
-    const i64 left = work->end - first;
-    const bool full = left >= AETH_LANES;
-    const boolv active = full ? splat_boolv(true) : lt_i64v(lane_numbers(), splat_i64v(left));
-    return (lanes){active, full, streaming && full, .first = first, .fault = fault, .sinks = work->sinks};
+    lanes i = full_lanes_at(first, work, streaming, fault);
+    if (work->end - first < AETH_LANES) {
+        i.active = lt_i64v(lane_numbers(), splat_i64v(work->end - first));
+        i.full = i.streaming = false;
+    }
+    return i;
 }
 
 AETH_INLINE void ask_to_clear(int sink, boolv mask, lanes i)
@@ -83,7 +90,8 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
     AETH_OUTLINE void kernel##prepare(AETH_UNUSED const aeth_launch_info *launch, \
                                       AETH_UNUSED kernel##args *args)
 
-#define AETH_KERNEL(kernel, number, domain) \
+/* A short body gets a second copy for full vectors, where every mask folds away. */
+#define AETH_KERNEL(kernel, number, domain, is_short) \
     AETH_OUTLINE void kernel##range(const void *__restrict arguments, const aeth_work *given, \
                                     bool streaming, aeth_fault *fault) \
     { \
@@ -91,7 +99,10 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
         const aeth_work work = *given; \
         kernel##state state; \
         kernel##begin(args, &state, lanes_at(work.begin, &work, false, fault)); \
-        for (i64 first = work.begin; first < work.end; first += AETH_LANES) \
+        i64 first = work.begin; \
+        for (; AETH_LANES > 1 && (is_short) && first <= work.end - AETH_LANES; first += AETH_LANES) \
+            kernel##body(args, &state, full_lanes_at(first, &work, streaming, fault)); \
+        for (; first < work.end; first += AETH_LANES) \
             kernel##body(args, &state, lanes_at(first, &work, streaming, fault)); \
         kernel##end(args, &state, lanes_at(work.begin, &work, false, fault)); \
         if (streaming) \
