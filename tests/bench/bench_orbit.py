@@ -2,6 +2,7 @@
 
 import functools
 import shlex
+from pathlib import Path
 
 import numpy as np
 from harness import HERE, ISA_FLAGS, ROOT, Case, Comparison, Contender, Settings
@@ -12,8 +13,8 @@ SOURCE = ROOT / "examples" / "orbit" / "orbit.aeth"
 FUSED_C = "gcc -ffast-math, libmvec"
 
 
-def filled_model(settings: Settings, state: Doubles) -> Model:
-    model = Model(settings, SOURCE, sats=state.shape[1])
+def filled_model(settings: Settings, state: Doubles, source: Path = SOURCE) -> Model:
+    model = Model(settings, source, sats=state.shape[1])
     model.write(pos=state[:3], vel=state[3:6], bc=state[6], cr=state[7])
     return model
 
@@ -28,9 +29,11 @@ def evaluate(count: int, goal: float, settings: Settings) -> Comparison:
     wanted = acceleration(state)
     from_c, from_numba = aligned(np.zeros_like(wanted)), aligned(np.zeros_like(wanted))
     in_c = repeater(peer(settings, HERE / "orbit" / "fused.c", "-ffast-math").evaluate, count, state, shared, from_c)
+    traffic = filled_model(settings, state, HERE / "orbit" / "traffic.aeth")
     contenders = [
         accelerating("Aether", filled_model(settings, state), "evaluate", wanted),
         Contender(FUSED_C, in_c, lambda: relative_error(from_c, wanted), goal=goal),
+        accelerating("its memory traffic alone", traffic, "evaluate", state[6] * state[:3] + state[7] * state[3:6]),
     ]
     if not settings.quick:
         from orbit import with_numba

@@ -1368,12 +1368,19 @@ static inline void aeth_fp_leave(aeth_fp_environment saved)
 
 typedef void range_function(const void *args, const aeth_work *work, bool streaming, aeth_fault *fault);
 
+AETH_INLINE lanes full_lanes_at(i64 first, const aeth_work *work, bool streaming, aeth_fault *fault)
+{
+    return (lanes){splat_boolv(true), true, streaming, .first = first, .fault = fault, .sinks = work->sinks};
+}
+
 AETH_INLINE lanes lanes_at(i64 first, const aeth_work *work, bool streaming, aeth_fault *fault)
 {
-    const i64 left = work->end - first;
-    const bool full = left >= AETH_LANES;
-    const boolv active = full ? splat_boolv(true) : lt_i64v(lane_numbers(), splat_i64v(left));
-    return (lanes){active, full, streaming && full, .first = first, .fault = fault, .sinks = work->sinks};
+    lanes i = full_lanes_at(first, work, streaming, fault);
+    if (work->end - first < AETH_LANES) {
+        i.active = lt_i64v(lane_numbers(), splat_i64v(work->end - first));
+        i.full = i.streaming = false;
+    }
+    return i;
 }
 
 AETH_INLINE void ask_to_clear(int sink, boolv mask, lanes i)
@@ -1438,7 +1445,8 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
     AETH_OUTLINE void kernel##prepare(AETH_UNUSED const aeth_launch_info *launch, \
                                       AETH_UNUSED kernel##args *args)
 
-#define AETH_KERNEL(kernel, number, domain) \
+/* A short body gets a second copy for full vectors, where every mask folds away. */
+#define AETH_KERNEL(kernel, number, domain, is_short) \
     AETH_OUTLINE void kernel##range(const void *__restrict arguments, const aeth_work *given, \
                                     bool streaming, aeth_fault *fault) \
     { \
@@ -1446,7 +1454,10 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
         const aeth_work work = *given; \
         kernel##state state; \
         kernel##begin(args, &state, lanes_at(work.begin, &work, false, fault)); \
-        for (i64 first = work.begin; first < work.end; first += AETH_LANES) \
+        i64 first = work.begin; \
+        for (; AETH_LANES > 1 && (is_short) && first <= work.end - AETH_LANES; first += AETH_LANES) \
+            kernel##body(args, &state, full_lanes_at(first, &work, streaming, fault)); \
+        for (; first < work.end; first += AETH_LANES) \
             kernel##body(args, &state, lanes_at(first, &work, streaming, fault)); \
         kernel##end(args, &state, lanes_at(work.begin, &work, false, fault)); \
         if (streaming) \
@@ -2866,14 +2877,14 @@ AETH_PREPARE(gravity_)
     args->pos_1 = launch->arrays[0];
     args->acc_1 = launch->arrays[5];
 }
-AETH_KERNEL(gravity_, 0, 0)
+AETH_KERNEL(gravity_, 0, 0, true)
 
 AETH_PREPARE(zonal_)
 {
     args->pos_1 = launch->arrays[0];
     args->acc_1 = launch->arrays[5];
 }
-AETH_KERNEL(zonal_, 1, 0)
+AETH_KERNEL(zonal_, 1, 0, true)
 
 AETH_PREPARE(atmosphere_)
 {
@@ -2882,7 +2893,7 @@ AETH_PREPARE(atmosphere_)
     args->bc_1 = launch->arrays[2];
     args->acc_1 = launch->arrays[5];
 }
-AETH_KERNEL(atmosphere_, 2, 0)
+AETH_KERNEL(atmosphere_, 2, 0, true)
 
 AETH_PREPARE(solar_)
 {
@@ -2897,7 +2908,7 @@ AETH_PREPARE(solar_)
     args->t_4 = mul_f64(t_2, args->sun_y_1);
     args->t_5 = mul_f64(t_2, args->sun_z_1);
 }
-AETH_KERNEL(solar_, 3, 0)
+AETH_KERNEL(solar_, 3, 0, true)
 
 AETH_PREPARE(lunar_)
 {
@@ -2912,7 +2923,7 @@ AETH_PREPARE(lunar_)
     args->t_4 = mul_f64(t_2, args->moon_y_1);
     args->t_5 = mul_f64(t_2, args->moon_z_1);
 }
-AETH_KERNEL(lunar_, 4, 0)
+AETH_KERNEL(lunar_, 4, 0, true)
 
 AETH_PREPARE(light_)
 {
@@ -2928,7 +2939,7 @@ AETH_PREPARE(light_)
     args->t_4 = div_f64(args->sun_y_1, t_2);
     args->t_5 = div_f64(args->sun_z_1, t_2);
 }
-AETH_KERNEL(light_, 5, 0)
+AETH_KERNEL(light_, 5, 0, true)
 
 AETH_PREPARE(forces_)
 {
@@ -2959,7 +2970,7 @@ AETH_PREPARE(forces_)
     args->t_15 = div_f64(args->sun_z_1, t_12);
     args->acc_1 = launch->arrays[5];
 }
-AETH_KERNEL(forces_, 6, 0)
+AETH_KERNEL(forces_, 6, 0, true)
 
 AETH_PREPARE(evaluate_)
 {
@@ -2990,7 +3001,7 @@ AETH_PREPARE(evaluate_)
     args->t_15 = div_f64(args->sun_z_1, t_12);
     args->total_1 = launch->arrays[4];
 }
-AETH_KERNEL(evaluate_, 7, 0)
+AETH_KERNEL(evaluate_, 7, 0, true)
 
 AETH_PREPARE(propagate_)
 {
@@ -3024,7 +3035,7 @@ AETH_PREPARE(propagate_)
     args->t_16 = mul_f64(args->dt_1, 0.5);
     args->t_17 = div_f64(args->dt_1, 6.0);
 }
-AETH_KERNEL(propagate_, 8, 0)
+AETH_KERNEL(propagate_, 8, 0, false)
 
 aeth_entry *const AETH_OWN_ENTRIES(orbit_)[] = {
     gravity_entry,
