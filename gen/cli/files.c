@@ -58,7 +58,8 @@ static int own_descriptor(const char *path)
 {
     struct stat named, own;
     for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
-        if (stat(path, &named) == 0 && fstat(descriptor, &own) == 0 && named.st_dev == own.st_dev && named.st_ino == own.st_ino)
+        if (stat(path, &named) == 0 && fstat(descriptor, &own) == 0 && named.st_dev == own.st_dev &&
+            named.st_ino == own.st_ino)
             return descriptor;
     return -1;
 }
@@ -66,7 +67,8 @@ static int own_descriptor(const char *path)
 bool is_stream(const char *path)
 {
     struct stat status;
-    return own_descriptor(path) >= 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+    return own_descriptor(path) >= 0 ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
 /* Opening a redirected output again would truncate it. */

@@ -49,7 +49,8 @@ static bool choose_commands(arena *memory, aeth_isa isa, bool on_cuda, recipe *b
         return true;
     if (!command_from_environment(memory, "NVCC", "nvcc", &build->nvcc))
         return false;
-    if (!has_option(build->nvcc, "-arch") && !has_option(build->nvcc, "-gencode") && !has_option(build->nvcc, "--g"))
+    if (!has_option(build->nvcc, "-arch") && !has_option(build->nvcc, "-gencode") &&
+        !has_option(build->nvcc, "--g"))
         command_append(memory, &build->nvcc, "-arch=sm_" AETHC_OLDEST_GPU);
     command_append(memory, &build->nvcc, "-Xcompiler -fPIC -shared");
     return true;

@@ -1,11 +1,14 @@
 # add_replay_test(NAME SCRIPT ARGUMENT...): a Python test that ends in replay.sh.
-# A sanitized build checks aethc and the portable code, and leaves the other targets to the plain one.
+# A sanitized build checks aethc, the portable code and AVX2, and leaves the other targets to the plain one.
 include(${CMAKE_CURRENT_LIST_DIR}/../cuda/Standin.cmake)
 
 function(add_replay_test name script)
   set(targets portable)
-  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT AETHER_SANITIZE)
-    string(APPEND targets " avx2 avx512")
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    string(APPEND targets " avx2")
+    if(NOT AETHER_SANITIZE)
+      string(APPEND targets " avx512")
+    endif()
   endif()
   if(AETHER_CUDA AND NOT AETHER_SANITIZE)
     string(APPEND targets " cuda")

@@ -20,7 +20,8 @@ done
     -I. -I"$root/templates" -I"$root/runtime/include" "$@" -lm -o test_writers
 
 # Archer tells the sanitizer how OpenMP synchronises.
-export OMP_TOOL_LIBRARIES="$("$clang" -print-resource-dir)/../../libarcher.so"
+OMP_TOOL_LIBRARIES="$("$clang" -print-resource-dir)/../../libarcher.so"
+export OMP_TOOL_LIBRARIES
 export TSAN_OPTIONS=ignore_noninstrumented_modules=1:halt_on_error=1
 ./test_writers cpu
 if ./test_writers race 2>race.txt || ! grep -q "data race" race.txt; then
