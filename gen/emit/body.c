@@ -269,6 +269,18 @@ static void print_prefetches(walk *w)
     }
 }
 
+static void print_undoing(walk *w, const char *macro)
+{
+    printer *p = &w->p;
+    for (int id = 0; id < p->module->unit->members.count; id++) {
+        const decl *member = p->module->unit->members.items[id];
+        if (p->is_reread[id])
+            print_line(w, NULL, "%s(saved%d, %s, %s, %d * AETH_POLICY_WORDS(%s), i);", macro, id,
+                       array_of(p, id), has_wide_cells(member) ? "u64" : stored_type(member->type.scalar),
+                       type_width(member->type), policy_constant(p->memory, member));
+    }
+}
+
 static void print_state(text *out, const printer *p)
 {
     static const char hook[] = "AETH_INLINE void %s_%s(AETH_ARGUMENTS(%s_), AETH_LANES_ARGUMENT)\n{\n%s}\n\n";
@@ -293,6 +305,7 @@ int print_kernel(module *m, kernel_summary *kernel, text *body, text *prepare)
                     NEW(memory, const char *, m->unit->params.count),
                     NEW(memory, const char *, kernel->ir.locals.count), .names = {.memory = memory},
                     .fields = text_new(memory), .prepare = prepare, .body = &functions,
+                    .is_reread = find_reread_members(memory, kernel),
                     .state_names = NEW(memory, const char **, m->unit->members.count),
                     .state = text_new(memory), .begin = text_new(memory), .end = text_new(memory)},
               .uses = NEW(memory, usage, count),
@@ -309,7 +322,9 @@ int print_kernel(module *m, kernel_summary *kernel, text *body, text *prepare)
         print_line(&w, NULL, "AETH_LOCALS(%s_);", prefix);
     print_prefetches(&w);
     const value counted = kernel->ordered_sinks ? end_of_appends(kernel) + 1 : count;
+    print_undoing(&w, "AETH_SAVE_IF_COUNTING");
     print_range(&w, first, counted);
+    print_undoing(&w, "AETH_RESTORE_IF_COUNTING");
     if (kernel->ordered_sinks)
         print_line(&w, NULL, "AETH_ROWS_ARE_COUNTED(i);");
     print_range(&w, counted, count);

@@ -79,8 +79,7 @@ bool is_kept_in_lanes(const decl *plane);
 /* counting.c */
 value end_of_appends(const kernel_summary *kernel); /* outside every region */
 
-/* A read of what the launch itself has stored, on which its number of rows depends; or NULL. */
-const ir_inst *find_uncountable_append(arena *memory, const kernel_summary *kernel);
+bool *find_reread_members(arena *memory, const kernel_summary *kernel);
 
 /* report.c */
 const char *describe_work(arena *memory, const kernel_summary *kernel);

@@ -18,8 +18,9 @@ typedef struct {
     text fields, *prepare, *body;
     const char ***state_names; /* by member and component: its field in the thread's state */
     text state, begin, end;
-    const char *rows;    /* the latest claimed */
-    value printed_until; /* one statement may stand for several instructions */
+    const char *rows;      /* the latest claimed */
+    const bool *is_reread; /* by member: see counting.c */
+    value printed_until;   /* one statement may stand for several instructions */
 } printer;
 
 const char *type_of(const printer *p, value v);
@@ -39,6 +40,7 @@ const char *wide_cell_read(printer *p, value v);
 
 const char *operands(const printer *p, const ir_inst *inst, bool as_lanes);
 void need_header(module *m, const char *header);
+const char *lanes_for_store(const printer *p, int member);
 const char *array_of(printer *p, int member);
 const char *subroutine_name(const printer *p, int function);
 

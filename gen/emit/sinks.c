@@ -166,7 +166,8 @@ const char *sink_effect(printer *p, value v)
     case IR_SCATTER_CELL: return scatter(p, v);
     default:
         need_header(p->module, "drivers/cells.h");
-        return format(p->memory, "%s_own_%sv(%s, %s, i);", inst->op == IR_ADD_TO_OWN ? "add_to" : "clear",
-                      scalar_name(inst->type), plane_of(p, inst), operands(p, inst, true));
+        return format(p->memory, "%s_own_%sv(%s, %s, %s);", inst->op == IR_ADD_TO_OWN ? "add_to" : "clear",
+                      scalar_name(inst->type), plane_of(p, inst), operands(p, inst, true),
+                      lanes_for_store(p, inst->subject));
     }
 }

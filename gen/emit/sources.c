@@ -94,21 +94,14 @@ static void print_launcher(text *out, const module *m, int k, bool for_cuda)
     text_print(out, ")\n");
 }
 
-static bool suits_cuda(const module *m, const kernel_summary *kernel, int argument_bytes)
+static bool suits_cuda(const module *m, const decl *source, int argument_bytes)
 {
-    const decl *source = kernel->ir.source;
-    const ir_inst *reread = kernel->ordered_sinks ? find_uncountable_append(m->memory, kernel) : NULL;
     if (argument_bytes > LARGEST_CUDA_ARGUMENTS)
         error_at(m->unit->diags, source->where,
                  "'%s' needs more than %d bytes of params on a GPU; move the large ones into a domain, or "
                  "pass --emit c",
                  source->name->text, LARGEST_CUDA_ARGUMENTS);
-    else if (reread)
-        error_at(m->unit->diags, source->where,
-                 "a GPU cannot order rows that depend on '%s', which '%s' updates in memory; append in a "
-                 "separate kernel, or pass --emit c",
-                 m->unit->members.items[reread->subject]->name->text, source->name->text);
-    return argument_bytes <= LARGEST_CUDA_ARGUMENTS && !reread;
+    return argument_bytes <= LARGEST_CUDA_ARGUMENTS;
 }
 
 static void print_cuda(text *out, const module *m, const text *bodies)
@@ -131,7 +124,7 @@ bool print_sources(module *m, text *c, text *cuda)
         kernel_summary *kernel = &m->kernels.items[k];
         kernel->prefix = claim_name(&m->globals, identifier_for(m->memory, kernel->ir.source->name->text));
         const int argument_bytes = print_kernel(m, kernel, &bodies, &host);
-        fits = (!cuda || suits_cuda(m, kernel, argument_bytes)) && fits;
+        fits = (!cuda || suits_cuda(m, kernel->ir.source, argument_bytes)) && fits;
         kernel->is_short =
             !kernel->has_loop && kernel->ir.code.count <= LONGEST_COPIED && kernel->ir.code.count <= spare;
         spare -= kernel->is_short ? kernel->ir.code.count : 0;

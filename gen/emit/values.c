@@ -170,6 +170,11 @@ const char *expression(printer *p, value v)
     }
 }
 
+const char *lanes_for_store(const printer *p, int member)
+{
+    return p->is_reread[member] ? "even_if_counting(i)" : "i";
+}
+
 static const char *store(printer *p, const ir_inst *inst)
 {
     const char *array = array_of(p, inst->subject), *of = scalar_name(inst->type);
@@ -178,9 +183,9 @@ static const char *store(printer *p, const ir_inst *inst)
         return format(p->memory, "%s_%sv(%s, %s, %s, i);",
                       p->kernel->members[inst->subject].reads ? "store" : "overwrite", of, array, position,
                       stored);
-    return format(p->memory, "store_%s_%sv(%s, %s, %s, %s, i);",
+    return format(p->memory, "store_%s_%sv(%s, %s, %s, %s, %s);",
                   p->code[inst->args[0]].is_varying ? "part" : "where", of, array, position, stored,
-                  operand(p, inst->args[2], true));
+                  operand(p, inst->args[2], true), lanes_for_store(p, inst->subject));
 }
 
 static const char *store_local(const printer *p, const ir_inst *inst)

@@ -5,7 +5,11 @@
 
 #include "drivers/arrays.h"
 
+/* Only a GPU counts rows ahead. */
 #define AETH_ROWS_ARE_COUNTED(i) (void)0
+#define AETH_SAVE_IF_COUNTING(...) (void)0
+#define AETH_RESTORE_IF_COUNTING(...) (void)0
+AETH_DEFINE_1(lanes, even_if_counting, lanes, a)
 
 /* One new row for each lane of the mask. */
 typedef struct {

@@ -13,6 +13,22 @@
     if ((i).counting) \
     return
 
+/* If the counting run reads back what it stores in a member, it makes those stores
+ * and undoes them. No other thread can see the sample meanwhile. */
+#define AETH_SAVE_IF_COUNTING(saved, array, Word, words, i) \
+    Word saved[words]; \
+    for (int word = 0; (i).counting && word < (words); word++) \
+    (saved)[word] = *(Word *)address_of(array, word, (i).first, sizeof(Word))
+#define AETH_RESTORE_IF_COUNTING(saved, array, Word, words, i) \
+    for (int word = 0; (i).counting && word < (words); word++) \
+    *(Word *)address_of(array, word, (i).first, sizeof(Word)) = (saved)[word]
+
+AETH_INLINE lanes even_if_counting(lanes i)
+{
+    i.counting = false;
+    return i;
+}
+
 typedef struct {
     i64 row;
     bool is_kept;

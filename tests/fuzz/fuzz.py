@@ -4,10 +4,8 @@ A failing seed's folder is kept. The environment is that of tests/conformance/re
 """
 
 import argparse
-import os
 import random
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -57,13 +55,7 @@ def record(seed, program):
 
 
 def fails(m, folder, **options):
-    """The one kind of kernel that aethc cannot compile for a GPU still runs on the CPU."""
     m.save(folder)
-    command = [os.environ["AETHC"], folder / f"{m.name}.aeth", *m.options, "-o", folder / "built"]
-    if b"a GPU cannot order rows" in subprocess.run(command, capture_output=True, check=False).stderr:
-        m.options += ["--emit", "c"]
-        m.save(folder)
-        options["env"] = {**os.environ, "TARGETS": os.environ.get("TARGETS", "").replace("cuda", "")}
     return replay(folder, **options) != 0
 
 

@@ -86,13 +86,6 @@ class LimitsTest(AethcTest):
 
         self.check(source, 3900, [4001], "32000 bytes of params on a GPU")
         self.succeeds("m.aeth", "--emit", "c")
-
-    def test_ordered_rows_on_a_gpu(self):
-        def source(n):
-            body = "v[i][i] += 1; if v[i][0] > 1 { append hits(who = i); }"
-            return f"domain d {{ field v: real[{n}]; }} domain hits {{ field who: i64; }} kernel k(i: d) {{ {body} }}"
-
-        self.check(source, 8, [9], "a GPU cannot order rows that depend on 'v'")
         self.succeeds("m.aeth", "--emit", "c")
 
     def test_output_grows_with_the_source_not_with_the_work(self):
