@@ -133,8 +133,7 @@ static value logic_identity(builder *b, const ir_inst *inst)
 
 static value select_identity(builder *b, value condition, value yes, value no)
 {
-    /* What lanes without a sample hold does not matter. */
-    if (yes == no || is_integer_constant(b, condition, true) || inst_at(b, condition)->op == IR_ACTIVE)
+    if (yes == no || is_integer_constant(b, condition, true))
         return yes;
     if (is_constant(b, condition))
         return no;
@@ -152,6 +151,9 @@ static value select_identity(builder *b, value condition, value yes, value no)
 
 value apply_identities(builder *b, const ir_inst *inst)
 {
+    if (inst->op == IR_SELECT && inst->subject == FOR_SAMPLES_ONLY &&
+        inst_at(b, inst->args[0])->op == IR_ACTIVE)
+        return inst->args[1];
     if (inst->op == IR_SELECT)
         return select_identity(b, inst->args[0], inst->args[1], inst->args[2]);
     if (inst->op >= OP_COUNT)

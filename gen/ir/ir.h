@@ -37,7 +37,7 @@ typedef enum {
     X(COUNT,          PURE,    0) /* domain */ \
     X(SAMPLE,         PURE,    1) \
     X(ACTIVE,         PURE,    0) /* the lanes that hold a sample */ \
-    X(SELECT,         PURE,    1) /* ; condition, yes, no */ \
+    X(SELECT,         PURE,    1) /* 0 or FOR_SAMPLES_ONLY; condition, yes, no */ \
     X(CAST,           PURE,    2) /* ; number */ \
     X(SINE_COSINE,    PURE,   38) /* ; angle. A pair, only on lanes */ \
     X(GATHER_SLOT,    PURE,   12) /* member; , index, in range. All components, only on lanes */ \
@@ -72,6 +72,9 @@ typedef enum {
     X(SUBROUTINE,     MARKER,  0) /* function */ \
     X(END_SUBROUTINE, MARKER,  0)
 /* clang-format on */
+
+/* Marks a select whose result does not matter in the lanes past the last sample. */
+enum { FOR_SAMPLES_ONLY = 1 };
 
 /* These continue the numbering of dsl/operations.h. */
 #define IR_ID(id, ...) IR_##id,

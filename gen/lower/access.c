@@ -92,8 +92,10 @@ static void write_held(lowering *l, const place *p, int offset, value v)
     for (int shift = 0; shift < possible_shifts(p, offset); shift++) {
         const int id = p->base + offset + shift;
         const value old = read_slot(l, id);
+        const value updated = build_select(&l->b, shift_is(l, p, shift), v, old);
         write_slot(l, id,
-                   build_select(&l->b, alive, build_select(&l->b, shift_is(l, p, shift), v, old), old));
+                   BUILD(&l->b, IR_SELECT, evaluated_as(p->type.scalar), .subject = FOR_SAMPLES_ONLY,
+                         .args = {alive, updated, old}));
     }
 }
 

@@ -88,7 +88,7 @@ AETH_INLINE void interleave_f32v(f32_quad to[], f32v x, f32v y, f32v z, f32v w)
             return; \
         } \
         i64 slots[AETH_LANES]; \
-        unpack_i64v(slots, AETH_RARELY(!i.full) ? select_i64v(mask, slot, splat_i64v(0)) : slot); \
+        unpack_i64v(slots, slot); \
         if (to.policy == AETH_BINNED) { \
             binned_add_slots((u64 *)cells, slots, lane_bits(mask), AETH_WIDEN_##T(x), AETH_WIDEN_##T(y), \
                              AETH_WIDEN_##T(z), AETH_WIDEN_##T(w)); \

@@ -36,3 +36,10 @@ def test_calls(m, n):
     done = [x not in (12, 33) for x in seeds]
     m.fault("mix", "// unlucky", done.index(False), "assertion failed")
     m.expect(results=[results(x) for x in seeds], done=done)
+
+
+def test_lanes_without_a_sample(m, n):
+    m.size(d=n)
+    m.fill(seed=[1] * n)
+    m.launch("lucky")
+    m.expect(results=[[(churn(14 + k, 0) + churn(51, 1)) % WORD for k in range(4)]] * n)
