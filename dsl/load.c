@@ -116,8 +116,8 @@ static void apply_define(loader *from, const char *define)
         else if (known->kind == DECL_PARAM && known->name == replacement->name)
             hint = "; it is a param, which is set at run time";
     }
-    if (guess.best && !hint[0])
-        hint = format(unit->memory, "; did you mean '%s'?", guess.best);
+    if (!hint[0])
+        hint = did_you_mean(unit->memory, &guess);
     error_at(unit->diags, (span){0}, "-D %s: there is no const '%s'%s", define, guess.wanted, hint);
 }
 

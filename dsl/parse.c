@@ -95,7 +95,7 @@ static void report_unexpected(const reader *r)
         suggestion guess = {.wanted = found};
         for (int k = 0; k < COUNT_OF(declaration_words); k++)
             suggest(&guess, declaration_words[k]);
-        hint = guess.best ? format(unit->memory, "; did you mean '%s'?", guess.best) : "";
+        hint = did_you_mean(unit->memory, &guess);
     } else if (r->kind == TOKEN_OPEN_PAREN && strcmp(span_text(unit->memory, r->previous), "for") == 0) {
         hint = "; write a loop as 'for k in 0..n { }'";
     } else if (accepts(r, TOKEN_OPEN_PAREN) && strcmp(describe_expected(r), "'('") == 0 &&

@@ -40,3 +40,8 @@ void suggest(suggestion *guess, const char *candidate)
         guess->distance = distance;
     }
 }
+
+const char *did_you_mean(arena *memory, const suggestion *guess)
+{
+    return guess->best ? format(memory, "; did you mean '%s'?", guess->best) : "";
+}

@@ -2,6 +2,8 @@
 #ifndef DSL_SUGGEST_H
 #define DSL_SUGGEST_H
 
+#include "dsl/text.h"
+
 /* Start from {.wanted = name}. `best` stays NULL until a close name is offered. */
 typedef struct {
     const char *wanted;
@@ -10,5 +12,8 @@ typedef struct {
 } suggestion;
 
 void suggest(suggestion *guess, const char *candidate);
+
+/* The end of a message, or "" if nothing was close. */
+const char *did_you_mean(arena *memory, const suggestion *guess);
 
 #endif

@@ -54,7 +54,8 @@ bool check_args(checker *c, expr *e);
 bool rules_out(checker *c, expr *condition, bool branch);
 expr *check_condition(checker *c, expr *e);
 expr *as_integer(checker *c, expr *e, const char *role);
-bool unify_args(checker *c, expr *e, int first, scalar *common);
+scalar common_of(checker *c, const expr *e, int first);
+bool convert_args(checker *c, expr *e, int first, scalar to);
 bool broadcast_args(checker *c, const expr *e, type *shape);
 
 /* subscripts.c */

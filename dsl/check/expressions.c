@@ -55,7 +55,7 @@ bool check_args(checker *c, expr *e)
 }
 
 /* Finds the one scalar type of the arguments from `first` on. Converts nothing. */
-static scalar common_of(checker *c, const expr *e, int first)
+scalar common_of(checker *c, const expr *e, int first)
 {
     scalar common = e->args.items[first]->type.scalar;
     for (int k = first + 1; k < e->args.count; k++)
@@ -63,14 +63,12 @@ static scalar common_of(checker *c, const expr *e, int first)
     return common;
 }
 
-/* Converts the arguments from `first` on to *common, which it finds if that is invalid. */
-bool unify_args(checker *c, expr *e, int first, scalar *common)
+/* Converts the arguments from `first` on. */
+bool convert_args(checker *c, expr *e, int first, scalar to)
 {
-    if (*common == SCALAR_INVALID)
-        *common = common_of(c, e, first);
-    bool valid = *common != SCALAR_INVALID;
+    bool valid = to != SCALAR_INVALID;
     for (int k = first; valid && k < e->args.count; k++) {
-        e->args.items[k] = convert(c, e->args.items[k], *common);
+        e->args.items[k] = convert(c, e->args.items[k], to);
         valid = is_valid(e->args.items[k]->type);
     }
     return valid;
@@ -107,8 +105,8 @@ static expr *check_array(checker *c, expr *e)
     }
     if (e->args.count > MAX_COMPONENTS / type_width(row))
         return invalid(c, e->where, "a type has at most %d components; use a domain", MAX_COMPONENTS);
-    scalar common = SCALAR_INVALID;
-    if (!unify_args(c, e, 0, &common))
+    const scalar common = common_of(c, e, 0);
+    if (!convert_args(c, e, 0, common))
         return already_reported(c, e->where);
     return finish(c, e,
                   row.rank ? matrix_type(common, e->args.count, row.extent[0])
@@ -136,13 +134,15 @@ static expr *check_branch(checker *c, expr *e, bool is_untaken)
 static expr *check_conditional(checker *c, expr *e)
 {
     type shape;
-    scalar common = SCALAR_INVALID;
     expr **args = e->args.items;
     args[0] = check_expr(c, args[0]);
     args[1] = check_branch(c, args[1], rules_out(c, args[0], true));
     args[2] = check_branch(c, args[2], rules_out(c, args[0], false));
     const bool valid = is_valid(args[0]->type) && is_valid(args[1]->type) && is_valid(args[2]->type);
-    if (!valid || !broadcast_args(c, e, &shape) || !unify_args(c, e, 1, &common))
+    if (!valid || !broadcast_args(c, e, &shape))
+        return already_reported(c, e->where);
+    const scalar common = common_of(c, e, 1);
+    if (!convert_args(c, e, 1, common))
         return already_reported(c, e->where);
     e->args.items[0] = convert(c, e->args.items[0], SCALAR_BOOL);
     return finish(c, e, with_scalar(shape, common));

@@ -175,18 +175,13 @@ decl *member_of(const decl *domain, const symbol *name)
     return NULL;
 }
 
-static const char *hint_for(checker *c, const suggestion *guess)
-{
-    return guess->best ? format(c->memory, "; did you mean '%s'?", guess->best) : "";
-}
-
 void report_no_member(checker *c, span where, const decl *domain, const symbol *name)
 {
     suggestion guess = {.wanted = name->text};
     for (int k = 0; k < domain->members.count; k++)
         suggest(&guess, domain->members.items[k]->name->text);
     error_at(c->diags, where, "'%s' has no member '%s'%s", domain->name->text, name->text,
-             hint_for(c, &guess));
+             did_you_mean(c->memory, &guess));
 }
 
 /* The member that `name` or `domain.name` denotes; NULL if e is something else, or *failed. */
@@ -277,5 +272,5 @@ void report_unknown(checker *c, span where, const symbol *name, name_use use)
     suggestion guess = {.wanted = name->text};
     suggest_names(c, &guess, use);
     error_at(c->diags, where, "unknown %s '%s'%s", use == WANT_VALUE ? "name" : nouns[use], name->text,
-             hint_for(c, &guess));
+             did_you_mean(c->memory, &guess));
 }

@@ -176,19 +176,17 @@ expr *check_operation(checker *c, expr *e)
         return check_shift(c, e, shape);
 
     const expr *first = e->args.items[0];
-    scalar common = first->type.scalar;
+    scalar common = common_of(c, e, 0);
     if (e->op == OP_NEG && common == UNTYPED_HUGE) {
         if (first->kind == EXPR_CONSTANT && !first->type.rank && first->values[0].i == INT64_MIN)
             return new_number(c->unit, e->where, UNTYPED_INTEGER, first->values[0]);
         common = UNTYPED_FLOAT;
     }
-    for (int k = 1; k < e->args.count; k++)
-        common = common_scalar(c, e->where, common, e->args.items[k]->type.scalar);
     for (int k = 0; k < e->args.count && is_untyped(common) && gives_bool(e->op); k++)
         common = e->args.items[k]->has_wrapped ? UNTYPED_FLOAT : common; /* which reports it */
     if (is_untyped(common))
         common = untyped_operands(c, e, common);
-    if (common == SCALAR_INVALID || !unify_args(c, e, 0, &common))
+    if (!convert_args(c, e, 0, common))
         return already_reported(c, e->where);
     return finish(c, e, with_scalar(shape, gives_bool(e->op) ? SCALAR_BOOL : common));
 }

@@ -218,8 +218,8 @@ static void check_range(checker *c, stmt *s, variable *counter)
     for (int k = 0; k < 2; k++)
         if (both_untyped || bounds[k]->type.rank || !is_untyped(bounds[k]->type.scalar))
             bounds[k] = as_integer(c, bounds[k], "a loop's bound");
-    scalar common = SCALAR_INVALID;
-    if (unify_args(c, range, 0, &common))
+    const scalar common = common_of(c, range, 0);
+    if (convert_args(c, range, 0, common))
         counter->type = scalar_type(common);
 }
 

@@ -51,7 +51,7 @@ typedef struct {
     bool *params;        /* by param: whether it is read */
     LIST(sink) sinks;    /* ordered rows first */
     int ordered_sinks;
-    bool has_state, is_short; /* set when it is printed */
+    bool has_state; /* set when it is printed */
     bool has_loop;
     bool can_fault;
     bool waits_on_latency; /* it is short and scatters, or spends its time in a short loop */

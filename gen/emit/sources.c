@@ -78,18 +78,12 @@ static void print_entries(text *out, const module *m, const char *declaration)
     text_print(out, "    NULL,\n};\n");
 }
 
-static void print_launcher(text *out, const module *m, int k, bool for_cuda)
+static void print_cuda_launcher(text *out, const kernel_summary *kernel, int position)
 {
-    const kernel_summary *kernel = &m->kernels.items[k];
-    const bool is_ordered = for_cuda && kernel->ordered_sinks;
-    text_print(out, "AETH_%sKERNEL(%s_, %d, %d",
-               is_ordered                      ? "ORDERED_"
-               : for_cuda && kernel->has_state ? "STATEFUL_"
-                                               : "",
-               kernel->prefix, k, kernel->ir.source->domain->id);
-    if (!for_cuda)
-        text_print(out, ", %s", kernel->is_short ? "true" : "false");
-    if (is_ordered)
+    const char *form = kernel->ordered_sinks ? "ORDERED_" : kernel->has_state ? "STATEFUL_" : "";
+    text_print(out, "AETH_%sKERNEL(%s_, %d, %d", form, kernel->prefix, position,
+               kernel->ir.source->domain->id);
+    if (kernel->ordered_sinks)
         text_print(out, ", %d, %d", kernel->sinks.count, kernel->ordered_sinks);
     text_print(out, ")\n");
 }
@@ -110,7 +104,7 @@ static void print_cuda(text *out, const module *m, const text *bodies)
     text_print(out, "#define AETH_PORTABLE\n\n");
     print_shared(out, m, "cuda", "lanes/simd.h", bodies);
     for (int k = 0; k < m->kernels.count; k++)
-        print_launcher(out, m, k, true);
+        print_cuda_launcher(out, &m->kernels.items[k], k);
     text_print(out, "\n");
     print_entries(out, m, format(m->memory, "extern \"C\" aeth_cuda_entry *const %s_cuda_entries", m->name));
 }
@@ -125,11 +119,11 @@ bool print_sources(module *m, text *c, text *cuda)
         kernel->prefix = claim_name(&m->globals, identifier_for(m->memory, kernel->ir.source->name->text));
         const int argument_bytes = print_kernel(m, kernel, &bodies, &host);
         fits = (!cuda || suits_cuda(m, kernel->ir.source, argument_bytes)) && fits;
-        kernel->is_short =
-            !kernel->has_loop && kernel->ir.code.count <= LONGEST_COPIED && kernel->ir.code.count <= spare;
-        spare -= kernel->is_short ? kernel->ir.code.count : 0;
-        print_launcher(&host, m, k, false);
-        text_print(&host, "\n");
+        const int size = kernel->ir.code.count;
+        const bool is_short = !kernel->has_loop && size <= LONGEST_COPIED && size <= spare;
+        spare -= is_short ? size : 0;
+        text_print(&host, "AETH_KERNEL(%s_, %d, %d, %s)\n\n", kernel->prefix, k,
+                   kernel->ir.source->domain->id, is_short ? "true" : "false");
     }
 
     print_banner(c, m);

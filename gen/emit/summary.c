@@ -1,6 +1,8 @@
 /* What a finished kernel touches and costs. */
 #include "gen/emit/emit.h"
 
+#include <assert.h>
+
 enum { GUESSED_TRIPS = 100, TIGHT_LOOP = 160, WIDEST_TOTAL = 16 };
 static const double HIGHEST_COST = 1e9;
 
@@ -88,7 +90,8 @@ int find_sink(const kernel_summary *kernel, bool of_rows, int target)
 static void add_sink(arena *memory, kernel_summary *s, sink_kind kind, int target)
 {
     const int known = find_sink(s, takes_rows(kind), target);
-    if (known >= 0 && known < s->sinks.count) {
+    assert(known < s->sinks.count);
+    if (known >= 0) {
         sink_kind *earlier = &s->sinks.items[known].kind;
         *earlier = *earlier == SINK_ROWS ? SINK_TAGGED_ROWS : kind == SINK_CLEAR ? kind : *earlier;
         return;

@@ -160,6 +160,15 @@ value build(builder *b, ir_inst inst)
     return v;
 }
 
+ir_inst translate(builder *b, ir_inst inst, const value *copy)
+{
+    for (int k = 0; k < 3; k++)
+        inst.args[k] = copy[inst.args[k]];
+    b->file = inst.file;
+    b->line = inst.line;
+    return inst;
+}
+
 value build_constant(builder *b, scalar of, number constant)
 {
     return BUILD(b, IR_CONSTANT, evaluated_as(of), .constant = constant);

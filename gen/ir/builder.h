@@ -33,6 +33,10 @@ ir_inst *inst_at(const builder *b, value v);
 value build(builder *b, ir_inst inst);
 #define BUILD(b, opcode, of, ...) build(b, (ir_inst){.op = (opcode), .type = (of), __VA_ARGS__})
 
+/* Readies an instruction of other code to be built here: copy[] maps its operands, and its line becomes
+ * current. */
+ir_inst translate(builder *b, ir_inst inst, const value *copy);
+
 value build_constant(builder *b, scalar of, number constant);
 value build_integer(builder *b, scalar of, int64_t n); /* as any type, floats and bool too */
 value build_1(builder *b, operation op, value x);

@@ -20,14 +20,6 @@ static value component(type of, const value *values, int k)
     return values[of.rank ? k : 0];
 }
 
-static const value *spread(lowering *l, type of, const value *values, type shape)
-{
-    value *copies = new_values(l, shape);
-    for (int k = 0; k < type_width(shape); k++)
-        copies[k] = component(of, values, k);
-    return copies;
-}
-
 static const value *each(lowering *l, operation op, type shape, const value *x, const value *y)
 {
     value *results = new_values(l, shape);
@@ -52,8 +44,9 @@ value multiply_add(lowering *l, value x, value y, value addend)
 static operand raise(lowering *l, type of, const value *base, uint64_t exponent)
 {
     if (exponent == 0) {
-        const value one = build_integer(&l->b, of.scalar, 1);
-        return (operand){of, .values = spread(l, scalar_type(of.scalar), &one, of)};
+        value *one = new_values(l, scalar_type(of.scalar));
+        *one = build_integer(&l->b, of.scalar, 1);
+        return (operand){of, .values = spread(l, scalar_type(of.scalar), one, of)};
     }
     if (exponent == 1)
         return (operand){of, .values = base};

@@ -16,15 +16,20 @@ value *zeros(lowering *l, type of)
     return values;
 }
 
-const value *lower_as(lowering *l, const expr *e, type shape)
+/* A scalar stands for every component of the shape. */
+const value *spread(lowering *l, type of, const value *values, type shape)
 {
-    const value *values = lower_expr(l, e);
-    if (type_width(e->type) == type_width(shape))
+    if (type_width(of) == type_width(shape))
         return values;
     value *copies = new_values(l, shape);
     for (int k = 0; k < type_width(shape); k++)
         copies[k] = values[0];
     return copies;
+}
+
+const value *lower_as(lowering *l, const expr *e, type shape)
+{
+    return spread(l, e->type, lower_expr(l, e), shape);
 }
 
 /* Evaluates e in the lanes with `condition`; elsewhere the result means nothing. */

@@ -147,6 +147,7 @@ void lower_accumulate(lowering *l, const stmt *s);
 void lower_clear(lowering *l, const stmt *s);
 
 /* expressions.c */
+const value *spread(lowering *l, type of, const value *values, type shape);
 const value *lower_as(lowering *l, const expr *e, type shape);
 const value *lower_where(lowering *l, value condition, const expr *e, type shape);
 const value *lower_expr(lowering *l, const expr *e);

@@ -43,11 +43,7 @@ void combine_siblings(arena *memory, ir_kernel *kernel)
     builder b = builder_new(memory);
     value *copy = NEW(memory, value, count);
     for (value v = 1; v < count; v++) {
-        ir_inst inst = old[v];
-        for (int k = 0; k < 3; k++)
-            inst.args[k] = copy[inst.args[k]];
-        b.file = inst.file;
-        b.line = inst.line;
+        ir_inst inst = translate(&b, old[v], copy);
         if (has_sibling[v]) {
             const bool gathers = inst.op == IR_GATHER;
             const value whole =

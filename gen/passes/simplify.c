@@ -45,12 +45,7 @@ static open_region *innermost(const simplifier *s)
 
 static value copy_inst(simplifier *s, value v)
 {
-    ir_inst inst = s->old[v];
-    for (int k = 0; k < 3; k++)
-        inst.args[k] = s->copy[inst.args[k]];
-    s->b.file = inst.file;
-    s->b.line = inst.line;
-    return build(&s->b, inst);
+    return build(&s->b, translate(&s->b, s->old[v], s->copy));
 }
 
 static void assume_within(simplifier *s, open_region *r)
