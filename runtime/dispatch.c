@@ -130,7 +130,7 @@ static aeth_status empty_drains(dispatcher *d, const aeth_kernel_info *kernel, i
     for (int s = 0; s < d->sink_count; s++) {
         aeth_drain *drain = &d->drains[s];
         produced[s] = drain->claimed.value;
-        for (int k = 0; drain->kind == AETH_SINK_CLEAR_IF_ASKED && k < drain->outlet_count; k++)
+        for (int k = 0; kernel->sinks[s].if_asked && k < drain->outlet_count; k++)
             produced[s] |= drain->outlets[k].sink.count;
         if (drain->kind == AETH_SINK_PLANE)
             status = first_failure(status, aeth_merge_plane_drain(drain));

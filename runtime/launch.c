@@ -60,7 +60,7 @@ static aeth_status release_uses(aeth_instance *instance, const aeth_kernel_info 
 static bool has_tallies(const aeth_kernel_info *kernel)
 {
     for (int s = 0; s < kernel->sink_count; s++)
-        if (aeth_takes_rows(kernel->sinks[s].kind) || kernel->sinks[s].kind == AETH_SINK_CLEAR_IF_ASKED)
+        if (aeth_takes_rows(kernel->sinks[s].kind) || kernel->sinks[s].if_asked)
             return true;
     return false;
 }
@@ -179,8 +179,7 @@ static aeth_status commit(aeth_instance *instance, const aeth_kernel_info *kerne
         const aeth_sink_info *sink = &kernel->sinks[s];
         if (aeth_takes_rows(sink->kind))
             status = commit_rows(instance, kernel, s, status);
-        else if (sink->kind == AETH_SINK_CLEAR ||
-                 (sink->kind == AETH_SINK_CLEAR_IF_ASKED && instance->produced[s]))
+        else if (sink->kind == AETH_SINK_CLEAR && (!sink->if_asked || instance->produced[s]))
             TRY(aeth_buffer_clear(instance->buffers[sink->target], instance->context->space));
     }
     return status;
@@ -210,6 +209,7 @@ aeth_status aeth_launch(aeth_instance *instance, int kernel)
         .threads = aeth_threads_for(context, count, info->cost),
         .streaming = __builtin_mul_overflow(count, info->bytes, &bytes) || bytes > context->cache_bytes,
         .capacities = instance->capacities,
+        .end = count,
     };
     bool ran = false;
     aeth_event *mark = NULL;

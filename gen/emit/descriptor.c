@@ -9,6 +9,11 @@ static const char *type_info(arena *memory, type of)
                   of.extent[0], of.extent[1]);
 }
 
+static const char *truth(bool holds)
+{
+    return holds ? "true" : "false";
+}
+
 /* C has no empty arrays. */
 static void print_list(text *out, const char *element, text rows, int count, const char *indent)
 {
@@ -27,7 +32,7 @@ static void print_uses(text *out, const module *m, const kernel_summary *kernel,
         const member_use use = kernel->members[id];
         if (!use.reads && !use.writes)
             continue;
-        text_print(&rows, "%s    {%d, %s%s%s}, /* %s */\n", indent, id,
+        text_print(&rows, "%s    {%d, %s%s%s, 0, 0}, /* %s */\n", indent, id,
                    use.reads ? "AETH_USE_READ" : "AETH_USE_WRITE",
                    use.reads && use.writes ? " | AETH_USE_WRITE" : "",
                    use.packs     ? " | AETH_USE_GATHER | AETH_USE_PACKED"
@@ -61,7 +66,7 @@ static void print_kernel_info(text *out, const module *m, const kernel_summary *
     const int count = kernel->can_fault ? kernel->ir.sites.count : 0;
     for (int k = 0; k < count; k++) {
         const ir_site *site = &kernel->ir.sites.items[k];
-        text_print(&rows, "%s    {AETH_FAULT_%s, %s, %d, %d, %s},\n", indent, faults[site->kind],
+        text_print(&rows, "%s    {AETH_FAULT_%s, %s, %d, %d, %s, 0},\n", indent, faults[site->kind],
                    string_literal(m->memory, site->where.file->name), span_line(site->where), site->subject,
                    site->is_unsigned ? "true" : "false");
     }
@@ -71,10 +76,11 @@ static void print_kernel_info(text *out, const module *m, const kernel_summary *
 
     rows = text_new(m->memory);
     for (int k = 0; k < kernel->sinks.count; k++)
-        text_print(&rows, "%s    {%s, %d},\n", indent, sink_constant(kernel->sinks.items[k].kind),
-                   kernel->sinks.items[k].target);
+        text_print(&rows, "%s    {%s, %d, %d, %s},\n", indent, sink_constant(kernel->sinks.items[k].kind),
+                   kernel->sinks.items[k].target, kernel->sinks.items[k].other,
+                   truth(kernel->sinks.items[k].if_asked));
     print_list(out, "aeth_sink_info", rows, kernel->sinks.count, indent);
-    text_print(out, "        },\n");
+    text_print(out, "%sNULL, 0, 1, false, false,\n        },\n", indent);
 }
 
 static void print_declarations(text *out, const module *m)
@@ -116,6 +122,6 @@ void print_descriptor(text *out, const module *m)
     for (int k = 0; k < m->kernels.count; k++)
         print_kernel_info(&rows, m, &m->kernels.items[k]);
     print_list(out, "aeth_kernel_info", rows, m->kernels.count, "    ");
-    text_print(out, "    AETH_ALL_ENTRIES(%s_),\n    %s,\n};\n#endif\n", m->name,
+    text_print(out, "    AETH_ALL_ENTRIES(%s_),\n    %s,\n    NULL, NULL, 0, NULL,\n};\n#endif\n", m->name,
                m->unit->globals ? "true" : "false");
 }

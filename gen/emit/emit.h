@@ -35,13 +35,16 @@ typedef enum {
     SINK_ROWS,
     SINK_TAGGED_ROWS,
     SINK_UNORDERED_ROWS,
+    SINK_REMOVAL,
     SINK_CLEAR,
-    SINK_CLEAR_IF_ASKED
+    SINK_EMPTY,
+    SINK_SWAP
 } sink_kind;
 
 typedef struct {
     sink_kind kind;
-    int target;
+    int target, other;
+    bool if_asked;
 } sink;
 
 typedef struct {

@@ -150,7 +150,7 @@ static const char *fill(printer *p, const ir_inst *inst)
 static const char *clear_later(const printer *p, const ir_inst *inst)
 {
     const int sink = find_sink(p->kernel, false, inst->subject);
-    if (p->kernel->sinks.items[sink].kind == SINK_CLEAR)
+    if (!p->kernel->sinks.items[sink].if_asked)
         return format(p->memory, "/* %s is cleared when the launch ends. */", member_of(p, inst)->name->text);
     return format(p->memory, "ask_to_clear(%d, %s, i);", sink, operand(p, inst->args[2], true));
 }

@@ -146,9 +146,9 @@ const char *policy_constant(arena *memory, const decl *member)
 
 const char *sink_constant(int kind)
 {
-    static const char *const names[] = {"AETH_SINK_PLANE",       "AETH_SINK_ROWS",
-                                        "AETH_SINK_TAGGED_ROWS", "AETH_SINK_UNORDERED_ROWS",
-                                        "AETH_SINK_CLEAR",       "AETH_SINK_CLEAR_IF_ASKED"};
+    static const char *const names[] = {
+        "AETH_SINK_PLANE",   "AETH_SINK_ROWS",  "AETH_SINK_TAGGED_ROWS", "AETH_SINK_UNORDERED_ROWS",
+        "AETH_SINK_REMOVAL", "AETH_SINK_CLEAR", "AETH_SINK_EMPTY",       "AETH_SINK_SWAP"};
     return names[kind];
 }
 

@@ -87,19 +87,20 @@ int find_sink(const kernel_summary *kernel, bool of_rows, int target)
     return -1;
 }
 
-static void add_sink(arena *memory, kernel_summary *s, sink_kind kind, int target)
+static void add_sink(arena *memory, kernel_summary *s, sink added)
 {
-    const int known = find_sink(s, takes_rows(kind), target);
+    const int known = find_sink(s, takes_rows(added.kind), added.target);
     assert(known < s->sinks.count);
     if (known >= 0) {
-        sink_kind *earlier = &s->sinks.items[known].kind;
-        *earlier = *earlier == SINK_ROWS ? SINK_TAGGED_ROWS : kind == SINK_CLEAR ? kind : *earlier;
+        sink *earlier = &s->sinks.items[known];
+        earlier->kind = earlier->kind == SINK_ROWS ? SINK_TAGGED_ROWS : earlier->kind;
+        earlier->if_asked = earlier->if_asked && added.if_asked;
         return;
     }
-    PUSH(memory, s->sinks, (sink){kind, target});
-    if (kind == SINK_ROWS || kind == SINK_TAGGED_ROWS) {
+    PUSH(memory, s->sinks, added);
+    if (added.kind == SINK_ROWS || added.kind == SINK_TAGGED_ROWS) {
         s->sinks.items[s->sinks.count - 1] = s->sinks.items[s->ordered_sinks];
-        s->sinks.items[s->ordered_sinks++] = (sink){kind, target};
+        s->sinks.items[s->ordered_sinks++] = added;
     }
 }
 
@@ -112,15 +113,15 @@ static void find_sinks(arena *memory, kernel_summary *s)
         loops += (inst->op == IR_LOOP) - (inst->op == IR_END_LOOP);
         regions += opens_region(inst->op) - closes_region(inst->op);
         if (inst->op == IR_SCATTER || inst->op == IR_SCATTER_CELL)
-            add_sink(memory, s, SINK_PLANE, inst->subject);
+            add_sink(memory, s, (sink){SINK_PLANE, .target = inst->subject});
         else if (inst->op == IR_CLEAR_LATER)
             add_sink(memory, s,
-                     !regions && code[inst->args[2]].op == IR_ACTIVE ? SINK_CLEAR : SINK_CLEAR_IF_ASKED,
-                     inst->subject);
+                     (sink){SINK_CLEAR, inst->subject,
+                            .if_asked = regions || code[inst->args[2]].op != IR_ACTIVE});
         else if (inst->op == IR_APPEND && s->ir.unit->domains.items[inst->subject]->is_unordered)
-            add_sink(memory, s, SINK_UNORDERED_ROWS, inst->subject);
+            add_sink(memory, s, (sink){SINK_UNORDERED_ROWS, .target = inst->subject});
         else if (inst->op == IR_APPEND)
-            add_sink(memory, s, loops ? SINK_TAGGED_ROWS : SINK_ROWS, inst->subject);
+            add_sink(memory, s, (sink){loops ? SINK_TAGGED_ROWS : SINK_ROWS, .target = inst->subject});
     }
 }
 

@@ -3080,46 +3080,49 @@ const aeth_module orbit_module = {
         {
             "gravity", 0,
             (const aeth_use[]){
-                {0, AETH_USE_READ}, /* pos */
-                {5, AETH_USE_READ | AETH_USE_WRITE}, /* acc */
+                {0, AETH_USE_READ, 0, 0}, /* pos */
+                {5, AETH_USE_READ | AETH_USE_WRITE, 0, 0}, /* acc */
             },
             2,
             NULL, 0,
             NULL, 0,
             120, 68,
             NULL, 0,
+            NULL, 0, 1, false, false,
         },
         {
             "zonal", 0,
             (const aeth_use[]){
-                {0, AETH_USE_READ}, /* pos */
-                {5, AETH_USE_READ | AETH_USE_WRITE}, /* acc */
+                {0, AETH_USE_READ, 0, 0}, /* pos */
+                {5, AETH_USE_READ | AETH_USE_WRITE, 0, 0}, /* acc */
             },
             2,
             NULL, 0,
             NULL, 0,
             120, 76,
             NULL, 0,
+            NULL, 0, 1, false, false,
         },
         {
             "atmosphere", 0,
             (const aeth_use[]){
-                {0, AETH_USE_READ}, /* pos */
-                {1, AETH_USE_READ}, /* vel */
-                {2, AETH_USE_READ}, /* bc */
-                {5, AETH_USE_READ | AETH_USE_WRITE}, /* acc */
+                {0, AETH_USE_READ, 0, 0}, /* pos */
+                {1, AETH_USE_READ, 0, 0}, /* vel */
+                {2, AETH_USE_READ, 0, 0}, /* bc */
+                {5, AETH_USE_READ | AETH_USE_WRITE, 0, 0}, /* acc */
             },
             4,
             NULL, 0,
             NULL, 0,
             152, 102,
             NULL, 0,
+            NULL, 0, 1, false, false,
         },
         {
             "solar", 0,
             (const aeth_use[]){
-                {0, AETH_USE_READ}, /* pos */
-                {5, AETH_USE_READ | AETH_USE_WRITE}, /* acc */
+                {0, AETH_USE_READ, 0, 0}, /* pos */
+                {5, AETH_USE_READ | AETH_USE_WRITE, 0, 0}, /* acc */
             },
             2,
             (const int[]){
@@ -3129,12 +3132,13 @@ const aeth_module orbit_module = {
             NULL, 0,
             120, 77,
             NULL, 0,
+            NULL, 0, 1, false, false,
         },
         {
             "lunar", 0,
             (const aeth_use[]){
-                {0, AETH_USE_READ}, /* pos */
-                {5, AETH_USE_READ | AETH_USE_WRITE}, /* acc */
+                {0, AETH_USE_READ, 0, 0}, /* pos */
+                {5, AETH_USE_READ | AETH_USE_WRITE, 0, 0}, /* acc */
             },
             2,
             (const int[]){
@@ -3144,13 +3148,14 @@ const aeth_module orbit_module = {
             NULL, 0,
             120, 77,
             NULL, 0,
+            NULL, 0, 1, false, false,
         },
         {
             "light", 0,
             (const aeth_use[]){
-                {0, AETH_USE_READ}, /* pos */
-                {3, AETH_USE_READ}, /* cr */
-                {5, AETH_USE_READ | AETH_USE_WRITE}, /* acc */
+                {0, AETH_USE_READ, 0, 0}, /* pos */
+                {3, AETH_USE_READ, 0, 0}, /* cr */
+                {5, AETH_USE_READ | AETH_USE_WRITE, 0, 0}, /* acc */
             },
             3,
             (const int[]){
@@ -3160,15 +3165,16 @@ const aeth_module orbit_module = {
             NULL, 0,
             128, 90,
             NULL, 0,
+            NULL, 0, 1, false, false,
         },
         {
             "forces", 0,
             (const aeth_use[]){
-                {0, AETH_USE_READ}, /* pos */
-                {1, AETH_USE_READ}, /* vel */
-                {2, AETH_USE_READ}, /* bc */
-                {3, AETH_USE_READ}, /* cr */
-                {5, AETH_USE_WRITE}, /* acc */
+                {0, AETH_USE_READ, 0, 0}, /* pos */
+                {1, AETH_USE_READ, 0, 0}, /* vel */
+                {2, AETH_USE_READ, 0, 0}, /* bc */
+                {3, AETH_USE_READ, 0, 0}, /* cr */
+                {5, AETH_USE_WRITE, 0, 0}, /* acc */
             },
             5,
             (const int[]){
@@ -3179,15 +3185,16 @@ const aeth_module orbit_module = {
             NULL, 0,
             112, 312,
             NULL, 0,
+            NULL, 0, 1, false, false,
         },
         {
             "evaluate", 0,
             (const aeth_use[]){
-                {0, AETH_USE_READ}, /* pos */
-                {1, AETH_USE_READ}, /* vel */
-                {2, AETH_USE_READ}, /* bc */
-                {3, AETH_USE_READ}, /* cr */
-                {4, AETH_USE_WRITE}, /* total */
+                {0, AETH_USE_READ, 0, 0}, /* pos */
+                {1, AETH_USE_READ, 0, 0}, /* vel */
+                {2, AETH_USE_READ, 0, 0}, /* bc */
+                {3, AETH_USE_READ, 0, 0}, /* cr */
+                {4, AETH_USE_WRITE, 0, 0}, /* total */
             },
             5,
             (const int[]){
@@ -3198,14 +3205,15 @@ const aeth_module orbit_module = {
             NULL, 0,
             88, 210,
             NULL, 0,
+            NULL, 0, 1, false, false,
         },
         {
             "propagate", 0,
             (const aeth_use[]){
-                {0, AETH_USE_READ | AETH_USE_WRITE}, /* pos */
-                {1, AETH_USE_READ | AETH_USE_WRITE}, /* vel */
-                {2, AETH_USE_READ}, /* bc */
-                {3, AETH_USE_READ}, /* cr */
+                {0, AETH_USE_READ | AETH_USE_WRITE, 0, 0}, /* pos */
+                {1, AETH_USE_READ | AETH_USE_WRITE, 0, 0}, /* vel */
+                {2, AETH_USE_READ, 0, 0}, /* bc */
+                {3, AETH_USE_READ, 0, 0}, /* cr */
             },
             4,
             (const int[]){
@@ -3218,10 +3226,12 @@ const aeth_module orbit_module = {
             NULL, 0,
             112, 83017,
             NULL, 0,
+            NULL, 0, 1, false, false,
         },
     },
     9,
     AETH_ALL_ENTRIES(orbit_),
     false,
+    NULL, NULL, 0, NULL,
 };
 #endif

@@ -13,8 +13,8 @@
 /* Raised by every released change to a layout or meaning in this file. */
 #define AETH_ABI_VERSION 1
 
-/* A bool is stored as one byte; any value but 0 is true. */
-typedef enum { AETH_BOOL, AETH_I32, AETH_I64, AETH_U32, AETH_U64, AETH_F32, AETH_F64 } aeth_scalar;
+/* A bool is stored as one byte; any value but 0 is true. A band is stored as one 8-byte cell. */
+typedef enum { AETH_BOOL, AETH_I32, AETH_I64, AETH_U32, AETH_U64, AETH_F32, AETH_F64, AETH_BAND } aeth_scalar;
 
 /* A scalar (rank 0), vector (1) or row-major matrix (2). Unused extents are 1. */
 typedef struct {
@@ -58,16 +58,32 @@ typedef struct {
     const void *initial; /* NULL: the host must set it */
 } aeth_param_info;
 
+/* Axes count from x. Those past the rank have one cell and no ghosts. */
+typedef struct {
+    int rank; /* 0: the domain is not a grid */
+    int halo;
+    bool periodic[3];
+} aeth_grid_info;
+
+typedef struct {
+    const char *name;
+    int key; /* an integer field */
+} aeth_index_info;
+
 enum {
     AETH_USE_READ = 1,   /* needs the old contents; set too when only a part is written */
     AETH_USE_WRITE = 2,  /* without READ: every stored component of every sample */
-    AETH_USE_GATHER = 4, /* with READ: at other indices than the sample's own */
+    AETH_USE_GATHER = 4, /* with READ: at indices that may be anywhere */
     AETH_USE_PACKED = 8, /* with GATHER, of 3 or 4 f64 components: faster if given a packed copy */
 };
 
 typedef struct {
     int member;
     int flags;
+    /* Of a grid's kernel: the ghosts that it reads, up to `depth` layers deep. The face, edge or corner in
+     * direction (x, y, z) is bit 9 * (z + 1) + 3 * (y + 1) + (x + 1). */
+    uint32_t neighbours;
+    int depth;
 } aeth_use;
 
 typedef enum {
@@ -77,6 +93,9 @@ typedef enum {
     AETH_FAULT_ASSERT,
     AETH_FAULT_HEADROOM,       /* subject: the member that was read; the value is the slot */
     AETH_FAULT_NEGATIVE_POWER, /* of an integer; the value is the exponent */
+    AETH_FAULT_CELL_INDEX,     /* subject: the grid; the value is the coordinate along `axis` */
+    AETH_FAULT_GHOST_ORDER,    /* subject: the member, read at a ghost that may not have been set yet */
+    AETH_FAULT_OVERFLOW,       /* of a band */
 } aeth_fault_kind;
 
 /* A place in the source where a sample can stop. */
@@ -86,6 +105,7 @@ typedef struct {
     int line;
     int subject;
     bool is_unsigned; /* how to print aeth_fault.value */
+    int axis;
 } aeth_fault_site;
 
 /* What a kernel produces besides its own samples' members. The members that it
@@ -95,13 +115,18 @@ typedef enum {
     AETH_SINK_ROWS,           /* rows for a domain, at most one from each sample */
     AETH_SINK_TAGGED_ROWS,    /* any number from each sample */
     AETH_SINK_UNORDERED_ROWS, /* likewise, in any order */
-    AETH_SINK_CLEAR,          /* a global plane to clear when the launch ends */
-    AETH_SINK_CLEAR_IF_ASKED, /* likewise, if some sample asks */
+    AETH_SINK_REMOVAL,        /* rows of its own domain to drop: see aeth_launch_info.removed */
+    /* The rest are requests, which the runtime carries out in order when the launch ends. */
+    AETH_SINK_CLEAR, /* a whole plane */
+    AETH_SINK_EMPTY, /* a domain's count becomes 0 */
+    AETH_SINK_SWAP,  /* two fields of one domain and type */
 } aeth_sink_kind;
 
 typedef struct {
     aeth_sink_kind kind;
-    int target; /* the member, or the domain */
+    int target;    /* the member, or the domain */
+    int other;     /* of a swap */
+    bool if_asked; /* a request that holds only if some sample makes it */
 } aeth_sink_info;
 
 typedef struct {
@@ -117,17 +142,26 @@ typedef struct {
     int64_t cost;  /* estimated simple operations per sample, loops included */
     const aeth_sink_info *sinks;
     int sink_count;
+    const int *indexes; /* those that it reads */
+    int index_count;
+    int group;      /* the lanes of its widest group, or 1. With groups, work can be cut at any sample */
+    bool is_uneven; /* samples may differ greatly in cost */
+    /* It runs over the ghosts beyond non-periodic edges: first all faces, then edges, then corners. */
+    bool on_ghosts;
 } aeth_kernel_info;
 
 /* The lowest faulting sample of the earliest faulting launch. All zero means
  * none; launches never reset it. */
 typedef struct {
     uint64_t ticket; /* of the launch */
+    /* sample * group + lane. A cell's number is row-major in the whole grid; for a kernel
+     * on ghosts, in the whole grid with its halo on every axis. */
     int64_t sample;
     int64_t value;
     int32_t kernel;
     int32_t site;
-    int32_t lock; /* taken by device threads while they write */
+    int32_t lock;        /* taken by device threads while they write */
+    int32_t underflowed; /* set, with or without a fault, when a band loses bits at the low end */
 } aeth_fault;
 
 /* Component c of sample i is element c * pitch + i. Needs only the element's
@@ -137,6 +171,26 @@ typedef struct {
     int64_t pitch;
 } aeth_array;
 
+/* Where a grid's members keep their cells: (x, y, z) is sample zero + x + y * stride[1] + z * stride[2].
+ * The halo round a launch's box is stored too. A kernel on ghosts, or one that indexes the grid freely,
+ * reaches low[k] <= coordinate < low[k] + span[k]; on a periodic axis it first wraps to the shape[k]
+ * coordinates from low[k] on. */
+typedef struct {
+    int64_t shape[3], stride[3], zero;
+    int64_t low[3], span[3];
+} aeth_grid;
+
+typedef struct {
+    int64_t begin[3], extent[3];
+} aeth_box;
+
+/* Group g is order[starts[g]] up to order[starts[g + 1]]. Its key is keys[g], ascending, or g if keys is
+ * NULL. starts has groups + 1 entries. */
+typedef struct {
+    const int64_t *starts, *order, *keys;
+    int64_t groups;
+} aeth_index;
+
 /* One CPU thread's end of a sink. It starts with no room.
  *
  * A plane's additions go into `cells` once that is set: a private, cleared copy
@@ -144,11 +198,11 @@ typedef struct {
  * padded is AETH_PADDED_WIDTH. Until then `log` takes aeth_addition records.
  *
  * Rows go into `log` as columns, one for each component of the domain's fields
- * in order, and for tagged rows a last one with the sample as an i64. Column j
+ * in order, and for tagged rows a last one of i64 tags. Column j
  * starts at byte 8 * j * capacity, and holds adjacent elements of its own type.
- * Tagged rows of a block of 64 samples are adjacent, and each sample's in order.
+ * A stable sort of each run of tags that differ only in their low six bits puts the rows in order.
  *
- * A clear is asked for by setting `count`.
+ * A request is made, or a removal announced, by setting `count`.
  */
 typedef struct aeth_sink {
     void *cells;
@@ -168,12 +222,12 @@ typedef struct {
 
 /* Some of a launch's samples, for one CPU thread. */
 typedef struct {
-    int64_t begin, end; /* begin is a multiple of 64 */
+    int64_t begin, end; /* as the launch numbers them */
     aeth_sink *const *sinks;
 } aeth_work;
 
 /* A GPU launch's tallies start at zero. First comes one for each sink: the rows
- * claimed, or whether a clear was asked for. The rest are the kernel's own. */
+ * claimed, or whether a request or removal was made. The rest are the kernel's own. */
 enum { AETH_TALLY_SAMPLES = 256 };
 #define AETH_TALLY_COUNT(samples, sinks) (1 + (int64_t)(sinks) * ((samples) / AETH_TALLY_SAMPLES + 2))
 
@@ -199,7 +253,7 @@ struct aeth_launch_info {
 
     /* Only for kernels with sinks. */
     const int64_t *capacities; /* by domain */
-    uint64_t *tallies;         /* GPU; only with rows or AETH_SINK_CLEAR_IF_ASKED */
+    uint64_t *tallies;         /* GPU; only with rows, a removal or if_asked */
     /* CPU: each of `threads` workers calls this until it returns false, with *work
      * zeroed at first. It takes in what the finished work produced, and gives more. */
     bool (*next_work)(const aeth_launch_info *launch, int worker, aeth_work *work);
@@ -207,6 +261,14 @@ struct aeth_launch_info {
 
     /* CPU: NULL, or by member: NULL, or its packed copy, with component c of sample i at 4 * i + c. */
     const double *const *packed;
+
+    /* The samples to run, which may be a part of the domain. Of a grid: cells of `box`, numbered row-major.
+     */
+    int64_t begin, end;
+    aeth_box box;
+    const aeth_grid *grids;    /* by domain */
+    const aeth_index *indexes; /* by index; their arrays are in the memory where the kernel runs */
+    uint8_t *removed;          /* likewise; by sample, zero at first. The kernel sets those that it drops */
 };
 
 /* Within one architecture, later is faster. */
@@ -225,7 +287,12 @@ typedef struct {
     int kernel_count;
     aeth_entry *const *entries[AETH_ISA_COUNT]; /* by kernel; NULL where not built */
     aeth_cuda_entry *const *cuda_entries;       /* likewise */
-    bool has_globals; /* as members of the last domain, which is named "" and has one sample */
+    bool has_globals;            /* as members of the last domain, which is named "" and has one sample */
+    const aeth_grid_info *grids; /* by domain; NULL if there is no grid */
+    const aeth_index_info *indexes;
+    int index_count;
+    /* GPU code that works on whole arrays for the runtime; NULL without CUDA, or if the module needs none. */
+    const struct aeth_cuda_services *cuda_services;
 } aeth_module;
 
 /* The first sample of thread `share` out of `shares`; share == shares gives
