@@ -30,6 +30,10 @@ add_subdirectory(dsl)
 add_subdirectory(gen)
 include(cmake/Install.cmake)
 
+# aethc looks for the standard library in the same place here as when it is installed.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/aether")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/dsl/std" "${PROJECT_BINARY_DIR}/share/aether/std" SYMBOLIC)
+
 if(PROJECT_IS_TOP_LEVEL OR AETHER_TESTS)
   enable_testing()
 endif()

@@ -1,2 +1,5 @@
-add_subdirectory(orbit)
-add_subdirectory(lennard_jones)
+file(GLOB examples CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(example IN LISTS examples)
+  cmake_path(GET example PARENT_PATH folder)
+  add_subdirectory("${folder}")
+endforeach()

@@ -8,7 +8,7 @@
 
 const char *aeth_isa_name(aeth_isa isa)
 {
-    static const char *const names[AETH_ISA_COUNT] = {"portable", "avx2", "avx512"};
+    static const char *const names[] = {"portable", "avx2", "avx512", "neon"};
     return (unsigned)isa < AETH_ISA_COUNT ? names[isa] : "unknown";
 }
 

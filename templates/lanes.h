@@ -15,8 +15,10 @@
 #define AETH_TARGET_SINGLE
 #elif defined(__AVX512F__) && defined(__AVX512DQ__) && defined(__AVX512BW__) && defined(__AVX512VL__)
 #define AETH_TARGET_AVX512
+#define AETH_TARGET_X86
 #elif defined(__AVX2__) && defined(__FMA__)
 #define AETH_TARGET_AVX2
+#define AETH_TARGET_X86
 #else
 #define AETH_TARGET_SINGLE
 #endif
