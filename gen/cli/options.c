@@ -1,6 +1,7 @@
 #include "gen/cli/options.h"
 
 #include "gen/cli/fail.h"
+#include "gen/cli/layout.h"
 #include "gen/cli/numbers.h"
 #include "gen/cli/words.h"
 
@@ -249,5 +250,8 @@ bool parse_options(arena *memory, int argc, char **argv, cli_options *options)
     }
     while (optind < argc)
         PUSH(memory, operands, argv[optind++]);
+    const char *library = beside_program(memory, "../share/aether/std");
+    if (library)
+        PUSH(memory, options->compile.include_dirs, library);
     return assign_operands(operands, run_option, options);
 }
