@@ -6,9 +6,9 @@ if(NOT DEFINED AETHER_CUDA)
 endif()
 option(AETHER_CUDA "Build the CUDA backend" ${CUDAToolkit_FOUND})
 
-add_library(aether STATIC
-  binding.c buffer.c by_hand.c cells.c context.c dispatch.c domain.c error.c faults.c host_memory.c host_pool.c
-  instance.c isa.c launch.c packing.c rows.c scatter.c view.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/device_cuda\\.c$")
+add_library(aether ${sources})
 add_library(Aether::runtime ALIAS aether)
 set_target_properties(aether PROPERTIES EXPORT_NAME runtime POSITION_INDEPENDENT_CODE ON)
 target_compile_definitions(aether PRIVATE _DEFAULT_SOURCE)

@@ -85,7 +85,7 @@ void aeth_set_fault(const aeth_module *module, const int64_t *counts, const aeth
                        module->members[site->subject].name);
         break;
     case AETH_FAULT_DIVISION: cause = "integer division by zero"; break;
-    case AETH_FAULT_ASSERT: cause = "assertion failed"; break;
+    default: cause = "assertion failed"; break;
     }
     aeth_set_error("%s:%d: kernel '%s' stopped at sample %" PRId64 ": %s", site->file, site->line,
                    kernel->name, fault->sample, cause);

@@ -7,7 +7,7 @@ static const struct {
     size_t size;
 } scalars[] = {
     [AETH_BOOL] = {"bool", 1}, [AETH_I32] = {"i32", 4}, [AETH_I64] = {"i64", 8}, [AETH_U32] = {"u32", 4},
-    [AETH_U64] = {"u64", 8},   [AETH_F32] = {"f32", 4}, [AETH_F64] = {"f64", 8},
+    [AETH_U64] = {"u64", 8},   [AETH_F32] = {"f32", 4}, [AETH_F64] = {"f64", 8}, [AETH_BAND] = {"band", 8},
 };
 enum { SCALAR_COUNT = sizeof scalars / sizeof *scalars };
 

@@ -208,6 +208,7 @@ aeth_status aeth_launch(aeth_instance *instance, int kernel)
         .ticket = ++instance->tickets,
         .threads = aeth_threads_for(context, count, info->cost),
         .streaming = __builtin_mul_overflow(count, info->bytes, &bytes) || bytes > context->cache_bytes,
+        .next_rows = instance->counts,
         .capacities = instance->capacities,
         .end = count,
     };

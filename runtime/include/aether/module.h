@@ -55,7 +55,7 @@ typedef struct {
 typedef struct {
     const char *name;
     aeth_type type;
-    const void *initial; /* NULL: the host must set it */
+    const void *initial; /* NULL: the host must set it. Of a band, doubles */
 } aeth_param_info;
 
 /* Axes count from x. Those past the rank have one cell and no ghosts. */
@@ -242,8 +242,8 @@ typedef int aeth_entry(const aeth_launch_info *launch);
 
 struct aeth_launch_info {
     const aeth_array *arrays;  /* by member, in the memory where the kernel runs */
-    const int64_t *counts;     /* by domain */
-    const void *const *params; /* by param, in host memory, components adjacent */
+    const int64_t *counts;     /* by domain, over all ranks; of a grid, its cells */
+    const void *const *params; /* by param, in host memory, components adjacent; bands as cells */
     aeth_fault *fault;         /* in the memory where the kernel runs */
     uint64_t ticket;           /* tells launches apart; never 0 */
     int threads;               /* CPU: at least 1 */
@@ -252,8 +252,9 @@ struct aeth_launch_info {
     void *stream;
 
     /* Only for kernels with sinks. */
-    const int64_t *capacities; /* by domain */
-    uint64_t *tallies;         /* GPU; only with rows, a removal or if_asked */
+    /* GPU, by domain: appended rows are the samples from next_rows on, and those below capacities fit. */
+    const int64_t *next_rows, *capacities;
+    uint64_t *tallies; /* GPU; only with rows, a removal or if_asked */
     /* CPU: each of `threads` workers calls this until it returns false, with *work
      * zeroed at first. It takes in what the finished work produced, and gives more. */
     bool (*next_work)(const aeth_launch_info *launch, int worker, aeth_work *work);
@@ -272,7 +273,7 @@ struct aeth_launch_info {
 };
 
 /* Within one architecture, later is faster. */
-typedef enum { AETH_ISA_PORTABLE, AETH_ISA_AVX2, AETH_ISA_AVX512, AETH_ISA_COUNT } aeth_isa;
+typedef enum { AETH_ISA_PORTABLE, AETH_ISA_AVX2, AETH_ISA_AVX512, AETH_ISA_NEON, AETH_ISA_COUNT } aeth_isa;
 
 typedef struct {
     int abi_version; /* first in every version */
