@@ -49,6 +49,11 @@ add_writers_program(test_writers_gpu board_gpu_kernels
   "${CUDAToolkit_NVCC_EXECUTABLE}" -arch=native -Wno-deprecated-gpu-targets --use_fast_math)
 add_gpu_test(planes test_writers_gpu cuda)
 
+include(../groups/Groups.cmake)
+add_device_groups_program(test_groups_gpu "${CUDAToolkit_NVCC_EXECUTABLE}" -arch=native -Wno-deprecated-gpu-targets)
+target_link_libraries(test_groups_gpu PRIVATE Aether::runtime)
+add_gpu_test(groups test_groups_gpu)
+
 if(NOT standalone)
   return()
 endif()
@@ -111,5 +116,11 @@ foreach(tool IN ITEMS memcheck initcheck racecheck synccheck)
   set(sanitizer "${COMPUTE_SANITIZER}" --tool ${tool} --error-exitcode 1 --report-api-errors no)
   add_gpu_test(${tool}_runtime ${sanitizer} $<TARGET_FILE:test_runtime_gpu>)
   add_gpu_test(${tool}_planes ${sanitizer} $<TARGET_FILE:test_writers_gpu> cuda)
+  add_gpu_test(${tool}_groups ${sanitizer} $<TARGET_FILE:test_groups_gpu>)
   add_gpu_test(${tool}_orbit ${sanitizer} $<TARGET_FILE:compare_orbit_gpu> ${orbit_ranges})
 endforeach()
+
+# Racecheck must see the barriers that this leaves out, or its silence above means nothing.
+add_gpu_test(racecheck_finds_missing_barriers
+  "${COMPUTE_SANITIZER}" --tool racecheck $<TARGET_FILE:test_groups_gpu> omissions)
+set_tests_properties(gpu_racecheck_finds_missing_barriers PROPERTIES PASS_REGULAR_EXPRESSION "Race reported")

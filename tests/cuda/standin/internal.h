@@ -16,8 +16,6 @@
 int standin_lock(void);
 void standin_unlock(const int *lock);
 
-/* Aborts, naming the broken rule. */
-_Noreturn void standin_misuse(const char *rule);
 #define MUST(condition, rule) ((condition) ? (void)0 : standin_misuse(rule))
 
 int standin_current_device(void);

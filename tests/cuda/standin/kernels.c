@@ -9,7 +9,14 @@
 
 #include "fibres.h"
 
-enum { WARP = 32, MAX_THREADS = 1024, MAX_ARGUMENT_BYTES = 32764, RESIDENT = 3, PATIENCE = 10000000 };
+enum {
+    WARP = 32,
+    BARRIERS = 16,
+    MAX_THREADS = 1024,
+    MAX_ARGUMENT_BYTES = 32764,
+    RESIDENT = 3,
+    PATIENCE = 10000000
+};
 
 typedef struct {
     standin_kernel kernel;
@@ -26,11 +33,13 @@ typedef struct {
 /* Sets of lanes. */
 typedef struct {
     unsigned alive, exchanging, converging, at_barrier, spinning;
+    unsigned at_named[BARRIERS]; /* among those at_barrier, if they gave a count */
 } warp;
 
 typedef struct {
     standin_index index;
     unsigned *order, unstarted, alive, at_barrier;
+    unsigned named_counts[BARRIERS]; /* what those who wait there expect, or 0 */
     unsigned ready[MAX_THREADS], ready_count;
     thread threads[MAX_THREADS];
     warp warps[MAX_THREADS / WARP];
@@ -106,11 +115,35 @@ static void complete_convergence(warp *w, unsigned first)
     wake(first, together);
 }
 
+/* A warp arrives when all its lanes that have not ended do, and then counts as 32 threads. */
+static void complete_named_barrier(unsigned name)
+{
+    unsigned arrived = 0;
+    for (unsigned k = 0; k < MAX_THREADS / WARP; k++)
+        arrived |=
+            (unsigned)(current->warps[k].alive && current->warps[k].at_named[name] == current->warps[k].alive)
+            << k;
+    if ((unsigned)__builtin_popcount(arrived) * WARP < current->named_counts[name])
+        return;
+    FOR_EACH (k, arrived) {
+        warp *w = &current->warps[k];
+        wake(k * WARP, w->alive);
+        w->at_barrier = w->at_named[name] = 0;
+    }
+    for (unsigned k = 0; k < MAX_THREADS / WARP; k++)
+        MUST(!current->warps[k].at_named[name], "more threads use a named barrier than it counts");
+    current->named_counts[name] = 0;
+}
+
 /* Wakes whoever was waiting for the running thread to arrive or end. */
 static void settle(void)
 {
     complete_exchanges(&current->warps[self / WARP], self / WARP * WARP);
     complete_convergence(&current->warps[self / WARP], self / WARP * WARP);
+    const warp *own = &current->warps[self / WARP];
+    for (unsigned name = 0; name < BARRIERS && own->alive && own->at_barrier == own->alive; name++)
+        if (own->at_named[name] == own->alive)
+            complete_named_barrier(name);
     if (current->at_barrier == 0 || current->at_barrier < current->alive)
         return;
     for (unsigned w = 0; w < MAX_THREADS / WARP; w++) {
@@ -144,6 +177,21 @@ void standin_barrier(void)
 {
     current->at_barrier++;
     wait_among(&current->warps[self / WARP].at_barrier);
+}
+
+void standin_named_barrier(unsigned name, unsigned threads)
+{
+    MUST(name < BARRIERS && threads > 0 && threads % WARP == 0, "no such named barrier, or not whole warps");
+    unsigned *expected = &current->named_counts[name];
+    MUST(*expected == 0 || *expected == threads, "threads disagree on a named barrier's count");
+    *expected = threads;
+    current->warps[self / WARP].at_named[name] |= 1U << self % WARP;
+    wait_among(&current->warps[self / WARP].at_barrier);
+}
+
+bool standin_is_shared(const void *address)
+{
+    return (uintptr_t)address - (uintptr_t)running->kernel.shared < running->kernel.shared_bytes;
 }
 
 unsigned standin_exchange(unsigned mask, uint64_t value, uint64_t values[32])

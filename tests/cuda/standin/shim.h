@@ -3,6 +3,7 @@
 #ifndef STANDIN_SHIM_H
 #define STANDIN_SHIM_H
 
+#include <stdio.h>
 #include <type_traits>
 #include <utility>
 
@@ -24,6 +25,8 @@
 #define gridDim (standin_here.grid_size)
 #define warpSize 32
 #define __syncthreads standin_barrier
+#define __barrier_sync_count standin_named_barrier
+#define __threadfence_block __threadfence
 #define __activemask standin_active_lanes
 #define __popc __builtin_popcount
 #define __popcll __builtin_popcountll
@@ -89,6 +92,66 @@ static inline void __threadfence()
 static inline void __nanosleep(unsigned)
 {
     standin_yield(true);
+}
+
+[[noreturn]] static inline void __trap()
+{
+    fflush(stdout);
+    standin_misuse("a kernel trapped");
+}
+
+static inline void __barrier_sync(unsigned name)
+{
+    if (name != 0)
+        standin_misuse("only barrier 0 is modelled without a count");
+    standin_barrier();
+}
+
+/* An mbarrier's word holds a mark, the phase, the count and those still to come. */
+typedef uint64_t __mbarrier_t, __mbarrier_token_t;
+struct __attribute__((may_alias)) standin_mbarrier {
+    enum { LIVE = 0x600d };
+    uint16_t mark, phase, count, pending;
+
+    static standin_mbarrier *at(__mbarrier_t *word, bool live = true)
+    {
+        standin_mbarrier *barrier = (standin_mbarrier *)word;
+        if (!standin_is_shared(word))
+            standin_misuse("an mbarrier is not in shared memory");
+        if ((barrier->mark == LIVE) != live)
+            standin_misuse(live ? "an mbarrier is used outside its lifetime"
+                                : "a live mbarrier is initialised");
+        return barrier;
+    }
+};
+
+static inline void __mbarrier_init(__mbarrier_t *word, uint32_t count)
+{
+    *standin_mbarrier::at(word, false) = {standin_mbarrier::LIVE, 0, (uint16_t)count, (uint16_t)count};
+}
+
+static inline void __mbarrier_inval(__mbarrier_t *word)
+{
+    standin_mbarrier::at(word)->mark = 0;
+}
+
+static inline __mbarrier_token_t __mbarrier_arrive(__mbarrier_t *word)
+{
+    standin_mbarrier *barrier = standin_mbarrier::at(word);
+    const uint16_t phase = barrier->phase;
+    if (--barrier->pending == 0) {
+        barrier->pending = barrier->count;
+        barrier->phase++;
+    }
+    standin_yield(false);
+    return phase;
+}
+
+static inline bool __mbarrier_test_wait(__mbarrier_t *word, __mbarrier_token_t phase)
+{
+    const bool is_over = standin_mbarrier::at(word)->phase != phase;
+    standin_yield(!is_over);
+    return is_over;
 }
 
 struct standin_lanes {

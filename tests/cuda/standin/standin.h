@@ -66,8 +66,14 @@ int standin_launch(standin_kernel kernel, const void *closure, size_t bytes, voi
 /* These wait for every thread concerned that has not ended. An exchange gives
  * the lanes that took part, with their values; the other values are garbage. */
 void standin_barrier(void);
+void standin_named_barrier(unsigned name, unsigned threads);
 unsigned standin_exchange(unsigned mask, uint64_t value, uint64_t values[32]);
 unsigned standin_active_lanes(void);
+
+bool standin_is_shared(const void *address);
+
+/* Aborts, naming the broken rule. */
+__attribute__((noreturn)) void standin_misuse(const char *rule);
 
 /* Lets other threads run: certainly if `waiting`, else now and then. */
 void standin_yield(bool waiting);
