@@ -14,3 +14,15 @@ foreach(isa IN ITEMS PORTABLE AVX2 AVX512)
     add_test(NAME ${name} COMMAND ${name})
   endif()
 endforeach()
+
+# Every target gives the same bits, so these take the quickest build.
+set(environment "AETHC=$<TARGET_FILE:aethc>" "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
+set(precisions f64 f32)
+if(AETHER_SANITIZE)
+  set(precisions f64)
+endif()
+foreach(real IN LISTS precisions)
+  add_test(NAME std_library_${real} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+           COMMAND Python3::Interpreter -B -m unittest test_astro test_harmonics test_pair test_quaternion)
+  set_property(TEST std_library_${real} PROPERTY ENVIRONMENT ${environment} REAL=${real} AETH_ISA=portable "CC=cc -O0")
+endforeach()
