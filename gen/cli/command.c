@@ -34,7 +34,8 @@ void command_append(arena *memory, string_list *command, const char *words)
 {
     const string_list items = split(memory, words, ' ');
     for (int k = 0; k < items.count; k++)
-        PUSH(memory, *command, items.items[k]);
+        if (*items.items[k])
+            PUSH(memory, *command, items.items[k]);
 }
 
 static bool find_program(arena *memory, const char *name, struct stat *status)

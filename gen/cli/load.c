@@ -20,6 +20,7 @@ static const char *const isa_flags[AETH_ISA_COUNT] = {
     [AETH_ISA_PORTABLE] = "-DAETH_PORTABLE",
     [AETH_ISA_AVX2] = AETHC_AVX2_FLAGS,
     [AETH_ISA_AVX512] = AETHC_AVX512_FLAGS,
+    [AETH_ISA_NEON] = "",
 };
 
 /* The commands lack their file names, which differ from build to build. */

@@ -16,7 +16,7 @@ enum { AETH_SHORTEST_STRIP = 1024, AETH_MOST_STRIPS = 4096, AETH_DIGIT_BITS = 8 
 static inline int64_t aeth_strip_count(int64_t count)
 {
     const int64_t strips = (count - 1) / AETH_SHORTEST_STRIP + 1;
-    return strips < AETH_MOST_STRIPS ? strips : AETH_MOST_STRIPS;
+    return strips < AETH_MOST_STRIPS ? strips : (int64_t)AETH_MOST_STRIPS;
 }
 
 /* The words of `scratch` that a service on `count` samples may use. */
@@ -66,6 +66,7 @@ typedef struct aeth_cuda_services {
 
     /* The two boxes must not overlap. `extent` is in host memory. */
     int (*copy_box)(void *stream, aeth_strided to, aeth_strided from, const int64_t extent[4], size_t size);
+    int (*swap_box)(void *stream, aeth_strided a, aeth_strided b, const int64_t extent[4], size_t size);
 } aeth_cuda_services;
 
 #endif
