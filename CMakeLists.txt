@@ -1,8 +1,11 @@
 cmake_minimum_required(VERSION 3.21)
-project(Aether VERSION 0.1.0 LANGUAGES C)
+project(Aether VERSION 0.1.0 LANGUAGES C DESCRIPTION "Per-sample physics kernels for CPUs and GPUs")
 
+include(CMakeDependentOption)
+set(AETHER_AETHC "" CACHE FILEPATH "An aethc to use instead of building one")
+cmake_dependent_option(AETHER_BUILD_AETHC "Build aethc" ON "NOT AETHER_AETHC;NOT CMAKE_CROSSCOMPILING" OFF)
 option(AETHER_TESTS "Build the tests" OFF)
-option(AETHER_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(AETHER_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL} AETHER_BUILD_AETHC OFF)
 option(AETHER_INSTALL "Give cmake --install aethc, the runtime and the headers" ${PROJECT_IS_TOP_LEVEL})
 option(AETHER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -24,15 +27,27 @@ if(AETHER_SANITIZE)
   add_link_options(${sanitizers})
 endif()
 include(cmake/AetherKernels.cmake)
+set_property(GLOBAL PROPERTY AETHER_MODULE_HEADER "${PROJECT_SOURCE_DIR}/runtime/include/aether/module.h")
 
 add_subdirectory(runtime)
-add_subdirectory(dsl)
-add_subdirectory(gen)
-include(cmake/Install.cmake)
-
-# aethc looks for the standard library in the same place here as when it is installed.
-file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/aether")
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/dsl/std" "${PROJECT_BINARY_DIR}/share/aether/std" SYMBOLIC)
+include(cmake/Libraries.cmake)
+if(AETHER_BUILD_AETHC)
+  add_subdirectory(dsl)
+  add_subdirectory(gen)
+  # aethc looks for the standard library in the same place here as when it is installed.
+  # Generators with several configurations put it one folder deeper.
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/aether")
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/dsl/std" "${PROJECT_BINARY_DIR}/share/aether/std" SYMBOLIC)
+  if(CMAKE_CONFIGURATION_TYPES)
+    file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+    file(CREATE_LINK ../share "${PROJECT_BINARY_DIR}/bin/share" SYMBOLIC)
+  endif()
+elseif(AETHER_AETHC)
+  _aether_import_aethc("${AETHER_AETHC}")
+endif()
+if(AETHER_INSTALL)
+  include(cmake/Install.cmake)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL OR AETHER_TESTS)
   enable_testing()

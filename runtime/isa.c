@@ -8,7 +8,7 @@
 
 const char *aeth_isa_name(aeth_isa isa)
 {
-    static const char *const names[] = {"portable", "avx2", "avx512", "neon"};
+    static const char *const names[AETH_ISA_COUNT] = {"portable", "avx2", "avx512", "neon"};
     return (unsigned)isa < AETH_ISA_COUNT ? names[isa] : "unknown";
 }
 
@@ -22,9 +22,16 @@ static aeth_isa best_of_this_cpu(void)
         !__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512vl"))
         return AETH_ISA_AVX2;
     return AETH_ISA_AVX512;
+#elif defined(__AARCH64EL__) && defined(__ARM_NEON)
+    return AETH_ISA_NEON;
 #else
     return AETH_ISA_PORTABLE;
 #endif
+}
+
+static bool can_run(aeth_isa best, aeth_isa isa)
+{
+    return isa == AETH_ISA_PORTABLE || isa == best || (isa == AETH_ISA_AVX2 && best == AETH_ISA_AVX512);
 }
 
 static const char *requested_name(void)
@@ -45,13 +52,14 @@ aeth_status aeth_wanted_isa(aeth_isa *isa)
     for (aeth_isa named = 0; named < AETH_ISA_COUNT; named++) {
         if (strcmp(name, aeth_isa_name(named)) != 0)
             continue;
-        if (named > best)
+        if (!can_run(best, named))
             return FAIL(AETH_ERROR_UNAVAILABLE, "AETH_ISA is '%s', but this CPU's best is %s", name,
                         aeth_isa_name(best));
         *isa = named;
         return AETH_OK;
     }
-    return FAIL(AETH_ERROR_ARGUMENT, "AETH_ISA is '%s'; expected portable, avx2 or avx512", name);
+    return FAIL(AETH_ERROR_ARGUMENT,
+                "AETH_ISA is '%s'; expected portable, avx2 or avx512 on x86-64, neon on AArch64", name);
 }
 
 aeth_status aeth_pick_entries(const aeth_module *module, aeth_entry *const **entries)

@@ -24,6 +24,29 @@ static inline void aeth_fp_leave(aeth_fp_environment saved)
     __asm__ volatile("ldmxcsr %0" : : "m"(saved) : "memory");
 }
 
+#elif defined(__aarch64__)
+
+typedef struct {
+    unsigned long control, status;
+} aeth_fp_environment;
+
+/* The defaults are all zeros. Writing the control register may stall, so it is done only if needed. */
+static inline aeth_fp_environment aeth_fp_enter(void)
+{
+    aeth_fp_environment saved;
+    __asm__ volatile("mrs %0, fpcr\n\tmrs %1, fpsr" : "=r"(saved.control), "=r"(saved.status) : : "memory");
+    if (saved.control)
+        __asm__ volatile("msr fpcr, xzr" : : : "memory");
+    return saved;
+}
+
+static inline void aeth_fp_leave(aeth_fp_environment saved)
+{
+    if (saved.control)
+        __asm__ volatile("msr fpcr, %0" : : "r"(saved.control) : "memory");
+    __asm__ volatile("msr fpsr, %0" : : "r"(saved.status) : "memory");
+}
+
 #else
 
 #include <fenv.h>

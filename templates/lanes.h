@@ -19,6 +19,8 @@
 #elif defined(__AVX2__) && defined(__FMA__)
 #define AETH_TARGET_AVX2
 #define AETH_TARGET_X86
+#elif defined(__AARCH64EL__) && defined(__ARM_NEON)
+#define AETH_TARGET_NEON
 #else
 #define AETH_TARGET_SINGLE
 #endif

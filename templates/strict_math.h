@@ -10,6 +10,12 @@
 
 #if defined(__CUDACC__)
 /* The device's float primitives are immune by themselves. */
+#elif defined(__clang__) && defined(__aarch64__) && __clang_major__ < 16
+/* It has no float_control. */
+#pragma clang fp contract(off) reassociate(off)
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__
+#error "On AArch64, Aether kernels need clang 16 to withstand -ffast-math: add -fno-fast-math"
+#endif
 #elif defined(__clang__)
 #pragma float_control(precise, on)
 #pragma clang fp contract(off)

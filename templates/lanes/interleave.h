@@ -7,12 +7,18 @@
 #ifndef AETH_LANES_INTERLEAVE_H
 #define AETH_LANES_INTERLEAVE_H
 
+#include "lanes/registers.h"
+
+#if defined(AETH_TARGET_X86)
 #include "lanes/x86.h"
+#endif
 
 #if defined(AETH_TARGET_AVX512)
 #include "lanes/avx512.h"
-#else
+#elif defined(AETH_TARGET_AVX2)
 #include "lanes/avx2.h"
+#else
+#include "lanes/neon.h"
 #endif
 
 #ifndef AETH_WAYS

@@ -6,8 +6,10 @@
 
 #if defined(AETH_TARGET_AVX512)
 #define AETH_REGISTER_BYTES 64
-#else
+#elif defined(AETH_TARGET_AVX2)
 #define AETH_REGISTER_BYTES 32
+#else
+#define AETH_REGISTER_BYTES 16
 #endif
 
 #define AETH_REGISTER(T, B) \
@@ -18,7 +20,7 @@ AETH_EACH_NUMBER(AETH_REGISTER)
 #define AETH_HIDDEN_FLOATS(T, B) \
     AETH_INLINE T##r hidden_##T##r(T##r a) \
     { \
-        AETH_HIDE(u##B##r, "+v", a); \
+        AETH_HIDE(u##B##r, AETH_IN_VECTOR_REGISTER, a); \
         return a; \
     }
 #define AETH_HIDDEN_INTEGERS(T, B) AETH_DEFINE_1(T##r, hidden_##T##r, T##r, a)

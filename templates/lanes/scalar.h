@@ -64,7 +64,15 @@ AETH_EACH_FLOAT(AETH_SCALAR_FLOAT)
     AETH_DEFINE_2(T, mod_##T, T, b ? sub_##T(a, mul_##T(div_##T(a, b), b)) : 0)
 AETH_EACH_INTEGER(AETH_SCALAR_INTEGER)
 
-#define AETH_SCALAR_CAST(To, ToBits, From, FromBits) AETH_DEFINE_1(To, To##_from_##From, From, (To)a)
+#if defined(__clang__) && defined(__aarch64__) && !defined(__CUDACC__)
+/* In a vector, clang takes a 64-bit integer to f32 by way of f64, so that cast is kept scalar. */
+#define AETH_ROUNDS_TWICE(To, From) ((To)0.5 > 0 && (From)0.5 == 0 && sizeof(To) < sizeof(From))
+#define AETH_CAST(To, From, a) (AETH_ROUNDS_TWICE(To, From) ? (To)rounded_f32((f32)(a)) : (To)(a))
+#else
+#define AETH_CAST(To, From, a) ((To)(a))
+#endif
+#define AETH_SCALAR_CAST(To, ToBits, From, FromBits) \
+    AETH_DEFINE_1(To, To##_from_##From, From, AETH_CAST(To, From, a))
 #define AETH_SCALAR_CASTS(T, B) AETH_CASTS_FROM_INTEGERS(AETH_SCALAR_CAST, T, B)
 AETH_EACH_NUMBER(AETH_SCALAR_CASTS)
 

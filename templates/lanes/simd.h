@@ -41,15 +41,19 @@ AETH_INLINE u64 lane_bits(boolv a)
         to += __builtin_popcountll(bits_of_mask##B##r(AETH_MASK_##B(mask, w)))
 
 /* Separate loads beat the gather instructions. */
-#define AETH_PICK_4(k) base[at[k]], base[at[(k) + 1]], base[at[(k) + 2]], base[at[(k) + 3]]
+#define AETH_PICK_2(k) base[at[k]], base[at[(k) + 1]]
+#define AETH_PICK_4(k) AETH_PICK_2(k), AETH_PICK_2((k) + 2)
 #define AETH_PICK_8(k) AETH_PICK_4(k), AETH_PICK_4((k) + 4)
 #define AETH_PICK_16(k) AETH_PICK_8(k), AETH_PICK_8((k) + 8)
 #if AETH_REGISTER_BYTES == 64
 #define AETH_PICK_64(w, T) ((T##r){AETH_PICK_8(8 * (w))})
 #define AETH_PICK_32(w, T) ((T##r){AETH_PICK_16(16 * (w))})
-#else
+#elif AETH_REGISTER_BYTES == 32
 #define AETH_PICK_64(w, T) ((T##r){AETH_PICK_4(4 * (w))})
 #define AETH_PICK_32(w, T) ((T##r){AETH_PICK_8(8 * (w))})
+#else
+#define AETH_PICK_64(w, T) ((T##r){AETH_PICK_2(2 * (w))})
+#define AETH_PICK_32(w, T) ((T##r){AETH_PICK_4(4 * (w))})
 #endif
 
 #define AETH_SIMD_NUMBER(T, B) \
@@ -150,12 +154,17 @@ AETH_EACH_FLOAT(AETH_SIMD_FLOAT)
 AETH_EACH_INTEGER(AETH_SIMD_INTEGER)
 
 #define AETH_HALF(w) ((w) % 2 ? high_half((u32r)a.r[(w) / 2]) : low_half((u32r)a.r[(w) / 2]))
-#define AETH_NARROW(w, To) ((u32h) __builtin_convertvector(a.r[w], To##h))
+#if defined(AETH_ROUNDS_TWICE)
+#define AETH_NARROW(w, To, From) \
+    ((u32h)(To##h){AETH_CAST(To, From, a.r[w][0]), AETH_CAST(To, From, a.r[w][1])})
+#else
+#define AETH_NARROW(w, To, From) ((u32h) __builtin_convertvector(a.r[w], To##h))
+#endif
 #define AETH_CAST_64_64(w, To, From) __builtin_convertvector(a.r[w], To##r)
 #define AETH_CAST_32_32 AETH_CAST_64_64
 #define AETH_CAST_64_32(w, To, From) To##r_from_##From##h((From##h)AETH_HALF(w))
 #define AETH_CAST_32_64(w, To, From) \
-    ((To##r)join_halves(AETH_NARROW(2 * (w), To), AETH_NARROW(2 * (w) + 1, To)))
+    ((To##r)join_halves(AETH_NARROW(2 * (w), To, From), AETH_NARROW(2 * (w) + 1, To, From)))
 #define AETH_SIMD_CONVERSION(name, To, ToBits, From, FromBits) \
     AETH_DEFINE_1(To##v, name, From##v, AETH_BUILD(To, ToBits, AETH_CAST_##ToBits##_##FromBits, To, From))
 #define AETH_SIMD_CAST(To, ToBits, From, FromBits) \
@@ -168,7 +177,7 @@ AETH_EACH_TRUNCATION(AETH_SIMD_TRUNCATION)
 /* There is no integer division in SIMD, but below 2^52 a quotient of doubles truncates exactly. */
 #define AETH_IS_SMALL_32(T, x) splat_boolv(true)
 #define AETH_IS_SMALL_64(T, x) \
-    and_boolv(splat_boolv(AETH_REGISTER_BYTES == 64), /* AVX2 cannot convert */ \
+    and_boolv(splat_boolv(AETH_REGISTER_BYTES != 32), /* AVX2 cannot convert */ \
               lt_u64v(add_u64v(u64v_from_##T##v(x), splat_u64v((u64)AETH_IS_SIGNED(T) << 51)), \
                       splat_u64v((u64)1 << 52)))
 #define AETH_SIMD_DIVISION(T, B) \

@@ -31,17 +31,22 @@ typedef uint64_t u64;
     X(i64, 64, f32, 32) X(u64, 64, f32, 32) X(i32, 32, f32, 32) X(u32, 32, f32, 32)
 /* clang-format on */
 
+/* The asm constraint for a float or a vector that is read and written. */
+#if defined(__x86_64__)
+#define AETH_IN_VECTOR_REGISTER "+v"
+#elif defined(__aarch64__)
+#define AETH_IN_VECTOR_REGISTER "+w"
+#else
+#define AETH_IN_VECTOR_REGISTER "+m"
+#endif
+
 /* Hides a product from the optimiser: clang's -ffp-contract=fast ignores the
  * pragmas, and gcc's pragma does not survive inlining into another LTO unit.
  * Generated code is never inlined into one, and is faster without. */
 #if defined(AETH_GENERATED) && !defined(__clang__)
 #define AETH_KEEP_ROUNDED(value) (void)0
-#elif defined(__x86_64__)
-#define AETH_KEEP_ROUNDED(value) __asm__("" : "+v"(value))
-#elif defined(__aarch64__)
-#define AETH_KEEP_ROUNDED(value) __asm__("" : "+w"(value))
 #else
-#define AETH_KEEP_ROUNDED(value) __asm__("" : "+m"(value))
+#define AETH_KEEP_ROUNDED(value) __asm__("" : AETH_IN_VECTOR_REGISTER(value))
 #endif
 
 /* Clang marks calls, selects and negations as fast-math in spite of the pragmas,

@@ -1,5 +1,5 @@
 /* lookup(table, index) reads a constant table of eight floats at the index's low
- * three bits. Eight entries fit in registers on every instruction set. */
+ * three bits. Eight entries are few enough to keep in registers. */
 #ifndef AETH_MATH_LOOKUP_H
 #define AETH_MATH_LOOKUP_H
 
@@ -24,6 +24,19 @@ AETH_INLINE f64r lookup_f64r(const f64 table[8], u64r index)
 AETH_INLINE f32r lookup_f32r(const f32 table[8], u32r index)
 {
     return _mm512_permutexvar_ps((__m512i)index, _mm512_broadcast_f32x8(_mm256_loadu_ps(table)));
+}
+#elif defined(AETH_TARGET_NEON)
+/* Two loads, where a table in registers would take four of them. */
+AETH_INLINE f64r lookup_f64r(const f64 table[8], u64r index)
+{
+    return (f64r){table[index[0] & 7], table[index[1] & 7]};
+}
+
+/* The instruction picks bytes, so each index becomes the numbers of four. */
+AETH_INLINE f32r lookup_f32r(const f32 table[8], u32r index)
+{
+    const uint8x16x2_t bytes = {{(uint8x16_t)vld1q_f32(table), (uint8x16_t)vld1q_f32(table + 4)}};
+    return (f32r)vqtbl2q_u8(bytes, (uint8x16_t)((index & 7) * 0x04040404 + 0x03020100));
 }
 #else
 AETH_INLINE f32r lookup_f32r(const f32 table[8], u32r index)

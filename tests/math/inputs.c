@@ -53,7 +53,8 @@ static double spread(uint64_t *state, int low, int high)
 
 static double near(uint64_t *state, double x, bool single)
 {
-    return x + x * spread(state, single ? -26 : -55, -3);
+    const double moved = x + x * spread(state, single ? -26 : -55, -3);
+    return isnan(moved) ? NAN : moved; /* the sign of a computed NaN differs between architectures */
 }
 
 static int special_count(const math_function *function)
@@ -69,6 +70,12 @@ static double special(uint64_t index)
 int special_batches(const math_function *function)
 {
     return (int)ceil(pow(special_count(function), function->arity) / BATCH);
+}
+
+/* Without long double, which differs between architectures. */
+static double quarter_turns(double count)
+{
+    return fma(count, 0x1.921fb54442d18p0, count * 0x1.1a62633145c07p-54);
 }
 
 enum { KINDS = 12 };
@@ -87,8 +94,7 @@ static double argument(uint64_t *state, int kind, bool single)
     case 8: return near(state, either_sign(state, 1), single);
     case 9: return near(state, rint(uniform(state, -64, 64)) / 16, single);
     case 10: return near(state, special(random_bits(state) % (uint64_t)(2 * COUNT(specials))), single);
-    default:
-        return (double)(rint(spread(state, 0, single ? 19 : 42)) * 1.57079632679489661923132169163975144L);
+    default: return quarter_turns(rint(spread(state, 0, single ? 19 : 42)));
     }
 }
 

@@ -1,0 +1,11 @@
+# Script: writes OUTPUT, the man page of VERSION, with the option lists that AETHC --help prints.
+execute_process(COMMAND "${AETHC}" --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCH "\nOptions.*\n  [^\n]*" options "${help}")
+string(REPLACE "\\" "\\e" options "${options}")
+string(REGEX REPLACE "\n+([A-Z][^\n]*):\n" "\n.SS \\1\n" options "${options}")
+string(REGEX REPLACE "\n   +" " " options "${options}")
+string(REGEX REPLACE "\n  (-[^ \n]+( [^ \n]+)*)  +" "\n.TP\n.B \\1\n\\\\&" options "${options}")
+string(REPLACE "-" "\\-" options "${options}")
+string(STRIP "${options}" options)
+configure_file("${CMAKE_CURRENT_LIST_DIR}/aethc.1.in" "${OUTPUT}" @ONLY)
+file(TOUCH "${OUTPUT}")

@@ -1,0 +1,12 @@
+if(AETHER_SANITIZE OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  return()
+endif()
+add_aether_kernels(platform_kernels SOURCES mixed.aeth)
+add_executable(platform_digest digest.c)
+target_link_libraries(platform_digest PRIVATE platform_kernels m)
+
+foreach(case IN ITEMS AArch64 OlderX86)
+  string(TOLOWER platform_${case} name)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/test_platforms.py" ${case})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "CMAKE=${CMAKE_COMMAND};BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+endforeach()
