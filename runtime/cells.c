@@ -1,7 +1,7 @@
 /* Uses the kernels' own arithmetic, and their defences against compiler flags
  * and the caller's rounding mode. */
 #define AETH_PORTABLE
-#include "cells/plain.h"
+#include "band/plain.h"
 
 #include "cells.h"
 #include "fp_environment.h"
@@ -92,6 +92,7 @@ AETH_INLINE i64 word_size(aeth_policy policy, size_t total_size)
     }
 CELL_LOOPS(f32, FLOAT_POLICIES)
 CELL_LOOPS(f64, FLOAT_POLICIES)
+CELL_LOOPS(band8, FLOAT_POLICIES)
 CELL_LOOPS(i32, WHOLE_POLICIES)
 CELL_LOOPS(i64, WHOLE_POLICIES)
 CELL_LOOPS(u32, WHOLE_POLICIES)
@@ -105,7 +106,7 @@ static const struct {
     [AETH_BOOL] = {run_bool, clear_bool}, [AETH_I32] = {run_i32, clear_i32},
     [AETH_I64] = {run_i64, clear_i64},    [AETH_U32] = {run_u32, clear_u32},
     [AETH_U64] = {run_u64, clear_u64},    [AETH_F32] = {run_f32, clear_f32},
-    [AETH_F64] = {run_f64, clear_f64},
+    [AETH_F64] = {run_f64, clear_f64},    [AETH_BAND] = {run_band8, clear_band8},
 };
 
 static int64_t run(job work)

@@ -82,7 +82,7 @@ AETH_INLINE bool binned_has_headroom(const u64 *cell, i64 stride)
 }
 
 /* NaN when out of headroom. */
-AETH_OUTLINE f64 binned_total(const u64 *cell, i64 stride, bool to_odd)
+AETH_OUTLINE u64 binned_total(const u64 *cell, i64 stride, bool to_odd)
 {
     u64 seen = binned_has_headroom(cell, stride) ? 0 : 1 << AETH_SEEN_NAN;
     int top = 0;

@@ -5,7 +5,7 @@
 
 #include "cells/binned.h"
 
-#if AETH_LANES > 1
+#if defined(AETH_TARGET_X86)
 
 typedef u64 u64_quad __attribute__((vector_size(32), aligned(8), may_alias));
 typedef u64 u64_run __attribute__((vector_size(AETH_REGISTER_BYTES), aligned(8), may_alias));

@@ -9,7 +9,7 @@
 
 #include "cells/binned_quads.h"
 
-#if AETH_LANES > 1
+#if defined(AETH_TARGET_X86)
 
 enum { AETH_ROW_REGISTERS = 128 / AETH_REGISTER_BYTES }; /* for the four words of four cells */
 
@@ -100,7 +100,7 @@ AETH_INLINE void binned_add_slots(u64 *cells, const i64 slots[], u64 lanes, f64v
 {
     u64 rows[4 * AETH_LANES] __attribute__((aligned(64)));
     interleave_u64v(rows, bits_f64v(x), bits_f64v(y), bits_f64v(z), bits_f64v(w));
-#if AETH_LANES > 1
+#if defined(AETH_TARGET_X86)
     __asm__("" : "+m"(rows)); /* or the rows are picked out of registers */
     const u64 first_bin = common_bins(x, y, z, w);
     if (first_bin) {

@@ -2,7 +2,7 @@
  *
  * Bit 0 is 2^-1074, and bin b has the weight of bit 32 b. A bin is a signed sum
  * of 32-bit slices. A finite term reaches three adjacent bins, the highest of
- * them at most bin 65.
+ * them at most bin 65. No floating-point instruction is used: totals are the bits of doubles.
  */
 #ifndef AETH_CELLS_BINS_H
 #define AETH_CELLS_BINS_H
@@ -39,11 +39,11 @@ AETH_INLINE int special_kind(f64 term)
 }
 
 /* `seen` has a bit for each kind, and is not zero. */
-AETH_INLINE f64 special_total(u64 seen)
+AETH_INLINE u64 special_total(u64 seen)
 {
-    return from_bits_f64(seen == 1 << AETH_SEEN_PLUS_INFINITY    ? AETH_INFINITY_BITS
-                         : seen == 1 << AETH_SEEN_MINUS_INFINITY ? AETH_INFINITY_BITS | (u64)1 << 63
-                                                                 : AETH_INFINITY_BITS | (u64)1 << 51);
+    return seen == 1 << AETH_SEEN_PLUS_INFINITY    ? AETH_INFINITY_BITS
+           : seen == 1 << AETH_SEEN_MINUS_INFINITY ? AETH_INFINITY_BITS | (u64)1 << 63
+                                                   : AETH_INFINITY_BITS | (u64)1 << 51;
 }
 
 /* Reads a number's bins from the lowest up, and remembers its leading digits.
@@ -73,12 +73,22 @@ AETH_INLINE void read_bin(bin_reader *reader, int bin, i64 sum)
     reader->recent = (u64)digit << 32 | reader->recent >> 32;
 }
 
+/* Of a word that is not zero. */
+AETH_INLINE int bit_length(u32 word)
+{
+#if defined(__CUDA_ARCH__)
+    return 32 - __clz((int)word);
+#else
+    return 32 - __builtin_clz(word);
+#endif
+}
+
 /* To nearest even, or else to odd, after which narrowing to f32 is the only rounding that shows. */
-AETH_INLINE f64 round_bins(const bin_reader *reader, bool negative, bool to_odd)
+AETH_INLINE u64 round_bins(const bin_reader *reader, bool negative, bool to_odd)
 {
     if (!reader->leading)
         return 0;
-    const int length = (int)(bits_f64(f64_from_u32(reader->leading)) >> 52) - 1022;
+    const int length = bit_length(reader->leading);
     const int highest_bit = 32 * reader->top + length - 1;
     const u64 digits = (u64)reader->leading << (64 - length) | reader->following >> length;
     const bool inexact = reader->any_beyond || reader->following << (64 - length);
@@ -86,7 +96,7 @@ AETH_INLINE f64 round_bins(const bin_reader *reader, bool negative, bool to_odd)
     u64 bits =
         highest_bit < 52 ? digits >> (63 - highest_bit) : ((u64)(highest_bit - 52) << 52) + (digits >> 11);
     bits = to_odd ? bits | (rest != 0) : bits + (rest + (bits & 1) > 0x400);
-    return from_bits_f64(min_u64(bits, AETH_INFINITY_BITS) | (u64)negative << 63);
+    return min_u64(bits, AETH_INFINITY_BITS) | (u64)negative << 63;
 }
 
 #endif

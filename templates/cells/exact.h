@@ -91,7 +91,7 @@ AETH_INLINE bin_reader read_exact(const u64 *cell, i64 stride, i64 sign)
     return reader;
 }
 
-AETH_OUTLINE f64 exact_total(const u64 *cell, i64 stride, bool to_odd)
+AETH_OUTLINE u64 exact_total(const u64 *cell, i64 stride, bool to_odd)
 {
     if (cell[AETH_EXACT_SEEN * stride])
         return special_total(cell[AETH_EXACT_SEEN * stride]);

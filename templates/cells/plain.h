@@ -62,9 +62,9 @@ AETH_EACH_NUMBER(AETH_PLAIN_CELL)
     AETH_INLINE bool cell_deliver_##T(aeth_policy policy, const void *cell, i64 stride, T total[]) \
     { \
         if (policy == AETH_BINNED) \
-            *total = T##_from_f64(binned_total((const u64 *)cell, stride, (B) < 64)); \
+            *total = T##_from_f64(from_bits_f64(binned_total((const u64 *)cell, stride, (B) < 64))); \
         else if (policy == AETH_EXACT) \
-            *total = T##_from_f64(exact_total((const u64 *)cell, stride, (B) < 64)); \
+            *total = T##_from_f64(from_bits_f64(exact_total((const u64 *)cell, stride, (B) < 64))); \
         else if (policy == AETH_COMPENSATED) \
             *total = deliver_##T(*(const T *)cell, ((const T *)cell)[stride]); \
         else \

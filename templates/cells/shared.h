@@ -76,12 +76,14 @@ AETH_EACH_NUMBER(AETH_SHARED_COMBINE)
 #else
 #define AETH_TRY_FLOAT_ADD(T, word, value) (void)0
 #endif
+#define AETH_TRY_ADD_f64 AETH_TRY_FLOAT_ADD
+#define AETH_TRY_ADD_f32 AETH_TRY_FLOAT_ADD
 
 #define AETH_SHARED_FLOAT_CELL(T, B) \
     AETH_INLINE T cell_fetch_combine_##T(aeth_policy policy, void *word, T value) \
     { \
         if (!is_extremum(policy)) { \
-            AETH_TRY_FLOAT_ADD(T, word, value); \
+            AETH_TRY_ADD_##T(T, word, value); \
         } \
         return combine_by_replacing_##T(policy, word, value); \
     } \

@@ -27,7 +27,7 @@ AETH_INLINE void *private_cell(plane of, void *cells, i64 slot, i64 component, s
         void *cell = \
             private_cell(to, cells, (i64)slot, (i64)(target - slot * (u64)to.width), sizeof(Stored)); \
         if (to.policy == AETH_BINNED && to.width == 1) \
-            binned_add_adjacent((u64 *)cell, (f64)term); \
+            binned_add_adjacent((u64 *)cell, f64_from_##T(term)); \
         else \
             cell_add_##T(to.policy, cell, AETH_PADDED_WIDTH(to.width), term); \
     } \
@@ -59,6 +59,7 @@ AETH_INLINE void *private_cell(plane of, void *cells, i64 slot, i64 component, s
             memcpy(&(next++)->bits, &terms[lane], sizeof(Stored)); \
         } \
     }
+AETH_DEFINE_1(f64, f64_from_bool, bool, a)
 AETH_SCATTER_LANES(bool, uint8_t)
 
 /* Sets cells of an `any` plane. A cell is slot * width + component. */

@@ -7,25 +7,28 @@
 
 /* Stays exact: value + residual hold about 106 bits, and whatever does not fit
  * goes to the plane at once. That is rare unless magnitudes differ wildly. */
-AETH_INLINE void add_exactly(plane to, int component, partial_f64v *total, f64v term, boolv mask, lanes i)
-{
-    term = select_f64v(mask, term, splat_f64v(0));
-    const f64v value = add_f64v(total->value, term), carried = sum_error_f64v(total->value, term, value);
-    const f64v residual = add_f64v(total->residual, carried);
-    const f64v lost = sum_error_f64v(total->residual, carried, residual);
-    const boolv spills = not_boolv(eq_f64v(lost, splat_f64v(0)));
-    boolv is_kept = splat_boolv(true);
-    if (AETH_RARELY(any_boolv(spills))) {
-        /* After an overflow or with a non-finite term, `lost` is NaN and the term goes whole. */
-        is_kept = eq_f64v(lost, lost);
-        scatter_slowly_f64v(to, splat_i64v(component), select_f64v(is_kept, lost, term), spills, i);
+#define AETH_ADD_EXACTLY(V, add, sum_error) \
+    AETH_INLINE void add_exactly_##V(plane to, int component, partial_##V *total, V term, boolv mask, \
+                                     lanes i) \
+    { \
+        term = select_##V(mask, term, splat_##V(0)); \
+        const V value = add(total->value, term), carried = sum_error(total->value, term, value); \
+        const V residual = add(total->residual, carried); \
+        const V lost = sum_error(total->residual, carried, residual); \
+        const boolv spills = not_boolv(eq_##V(lost, splat_##V(0))); \
+        boolv is_kept = splat_boolv(true); \
+        if (AETH_RARELY(any_boolv(spills))) { \
+            /* After an overflow or with a non-finite term, `lost` is NaN and the term goes whole. */ \
+            is_kept = eq_##V(lost, lost); \
+            scatter_slowly_##V(to, splat_i64v(component), select_##V(is_kept, lost, term), spills, i); \
+        } \
+        total->value = select_##V(is_kept, value, total->value); \
+        total->residual = select_##V(is_kept, residual, total->residual); \
     }
-    total->value = select_f64v(is_kept, value, total->value);
-    total->residual = select_f64v(is_kept, residual, total->residual);
-}
+AETH_ADD_EXACTLY(f64v, add_f64v, sum_error_f64v)
 
 /* Reproducible f32 terms arrive as f64. */
-#define AETH_EXACT_f64 add_exactly
+#define AETH_EXACT_f64 add_exactly_f64v
 #define AETH_EXACT_f32(...) (void)0
 #define AETH_EXACT_i64 AETH_EXACT_f32
 #define AETH_EXACT_u64 AETH_EXACT_f32
