@@ -8,6 +8,9 @@ option(AETHER_TESTS "Build the tests" OFF)
 cmake_dependent_option(AETHER_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL} AETHER_BUILD_AETHC OFF)
 option(AETHER_INSTALL "Give cmake --install aethc, the runtime and the headers" ${PROJECT_IS_TOP_LEVEL})
 option(AETHER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+if(CMAKE_CROSSCOMPILING) # a search would find the host's toolkit
+  option(AETHER_CUDA "Build the CUDA backend" OFF)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -16,7 +16,7 @@ endif()
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/runtime/include/" "${public_headers}/" TYPE INCLUDE)
 
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-foreach(program IN ITEMS aethc aethc_mpi)
+foreach(program IN ITEMS aethc aethc-mpi)
   if(TARGET ${program})
     if(runtime_type STREQUAL "SHARED_LIBRARY")
       set_property(TARGET ${program} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${bin_to_lib}")

@@ -23,6 +23,9 @@
 
 #ifndef AETH_WAYS
 #define AETH_WAYS 4
+#elif AETH_WAYS * AETH_REGISTER_BYTES < 64 /* other templates rely on a multiple of eight lanes */
+#undef AETH_WAYS
+#define AETH_WAYS 4
 #endif
 #ifndef AETH_MASK_BITS
 #define AETH_MASK_BITS 64

@@ -14,7 +14,7 @@ target_link_options(digest PRIVATE -ffast-math)
 
 include(../../math/SameBits.cmake)
 add_executable(math_bits ../../math/on_lanes.c)
-target_compile_definitions(math_bits PRIVATE SUITE=math_tested AETH_WAYS=2)
+target_compile_definitions(math_bits PRIVATE SUITE=math_tested)
 target_include_directories(math_bits PRIVATE "${math_templates}")
 target_link_libraries(math_bits PRIVATE math_comparison)
 
