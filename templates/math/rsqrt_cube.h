@@ -12,12 +12,14 @@
  * The two differ in the top exponent bit, which x supplies. */
 #define AETH_RSQRT_CUBE(T, V, U, constant, splat, add, sub, mul, fma, fms, fnma) \
     AETH_DEFINE_1(V, rsqrt_##V, V, div_##V(splat(1), sqrt_##V(a))) \
-    AETH_INLINE V rsqrt_cube_##V(V x) \
+    AETH_INLINE V cube_scale_##V(V x) \
     { \
         const V below_two = bit_and_##V(from_bits_##V(bit_not_##U(bits_##V(x))), splat(2)); \
-        const V scale = bit_or_##V(below_two, constant(CUBE_SCALE)); \
-        return div_##V(scale, mul(mul(x, scale), sqrt_##V(x))); \
-    }
+        return bit_or_##V(below_two, constant(CUBE_SCALE)); \
+    } \
+    /* b is the root of a. */ \
+    AETH_DEFINE_2(V, cube_divisor_##V, V, mul(mul(a, cube_scale_##V(a)), b)) \
+    AETH_DEFINE_1(V, rsqrt_cube_##V, V, div_##V(cube_scale_##V(a), cube_divisor_##V(a, sqrt_##V(a))))
 AETH_MATH(AETH_RSQRT_CUBE)
 
 #endif

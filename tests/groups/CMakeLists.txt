@@ -7,6 +7,14 @@ add_test(NAME groups_openmp COMMAND test_groups)
 add_test(NAME groups_openmp_mistakes COMMAND test_groups mistakes)
 set_tests_properties(groups_openmp groups_openmp_mistakes PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
+# Only AVX-512 has a root of its own to check.
+add_executable(test_spread test_spread.c)
+target_include_directories(test_spread PRIVATE "${PROJECT_SOURCE_DIR}/templates")
+target_compile_options(test_spread PRIVATE -march=native)
+target_compile_definitions(test_spread PRIVATE AETH_WAYS=2)
+target_link_libraries(test_spread PRIVATE m)
+add_test(NAME groups_spread_roots COMMAND test_spread)
+
 if(NOT AETHER_CUDA)
   return()
 endif()
