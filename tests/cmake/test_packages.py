@@ -6,7 +6,7 @@ import shlex
 import shutil
 import unittest
 
-from project import BUILD, CC, CPACK, CPU_ONLY, CTEST, HAS_MPI, ISAS, QUICKLY, ROOT, Project
+from project import BUILD, CC, CPACK, CPU_ONLY, CTEST, HAS_CUDA, HAS_MPI, ISAS, QUICKLY, ROOT, Project
 
 USES_THE_LIBRARY = """
 import "quaternion.aeth";
@@ -121,6 +121,8 @@ class Fetched(Delivered):
         prefix = self.moved_install(self.binary)
         self.check_symbols(prefix, "libaether.so", "--dynamic")
         self.check_package(prefix)
+        self.configure(kernel_options="BACKENDS;cpu;cuda")
+        self.assertEqual(self.built_output(), ["20", "f64", *ISAS, *["cuda"] * HAS_CUDA])
         self.assertIn("libaether.so", self.call("readelf", "--dynamic", self.binary / "app"))
 
 
