@@ -180,6 +180,8 @@ function(add_aether_kernels target)
     message(FATAL_ERROR "${me}: SOURCES must name at least one .aeth file")
   elseif(arg_KEYWORDS_MISSING_VALUES MATCHES "REAL|FMA|MODULE|CHECKED_IN")
     message(FATAL_ERROR "${me}: ${CMAKE_MATCH_0} needs a value")
+  elseif(NOT CMAKE_C_COMPILER_LOADED)
+    message(FATAL_ERROR "${me}: the kernels are C, so add C to the languages of project()")
   endif()
 
   set(emit c)
