@@ -8,7 +8,7 @@
 
 #if defined(__CUDACC__) && !defined(__CUDA_ARCH__)
 #if defined(AETH_STRICT_MATH_H) && !defined(AETH_ENTRY)
-#error "Include aether_math.h and aether_planes.h before Aether's other templates"
+#error "Include the aether_*.h headers before Aether's other templates"
 #endif
 /* To nvcc the templates are device code. Its pass for the host gets them as plain C++ instead. */
 #pragma push_macro("__CUDACC__")

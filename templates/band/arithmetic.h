@@ -29,7 +29,7 @@ AETH_INLINE bandv carry_limbs(f32v hi, f32v lo, f32v tail)
     return bandv_of_limbs(sum, ordered_limb_error(hi, lo, sum), tail);
 }
 
-/* `special` is what the leading limbs give, for when the others have made a NaN. */
+/* `special` is what the leading limbs give, for when that is -0 or the others have made a NaN. */
 AETH_INLINE bandv sum_of_bands(bandv a, bandv b, f32v special)
 {
     const f32v top = add_f32v(a.hi, b.hi), middle = add_f32v(a.lo, b.lo), lead = add_f32v(top, middle);
@@ -43,9 +43,8 @@ AETH_INLINE bandv sum_of_bands(bandv a, bandv b, f32v special)
         add_f32v(sub_f32v(lead_error, sub_f32v(lo, shared)), add_f32v(sub_f32v(top_error, shared), bottom));
     bandv sum = carry_limbs(lead, lo, tail);
 
-    const u32v both_negative = bit_and_u32v(sign_bit_bandv(a), bits_f32v(b.hi)); /* for -0 + -0 */
-    sum.hi = select_f32v(eq_f32v(sum.hi, sum.hi),
-                         from_bits_f32v(bit_or_u32v(bits_f32v(sum.hi), both_negative)), special);
+    const boolv is_minus_zero = eq_u32v(bits_f32v(special), splat_u32v(AETH_BAND_SIGN));
+    sum.hi = select_f32v(or_boolv(isnan_bandv(sum), is_minus_zero), special, sum.hi);
     return sum;
 }
 
@@ -56,17 +55,18 @@ AETH_DEFINE_2(bandv, sub_bandv, bandv, add_bandv(a, neg_bandv(b)))
  * then rounds at about the same place, and its error costs two operations, even for a product. */
 typedef struct {
     f32v lead, sum, errors;
+    f32 offset; /* as a part of the lead: a power of two, at least twice any partial sum */
 } limb_tally;
-#define AETH_TALLY_OFFSET 0x1p-20F /* of the lead */
+#define AETH_TALLY_OFFSET 0x1p-20F
 
 AETH_INLINE f32v tally_total(limb_tally tally)
 {
-    return fnma_f32v(tally.lead, splat_f32v(AETH_TALLY_OFFSET), tally.sum);
+    return fnma_f32v(tally.lead, splat_f32v(tally.offset), tally.sum);
 }
 
-AETH_INLINE limb_tally start_tally(f32v lead, f32v term)
+AETH_INLINE limb_tally start_tally(f32v lead, f32 offset, f32v term)
 {
-    limb_tally tally = {lead, fma_f32v(lead, splat_f32v(AETH_TALLY_OFFSET), term), term};
+    limb_tally tally = {lead, fma_f32v(lead, splat_f32v(offset), term), term, offset};
     tally.errors = sub_f32v(term, tally_total(tally));
     return tally;
 }
@@ -96,7 +96,8 @@ AETH_INLINE bandv mul_bandv(bandv a, bandv b)
 {
     const f32v lead = mul_f32v(a.hi, b.hi);
     const f32v bottom = fma_f32v(a.hi, b.tail, fma_f32v(a.tail, b.hi, mul_f32v(a.lo, b.lo)));
-    const limb_tally tally = tally_product(tally_product(start_tally(lead, bottom), a.hi, b.lo), a.lo, b.hi);
+    const limb_tally tally =
+        tally_product(tally_product(start_tally(lead, AETH_TALLY_OFFSET, bottom), a.hi, b.lo), a.lo, b.hi);
     return finish_product(tally, fms_f32v(a.hi, b.hi, lead));
 }
 
@@ -104,7 +105,8 @@ AETH_INLINE bandv mul_bandv(bandv a, bandv b)
 AETH_INLINE bandv square_bandv(bandv a)
 {
     const f32v lead = mul_f32v(a.hi, a.hi), twice = add_f32v(a.hi, a.hi);
-    const limb_tally tally = start_tally(lead, fma_f32v(twice, a.tail, mul_f32v(a.lo, a.lo)));
+    const limb_tally tally =
+        start_tally(lead, AETH_TALLY_OFFSET, fma_f32v(twice, a.tail, mul_f32v(a.lo, a.lo)));
     return finish_product(tally_product(tally, twice, a.lo), fms_f32v(a.hi, a.hi, lead));
 }
 
@@ -112,8 +114,9 @@ AETH_INLINE bandv square_bandv(bandv a)
 AETH_INLINE bandv fma_bandv(bandv a, bandv b, bandv c)
 {
     const f32v lead = mul_f32v(a.hi, b.hi);
-    const limb_tally tally =
-        tally_product(tally_product(start_tally(lead, fms_f32v(a.hi, b.hi, lead)), a.hi, b.lo), a.lo, b.hi);
+    const limb_tally tally = tally_product(
+        tally_product(start_tally(lead, AETH_TALLY_OFFSET, fms_f32v(a.hi, b.hi, lead)), a.hi, b.lo), a.lo,
+        b.hi);
     const f32v tail = fma_f32v(a.hi, b.tail, fma_f32v(a.tail, b.hi, fma_f32v(a.lo, b.lo, tally.errors)));
     return sum_of_bands(bandv_of_limbs(lead, tally_total(tally), tail), c, fma_f32v(a.hi, b.hi, c.hi));
 }
@@ -144,7 +147,7 @@ AETH_INLINE bandv finish_digits(f32v lead, f32v second, f32v third)
 AETH_INLINE bandv quotient_of_bands(bandv a, bandv b, bool rounds)
 {
     const f32v lead = div_f32v(a.hi, b.hi), inverse = div_f32v(splat_f32v(1), b.hi);
-    limb_tally tally = start_tally(a.hi, fnma_f32v(lead, b.tail, a.tail));
+    limb_tally tally = start_tally(a.hi, AETH_TALLY_OFFSET, fnma_f32v(lead, b.tail, a.tail));
     tally = tally_limb(tally_limb(tally, fnma_f32v(lead, b.hi, a.hi)), a.lo);
     tally = tally_product(tally, neg_f32v(lead), b.lo);
 

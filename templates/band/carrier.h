@@ -1,6 +1,6 @@
 /* The working form of a band: the sum of three floats, kept in registers.
  *
- * |lo| <= 2^-23 |hi| and |tail| <= 2^-41 |hi|, so hi has the value's sign and class.
+ * |lo| <= 2^-23 |hi| and |tail| <= 2^-40 |hi|, so hi has the value's sign and class.
  * Where hi is not finite the other limbs mean nothing. A value has many such forms.
  */
 #ifndef AETH_BAND_CARRIER_H
