@@ -19,6 +19,16 @@ int stored_width(const decl *member)
     return type_width(member->type) * (member->policy == POLICY_COMPENSATED ? 2 : 1);
 }
 
+bool is_plane(const expr *e)
+{
+    return e->kind == EXPR_MEMBER && e->decl->kind == DECL_PLANE;
+}
+
+type sample_type(const decl *domain)
+{
+    return domain->kind == DECL_GRID ? vector_type(SCALAR_I64, domain->rank) : scalar_type(SCALAR_I64);
+}
+
 symbol *intern(program *unit, const char *start, size_t length)
 {
     if (!unit->buckets)

@@ -49,7 +49,8 @@ typedef enum {
     EXPR_VARIABLE,
     EXPR_PARAM,
     EXPR_MEMBER, /* decl[args[0]] */
-    EXPR_COUNT,  /* count(decl) */
+    EXPR_COUNT,  /* count(decl), or shape(decl) if it is a vector */
+    EXPR_DERIVATIVE, /* of args[0], with respect to the variable args[1] */
     EXPR_CAST,   /* of args[0], whose shape is the same or scalar */
 } expr_kind;
 
@@ -75,7 +76,8 @@ struct variable {
     expr *written_type;
     type type;
     bool is_mutable;
-    bool is_used, is_assigned;
+    bool is_used, is_assigned, is_differentiated;
+    bool is_parameter;
     int id;           /* among all of the program's variables */
     decl *domain;     /* of a sample variable */
     variable *origin; /* the sample argument that it is, or is a copy of */
@@ -88,7 +90,7 @@ typedef enum {
     STMT_LET,    /* variables = value; also var */
     STMT_ASSIGN, /* target op= value */
     STMT_IF,
-    STMT_FOR, /* variables[0] in value, a range; target is group(G) */
+    STMT_FOR, /* variables[0] in value: a range, or a bucket of an index. target is group(G) */
     STMT_WHILE,
     STMT_BREAK,
     STMT_CONTINUE,
@@ -99,6 +101,9 @@ typedef enum {
     STMT_ACCUMULATE, /* value into target; op is OP_SUB for -= */
     STMT_CLEAR,
     STMT_ASSERT,
+    STMT_REMOVE,
+    STMT_REQUEST, /* clear the whole of target->decl, or swap it with value->decl, when the launch ends */
+    STMT_SWAP,    /* two global fields */
 } stmt_kind;
 
 struct stmt {
@@ -111,7 +116,14 @@ struct stmt {
     expr *target, *value;
     stmt *body, *otherwise;
     stmt_list statements;
+    struct group_loop *group;
 };
+
+typedef struct group_loop {
+    int size;
+    expr_list sums;         /* the outer variables that its body adds to */
+    int first_access, end_access; /* its body's, among the function's */
+} group_loop;
 
 typedef enum {
     DECL_IMPORT,
@@ -140,9 +152,11 @@ typedef enum {
 } policy;
 extern const char *const policy_names[];
 
-typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_ACCUMULATE, ACCESS_CLEAR, ACCESS_CALL } access_kind;
+typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_ACCUMULATE, ACCESS_CLEAR,
+ ACCESS_CALL, /* from here on, the site is not an EXPR_MEMBER */
+ ACCESS_APPEND, ACCESS_REQUEST, ACCESS_GROUP } access_kind;
 
-/* A function's use of a member (an EXPR_MEMBER), or its call of another function. */
+/* Something that a function does, to the site's decl. */
 typedef struct {
     access_kind kind;
     const expr *site;
@@ -154,8 +168,10 @@ struct decl {
     decl_kind kind;
     span where; /* of the name */
     symbol *name;
-    token option; /* a policy, or "unordered" */
+    token option; /* a policy, "unordered", "halo", or an index's key */
     expr *written_type, *value;
+    expr_list dimensions; /* of a grid: its rank, its halo and any periodicity */
+    bool is_from_library;
     decl_list members;
     variable_list parameters;
     stmt *body;
@@ -172,6 +188,11 @@ struct decl {
     LIST(access_record) accesses;
     bool is_global; /* the domain of one sample that holds what is declared outside any, and its members */
     bool is_unordered;
+    int rank, halo; /* of a grid */
+    bool periodic[3];
+    decl *key;      /* of an index */
+    bool on_ghosts; /* of a kernel */
+    int group;      /* of a launch: the size of its widest group, or 0 */
     bool *writes, *scatters; /* of a launch, by member: at its own sample, and at any */
 };
 
@@ -185,7 +206,7 @@ typedef struct {
     decl_list declarations;
 
     /* Set by the checker, in order of declaration. */
-    decl_list domains, members, params, functions;
+    decl_list domains, members, indexes, params, functions;
     decl_list launches; /* kernels, and terms with one argument */
     decl *globals;      /* the last domain, if one is needed */
     int variable_count;
@@ -196,6 +217,11 @@ bool has_wide_cells(const decl *member);
 
 /* The components that any other member keeps in memory: a compensated plane adds its residuals. */
 int stored_width(const decl *member);
+
+bool is_plane(const expr *e); /* a whole slot of one */
+
+/* i64, or for a grid a vector of coordinates. */
+type sample_type(const decl *domain);
 
 symbol *intern(program *unit, const char *start, size_t length);
 

@@ -8,6 +8,8 @@ enum {
     MAX_TOTAL_NESTING = 2000,    /* through calls, and through constants that use constants */
     MAX_COMPONENTS = 1 << 16,    /* of one vector or matrix */
     MAX_LOCAL_BYTES = 128 << 10, /* of one sample's arrays that have run-time indices */
+    MAX_HALO = 1024,
+    MAX_GROUP = 1024,
     MAX_OPERATIONS = 1000000,    /* of a module, after inlining and splitting vectors */
 };
 

@@ -45,17 +45,18 @@ declaration(D) ::= PARAM NAME(N) COLON type(T) initial(V) SEMICOLON.
     { D = DECL(DECL_PARAM, N, .written_type = T, .value = V); }
 declaration(D) ::= DOMAIN NAME(N) option(O) OPEN_BRACE members(M) CLOSE_BRACE.
     { D = DECL(DECL_DOMAIN, N, .option = O, .members = M); }
-declaration(D) ::= GRID NAME(N) OPEN_PAREN expr CLOSE_PAREN NAME expr periodicity OPEN_BRACE members(M) CLOSE_BRACE.
-    { D = DECL(DECL_GRID, N, .members = M); }
+declaration(D) ::= GRID NAME(N) OPEN_PAREN expr(R) CLOSE_PAREN NAME(O) expr(H) periodicity(P) OPEN_BRACE members(M) CLOSE_BRACE.
+    { D = DECL(DECL_GRID, N, .option = O, .dimensions = list_of(UNIT, R, H, P), .members = M); }
 declaration(D) ::= FN NAME(N) signature(P) ARROW type(T) block(B).
     { D = DECL(DECL_FN, N, .parameters = P, .written_type = T, .body = B); }
 declaration(D) ::= TERM NAME(N) signature(P) block(B). { D = DECL(DECL_TERM, N, .parameters = P, .body = B); }
 declaration(D) ::= KERNEL NAME(N) signature(P) block(B). { D = DECL(DECL_KERNEL, N, .parameters = P, .body = B); }
 declaration(D) ::= member(D).
 
-periodicity ::= .
-periodicity ::= NAME.
-periodicity ::= NAME OPEN_PAREN arguments CLOSE_PAREN.
+%type periodicity {expr *}
+periodicity(P) ::= . { P = NULL; }
+periodicity(P) ::= name(P).
+periodicity(P) ::= call(P).
 
 %type members {decl_list}
 members(L) ::= . { L = (decl_list){0}; }

@@ -10,11 +10,11 @@
 
 typedef struct {
     program *unit;
-    string_list include_dirs;
+    search_path search;
     LIST(struct stat) seen;
     size_t bytes;
     int depth;
-    bool is_whole;
+    bool is_whole, in_library;
 } loader;
 
 static void load_file(loader *from, const char *path, span wanted_at);
@@ -26,17 +26,23 @@ static void load_import(loader *from, const decl *import)
     const source_file *importer = import->where.file;
     const int folder_length = name[0] == '/' ? 0 : (int)(importer->name - importer->path);
     const char *path = format(memory, "%.*s%s", folder_length, importer->path, name);
+    const string_list folders = from->search.folders;
+    const bool was_in_library = from->in_library;
     struct stat status;
     for (int k = 0; stat(path, &status) != 0; k++) {
-        if (k == from->include_dirs.count) {
-            error_at(from->unit->diags, import->where, "cannot find '%s' beside this file or in a -I folder",
-                     name);
+        if (k == folders.count + (from->search.library != NULL)) {
+            error_at(from->unit->diags, import->where,
+                     "cannot find '%s' beside this file, in a -I folder or in the standard library", name);
             from->is_whole = false;
-            return;
+            path = NULL;
+            break;
         }
-        path = format(memory, "%s/%s", from->include_dirs.items[k], name);
+        from->in_library = k == folders.count;
+        path = format(memory, "%s/%s", from->in_library ? from->search.library : folders.items[k], name);
     }
-    load_file(from, path, import->where);
+    if (path)
+        load_file(from, path, import->where);
+    from->in_library = was_in_library;
 }
 
 static bool seen_before(loader *from, const char *path)
@@ -81,6 +87,7 @@ static void load_file(loader *from, const char *path, span wanted_at)
         parse_file(unit, source_new(unit->memory, path, bytes.data, bytes.length), &from->is_whole);
     from->depth++;
     for (int k = 0; k < found.count; k++) {
+        found.items[k]->is_from_library = from->in_library;
         if (found.items[k]->kind == DECL_IMPORT)
             load_import(from, found.items[k]);
         else
@@ -105,25 +112,28 @@ static void apply_define(loader *from, const char *define)
     const decl *replacement = found.items[0];
     suggestion guess = {.wanted = replacement->name->text};
     const char *hint = "";
+    decl *match = NULL;
     for (int k = 0; k < unit->declarations.count; k++) {
         decl *known = unit->declarations.items[k];
-        if (known->kind == DECL_CONST && known->name == replacement->name) {
-            known->value = replacement->value;
-            return;
-        }
+        if (known->kind == DECL_CONST && known->name == replacement->name && (!match || match->is_from_library))
+            match = known;
         if (known->kind == DECL_CONST)
             suggest(&guess, known->name->text);
         else if (known->kind == DECL_PARAM && known->name == replacement->name)
             hint = "; it is a param, which is set at run time";
     }
+    if (match) {
+ match->value = replacement->value;
+ return;
+ }
     if (!hint[0])
         hint = did_you_mean(unit->memory, &guess);
     error_at(unit->diags, (span){0}, "-D %s: there is no const '%s'%s", define, guess.wanted, hint);
 }
 
-bool load_program(program *unit, const char *path, string_list include_dirs, string_list defines)
+bool load_program(program *unit, const char *path, search_path search, string_list defines)
 {
-    loader from = {.unit = unit, .include_dirs = include_dirs, .is_whole = true};
+    loader from = {.unit = unit, .search = search, .is_whole = true};
     load_file(&from, path, (span){0});
     for (int k = 0; k < defines.count && from.is_whole; k++)
         apply_define(&from, defines.items[k]);

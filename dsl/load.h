@@ -4,8 +4,13 @@
 
 #include "dsl/ast.h"
 
+typedef struct {
+    string_list folders;
+    const char *library; /* searched last; may be NULL */
+} search_path;
+
 /* Fills unit->declarations, with each NAME=VALUE of `defines` replacing a
  * const's value. Returns whether the tree is whole, and so worth checking. */
-bool load_program(program *unit, const char *path, string_list include_dirs, string_list defines);
+bool load_program(program *unit, const char *path, search_path search, string_list defines);
 
 #endif

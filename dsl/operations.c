@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#define OPERATION_INFO(id, name, spelling, arity, rule, cost, header) \
-    [OP_##id] = {#name, spelling, arity, TAKES_##rule, cost, header},
+#define OPERATION_INFO(id, name, spelling, arity, rule, cost, header, partials) \
+    [OP_##id] = {#name, spelling, arity, TAKES_##rule, cost, header, partials},
 const operation_info operations[OP_COUNT] = {ALL_OPERATIONS(OPERATION_INFO)};
 
 operation find_builtin(const char *name)

@@ -1,4 +1,4 @@
-/* The one table of operations. It drives typing, folding, cost and printing. */
+/* The one table of operations. It drives typing, folding, derivatives, cost and printing. */
 #ifndef DSL_OPERATIONS_H
 #define DSL_OPERATIONS_H
 
@@ -10,127 +10,156 @@ typedef enum {
     TAKES_NUMBERS,
     TAKES_FLOATS,
     TAKES_INTEGERS,
+    TAKES_WORDS, /* any integers, as u64 */
     TAKES_BOOLS,
     TAKES_NUMBERS_GIVES_BOOL,
     TAKES_FLOATS_GIVES_BOOL,
 } operand_rule;
 
-/* Each row is X(ID, name, spelling, arity, rule, cost, header).
+/* Each row is X(ID, name, spelling, arity, rule, cost, header, partials).
  *
  * name:     generated code calls <name>_<type>, and <name>_<type>v on lanes.
  * spelling: how a program writes it; NULL if only the compiler does.
  * cost:     roughly, in additions.
  * header:   the template that defines it.
+ * partials: by each operand in turn, as calls by name on the operands a, b and c, the result y, and
+ *           r = 1 / b. unless(p, x) is 0 where p holds. "?p" passes the operand's own derivative on
+ *           where p holds, and nothing of it elsewhere. NULL if all are zero.
  */
 /* clang-format off */
 
 /* Per component, on scalars and on lanes. */
 #define PRIMITIVE_OPERATIONS(X) \
-    X(ADD,       add,     "+",       2, NUMBERS,            1, NULL) \
-    X(SUB,       sub,     "-",       2, NUMBERS,            1, NULL) \
-    X(MUL,       mul,     "*",       2, NUMBERS,            1, NULL) \
-    X(NEG,       neg,     "-",       1, NUMBERS,            1, NULL) \
-    X(ABS,       abs,     "abs",     1, NUMBERS,            1, NULL) \
-    X(MIN,       min,     "min",     2, NUMBERS,            4, NULL) \
-    X(MAX,       max,     "max",     2, NUMBERS,            4, NULL) \
-    X(EQ,        eq,      "==",      2, NUMBERS_GIVES_BOOL, 1, NULL) \
-    X(LT,        lt,      "<",       2, NUMBERS_GIVES_BOOL, 1, NULL) \
-    X(LE,        le,      "<=",      2, NUMBERS_GIVES_BOOL, 1, NULL) \
-    X(DIV,       div,     "/",       2, FLOATS,             8, NULL) \
-    X(SQRT,      sqrt,    "sqrt",    1, FLOATS,            14, NULL) \
-    X(FMA,       fma,     "fma",     3, FLOATS,             1, NULL) \
-    X(FMS,       fms,     NULL,      3, FLOATS,             1, NULL) \
-    X(FNMA,      fnma,    NULL,      3, FLOATS,             1, NULL) \
-    X(LESSER,    lesser,  NULL,      2, FLOATS,             1, NULL) \
-    X(GREATER,   greater, NULL,      2, FLOATS,             1, NULL) \
-    X(FLOOR_DIV, div,     "div",     2, INTEGERS,          40, NULL) \
-    X(MOD,       mod,     "mod",     2, INTEGERS,          40, NULL) \
-    X(BIT_AND,   bit_and, "bit_and", 2, INTEGERS,           1, NULL) \
-    X(BIT_OR,    bit_or,  "bit_or",  2, INTEGERS,           1, NULL) \
-    X(BIT_XOR,   bit_xor, "bit_xor", 2, INTEGERS,           1, NULL) \
-    X(BIT_NOT,   bit_not, "bit_not", 1, INTEGERS,           1, NULL) \
-    X(SHL,       shl,     "shl",     2, INTEGERS,           1, NULL) \
-    X(SHR,       shr,     "shr",     2, INTEGERS,           1, NULL) \
-    X(AND,       and,     "&&",      2, BOOLS,              1, NULL) \
-    X(OR,        or,      "||",      2, BOOLS,              1, NULL) \
-    X(XOR,       xor,     NULL,      2, BOOLS,              1, NULL) \
-    X(NOT,       not,     "!",       1, BOOLS,              1, NULL)
+    X(ADD,       add,     "+",       2, NUMBERS,            1, NULL, "1; 1") \
+    X(SUB,       sub,     "-",       2, NUMBERS,            1, NULL, "1; -1") \
+    X(MUL,       mul,     "*",       2, NUMBERS,            1, NULL, "b; a") \
+    X(NEG,       neg,     "-",       1, NUMBERS,            1, NULL, "-1") \
+    X(ABS,       abs,     "abs",     1, NUMBERS,            1, NULL, "sign(a)") \
+    X(MIN,       min,     "min",     2, NUMBERS,            4, NULL, "?eq(y, a); ?not(eq(y, a))") \
+    X(MAX,       max,     "max",     2, NUMBERS,            4, NULL, "?eq(y, a); ?not(eq(y, a))") \
+    X(EQ,        eq,      "==",      2, NUMBERS_GIVES_BOOL, 1, NULL, NULL) \
+    X(LT,        lt,      "<",       2, NUMBERS_GIVES_BOOL, 1, NULL, NULL) \
+    X(LE,        le,      "<=",      2, NUMBERS_GIVES_BOOL, 1, NULL, NULL) \
+    X(DIV,       div,     "/",       2, FLOATS,             8, NULL, "r; neg(mul(y, r))") \
+    X(SQRT,      sqrt,    "sqrt",    1, FLOATS,            14, NULL, "mul(0.5, div(1, y))") \
+    X(FMA,       fma,     "fma",     3, FLOATS,             1, NULL, "b; a; 1") \
+    X(FMS,       fms,     NULL,      3, FLOATS,             1, NULL, "b; a; -1") \
+    X(FNMA,      fnma,    NULL,      3, FLOATS,             1, NULL, "neg(b); neg(a); 1") \
+    X(LESSER,    lesser,  NULL,      2, FLOATS,             1, NULL, "?lt(a, b); ?not(lt(a, b))") \
+    X(GREATER,   greater, NULL,      2, FLOATS,             1, NULL, "?lt(b, a); ?not(lt(b, a))") \
+    X(FLOOR_DIV, div,     "div",     2, INTEGERS,          40, NULL, NULL) \
+    X(MOD,       mod,     "mod",     2, INTEGERS,          40, NULL, NULL) \
+    X(BIT_AND,   bit_and, "bit_and", 2, INTEGERS,           1, NULL, NULL) \
+    X(BIT_OR,    bit_or,  "bit_or",  2, INTEGERS,           1, NULL, NULL) \
+    X(BIT_XOR,   bit_xor, "bit_xor", 2, INTEGERS,           1, NULL, NULL) \
+    X(BIT_NOT,   bit_not, "bit_not", 1, INTEGERS,           1, NULL, NULL) \
+    X(SHL,       shl,     "shl",     2, INTEGERS,           1, NULL, NULL) \
+    X(SHR,       shr,     "shr",     2, INTEGERS,           1, NULL, NULL) \
+    X(AND,       and,     "&&",      2, BOOLS,              1, NULL, NULL) \
+    X(OR,        or,      "||",      2, BOOLS,              1, NULL, NULL) \
+    X(XOR,       xor,     NULL,      2, BOOLS,              1, NULL, NULL) \
+    X(NOT,       not,     "!",       1, BOOLS,              1, NULL, NULL)
 
 /* Per component, on lanes only. */
 #define LIBRARY_OPERATIONS(X) \
-    X(SUM_ERROR,   sum_error,  NULL,         3, FLOATS,             5, "two_sum.h") \
-    X(DELIVER,     deliver,    NULL,         2, FLOATS,             4, "two_sum.h") \
-    X(MIN_ABS,     min_abs,    NULL,         2, NUMBERS,            8, "extremes.h") \
-    X(INTEGER_POW, pow,        NULL,         2, INTEGERS,          40, "integer_pow.h") \
-    X(RSQRT_CUBE,  rsqrt_cube, "rsqrt_cube", 1, FLOATS,            25, "math/rsqrt_cube.h") \
-    X(EXP,         exp,        "exp",        1, FLOATS,            16, "math/exp.h") \
-    X(EXP2,        exp2,       "exp2",       1, FLOATS,            14, "math/exp.h") \
-    X(EXP10,       exp10,      "exp10",      1, FLOATS,            16, "math/exp.h") \
-    X(EXPM1,       expm1,      "expm1",      1, FLOATS,            28, "math/expm1.h") \
-    X(LOG,         log,        "log",        1, FLOATS,            25, "math/log.h") \
-    X(LOG2,        log2,       "log2",       1, FLOATS,            25, "math/log.h") \
-    X(LOG10,       log10,      "log10",      1, FLOATS,            25, "math/log.h") \
-    X(LOG1P,       log1p,      "log1p",      1, FLOATS,            32, "math/log.h") \
-    X(POW,         pow,        "pow",        2, FLOATS,            60, "math/pow.h") \
-    X(CBRT,        cbrt,       "cbrt",       1, FLOATS,            28, "math/cbrt.h") \
-    X(HYPOT,       hypot,      "hypot",      2, FLOATS,            25, "math/hypot.h") \
-    X(SIN,         sin,        "sin",        1, FLOATS,            28, "math/trig.h") \
-    X(COS,         cos,        "cos",        1, FLOATS,            28, "math/trig.h") \
-    X(TAN,         tan,        "tan",        1, FLOATS,            45, "math/trig.h") \
-    X(ASIN,        asin,       "asin",       1, FLOATS,            35, "math/asin.h") \
-    X(ACOS,        acos,       "acos",       1, FLOATS,            35, "math/asin.h") \
-    X(ATAN,        atan,       "atan",       1, FLOATS,            35, "math/atan.h") \
-    X(ATAN2,       atan2,      "atan2",      2, FLOATS,            50, "math/atan.h") \
-    X(SINH,        sinh,       "sinh",       1, FLOATS,            35, "math/hyperbolic.h") \
-    X(COSH,        cosh,       "cosh",       1, FLOATS,            35, "math/hyperbolic.h") \
-    X(TANH,        tanh,       "tanh",       1, FLOATS,            40, "math/hyperbolic.h") \
-    X(ASINH,       asinh,      "asinh",      1, FLOATS,            55, "math/inverse_hyperbolic.h") \
-    X(ACOSH,       acosh,      "acosh",      1, FLOATS,            55, "math/inverse_hyperbolic.h") \
-    X(ATANH,       atanh,      "atanh",      1, FLOATS,            55, "math/inverse_hyperbolic.h") \
-    X(ERF,         erf,        "erf",        1, FLOATS,            35, "math/erf.h") \
-    X(ERFC,        erfc,       "erfc",       1, FLOATS,            60, "math/erf.h") \
-    X(FLOOR,       floor,      "floor",      1, FLOATS,             1, "math/round.h") \
-    X(CEIL,        ceil,       "ceil",       1, FLOATS,             1, "math/round.h") \
-    X(TRUNC,       trunc,      "trunc",      1, FLOATS,             1, "math/round.h") \
-    X(RINT,        rint,       "rint",       1, FLOATS,             1, "math/round.h") \
-    X(ROUND,       round,      "round",      1, FLOATS,             4, "math/round.h") \
-    X(FMOD,        fmod,       "fmod",       2, FLOATS,            20, "math/fmod.h") \
-    X(REMAINDER,   remainder,  "remainder",  2, FLOATS,            25, "math/fmod.h") \
-    X(COPYSIGN,    copysign,   "copysign",   2, FLOATS,             2, "math/sign.h") \
-    X(FDIM,        fdim,       "fdim",       2, FLOATS,             3, "math/sign.h") \
-    X(FLOAT_SIGN,  sign,       NULL,         1, FLOATS,             5, "math/sign.h") \
-    X(FLOAT_CLIP,  clip,       NULL,         3, FLOATS,             8, "math/sign.h") \
-    X(ISNAN,       isnan,      "isnan",      1, FLOATS_GIVES_BOOL,  2, "math/sign.h") \
-    X(ISINF,       isinf,      "isinf",      1, FLOATS_GIVES_BOOL,  2, "math/sign.h") \
-    X(ISFINITE,    isfinite,   "isfinite",   1, FLOATS_GIVES_BOOL,  2, "math/sign.h")
+    X(SUM_ERROR,   sum_error,  NULL,         3, FLOATS,             5, "two_sum.h", NULL) \
+    X(DELIVER,     deliver,    NULL,         2, FLOATS,             4, "two_sum.h", NULL) \
+    X(MIN_ABS,     min_abs,    NULL,         2, NUMBERS,            8, "extremes.h", NULL) \
+    X(INTEGER_POW, pow,        NULL,         2, INTEGERS,          40, "integer_pow.h", NULL) \
+    X(RSQRT_CUBE,  rsqrt_cube, "rsqrt_cube", 1, FLOATS,            25, "math/rsqrt_cube.h", \
+      "mul(mul(-1.5, y), div(1, a))") \
+    X(EXP,         exp,        "exp",        1, FLOATS,            16, "math/exp.h", "y") \
+    X(EXP2,        exp2,       "exp2",       1, FLOATS,            14, "math/exp.h", "mul(y, log(2))") \
+    X(EXP10,       exp10,      "exp10",      1, FLOATS,            16, "math/exp.h", "mul(y, log(10))") \
+    X(EXPM1,       expm1,      "expm1",      1, FLOATS,            28, "math/expm1.h", "exp(a)") \
+    X(LOG,         log,        "log",        1, FLOATS,            25, "math/log.h", "div(1, a)") \
+    X(LOG2,        log2,       "log2",       1, FLOATS,            25, "math/log.h", \
+      "div(div(1, log(2)), a)") \
+    X(LOG10,       log10,      "log10",      1, FLOATS,            25, "math/log.h", \
+      "div(div(1, log(10)), a)") \
+    X(LOG1P,       log1p,      "log1p",      1, FLOATS,            32, "math/log.h", "div(1, add(1, a))") \
+    X(POW,         pow,        "pow",        2, FLOATS,            60, "math/pow.h", \
+      "unless(eq(b, 0), mul(b, pow(a, sub(b, 1)))); unless(eq(y, 0), mul(y, log(a)))") \
+    X(CBRT,        cbrt,       "cbrt",       1, FLOATS,            28, "math/cbrt.h", \
+      "div(1, mul(3, mul(y, y)))") \
+    X(HYPOT,       hypot,      "hypot",      2, FLOATS,            25, "math/hypot.h", \
+      "div(a, y); div(b, y)") \
+    X(SIN,         sin,        "sin",        1, FLOATS,            28, "math/trig.h", "cos(a)") \
+    X(COS,         cos,        "cos",        1, FLOATS,            28, "math/trig.h", "neg(sin(a))") \
+    X(TAN,         tan,        "tan",        1, FLOATS,            45, "math/trig.h", "fma(y, y, 1)") \
+    X(ASIN,        asin,       "asin",       1, FLOATS,            35, "math/asin.h", \
+      "div(1, sqrt(mul(sub(1, a), add(1, a))))") \
+    X(ACOS,        acos,       "acos",       1, FLOATS,            35, "math/asin.h", \
+      "div(-1, sqrt(mul(sub(1, a), add(1, a))))") \
+    X(ATAN,        atan,       "atan",       1, FLOATS,            35, "math/atan.h", \
+      "div(1, fma(a, a, 1))") \
+    X(ATAN2,       atan2,      "atan2",      2, FLOATS,            50, "math/atan.h", \
+      "div(div(b, hypot(a, b)), hypot(a, b)); neg(div(div(a, hypot(a, b)), hypot(a, b)))") \
+    X(SINH,        sinh,       "sinh",       1, FLOATS,            35, "math/hyperbolic.h", "cosh(a)") \
+    X(COSH,        cosh,       "cosh",       1, FLOATS,            35, "math/hyperbolic.h", "sinh(a)") \
+    X(TANH,        tanh,       "tanh",       1, FLOATS,            40, "math/hyperbolic.h", \
+      "div(div(1, cosh(a)), cosh(a))") \
+    X(ASINH,       asinh,      "asinh",      1, FLOATS,            55, "math/inverse_hyperbolic.h", \
+      "div(1, hypot(a, 1))") \
+    X(ACOSH,       acosh,      "acosh",      1, FLOATS,            55, "math/inverse_hyperbolic.h", \
+      "div(1, mul(sqrt(sub(a, 1)), sqrt(add(a, 1))))") \
+    X(ATANH,       atanh,      "atanh",      1, FLOATS,            55, "math/inverse_hyperbolic.h", \
+      "div(1, mul(sub(1, a), add(1, a)))") \
+    X(ERF,         erf,        "erf",        1, FLOATS,            35, "math/erf.h", \
+      "mul(1.1283791670955126, exp(neg(mul(a, a))))") \
+    X(ERFC,        erfc,       "erfc",       1, FLOATS,            60, "math/erf.h", \
+      "mul(-1.1283791670955126, exp(neg(mul(a, a))))") \
+    X(FLOOR,       floor,      "floor",      1, FLOATS,             1, "math/round.h", NULL) \
+    X(CEIL,        ceil,       "ceil",       1, FLOATS,             1, "math/round.h", NULL) \
+    X(TRUNC,       trunc,      "trunc",      1, FLOATS,             1, "math/round.h", NULL) \
+    X(RINT,        rint,       "rint",       1, FLOATS,             1, "math/round.h", NULL) \
+    X(ROUND,       round,      "round",      1, FLOATS,             4, "math/round.h", NULL) \
+    X(FMOD,        fmod,       "fmod",       2, FLOATS,            20, "math/fmod.h", \
+      "1; rint(div(sub(y, a), b))") \
+    X(REMAINDER,   remainder,  "remainder",  2, FLOATS,            25, "math/fmod.h", \
+      "1; rint(div(sub(y, a), b))") \
+    X(COPYSIGN,    copysign,   "copysign",   2, FLOATS,             2, "math/sign.h", \
+      "mul(sign(a), copysign(1, b)); 0") \
+    X(FDIM,        fdim,       "fdim",       2, FLOATS,             3, "math/sign.h", \
+      "?lt(b, a); -?lt(b, a)") \
+    X(FLOAT_SIGN,  sign,       NULL,         1, FLOATS,             5, "math/sign.h", NULL) \
+    X(FLOAT_CLIP,  clip,       NULL,         3, FLOATS,             8, "math/sign.h", \
+      "?eq(y, a); ?and(not(eq(y, a)), not(eq(y, c))); ?and(not(eq(y, a)), eq(y, c))") \
+    X(ISNAN,       isnan,      "isnan",      1, FLOATS_GIVES_BOOL,  2, "math/sign.h", NULL) \
+    X(ISINF,       isinf,      "isinf",      1, FLOATS_GIVES_BOOL,  2, "math/sign.h", NULL) \
+    X(ISFINITE,    isfinite,   "isfinite",   1, FLOATS_GIVES_BOOL,  2, "math/sign.h", NULL) \
+    X(RANDOM_LOW,  random_low, NULL,         3, WORDS,             35, "random.h", NULL) \
+    X(RANDOM_HIGH, random_high, NULL,        3, WORDS,             35, "random.h", NULL)
 
 /* Per component, and rewritten into the above when lowered. */
 #define DERIVED_OPERATIONS(X) \
-    X(NE,    ne,    "!=",    2, NUMBERS_GIVES_BOOL, 0, NULL) \
-    X(GT,    gt,    ">",     2, NUMBERS_GIVES_BOOL, 0, NULL) \
-    X(GE,    ge,    ">=",    2, NUMBERS_GIVES_BOOL, 0, NULL) \
-    X(POWER, power, "^",     2, NUMBERS,            0, NULL) \
-    X(SIGN,  sign,  "sign",  1, NUMBERS,            0, NULL) \
-    X(CLIP,  clip,  "clip",  3, NUMBERS,            0, NULL) \
-    X(RSQRT, rsqrt, "rsqrt", 1, FLOATS,             0, NULL)
+    X(NE,    ne,    "!=",    2, NUMBERS_GIVES_BOOL, 0, NULL, NULL) \
+    X(GT,    gt,    ">",     2, NUMBERS_GIVES_BOOL, 0, NULL, NULL) \
+    X(GE,    ge,    ">=",    2, NUMBERS_GIVES_BOOL, 0, NULL, NULL) \
+    X(POWER, power, "^",     2, NUMBERS,            0, NULL, NULL) \
+    X(SIGN,  sign,  "sign",  1, NUMBERS,            0, NULL, NULL) \
+    X(CLIP,  clip,  "clip",  3, NUMBERS,            0, NULL, NULL) \
+    X(RSQRT, rsqrt, "rsqrt", 1, FLOATS,             0, NULL, NULL) \
+    X(RANDOM_UNIFORM, random_uniform, "random_uniform", 3, WORDS, 0, NULL, NULL) \
+    X(RANDOM_NORMAL,  random_normal,  "random_normal",  3, WORDS, 0, NULL, NULL)
 
 /* On whole vectors and matrices, and likewise rewritten. */
 #define VECTOR_OPERATIONS(X) \
-    X(DOT,       dot,       "dot",       2, NUMBERS, 0, NULL) \
-    X(CROSS,     cross,     "cross",     2, NUMBERS, 0, NULL) \
-    X(NORM,      norm,      "norm",      1, FLOATS,  0, NULL) \
-    X(NORM2,     norm2,     "norm2",     1, NUMBERS, 0, NULL) \
-    X(UNIT,      unit,      "unit",      1, FLOATS,  0, NULL) \
-    X(SUM,       sum,       "sum",       1, NUMBERS, 0, NULL) \
-    X(OUTER,     outer,     "outer",     2, NUMBERS, 0, NULL) \
-    X(MATMUL,    matmul,    "matmul",    2, NUMBERS, 0, NULL) \
-    X(TRANSPOSE, transpose, "transpose", 1, NUMBERS, 0, NULL) \
-    X(TRACE,     trace,     "trace",     1, NUMBERS, 0, NULL) \
-    X(DET,       det,       "det",       1, NUMBERS, 0, NULL) \
-    X(INVERSE,   inverse,   "inverse",   1, FLOATS,  0, NULL) \
-    X(SINCOS,    sincos,    "sincos",    1, FLOATS,  0, NULL) \
-    X(ANY,       any,       "any",       1, BOOLS,   0, NULL) \
-    X(ALL,       all,       "all",       1, BOOLS,   0, NULL)
+    X(DOT,       dot,       "dot",       2, NUMBERS, 0, NULL, NULL) \
+    X(CROSS,     cross,     "cross",     2, NUMBERS, 0, NULL, NULL) \
+    X(NORM,      norm,      "norm",      1, FLOATS,  0, NULL, NULL) \
+    X(NORM2,     norm2,     "norm2",     1, NUMBERS, 0, NULL, NULL) \
+    X(UNIT,      unit,      "unit",      1, FLOATS,  0, NULL, NULL) \
+    X(SUM,       sum,       "sum",       1, NUMBERS, 0, NULL, NULL) \
+    X(OUTER,     outer,     "outer",     2, NUMBERS, 0, NULL, NULL) \
+    X(MATMUL,    matmul,    "matmul",    2, NUMBERS, 0, NULL, NULL) \
+    X(TRANSPOSE, transpose, "transpose", 1, NUMBERS, 0, NULL, NULL) \
+    X(TRACE,     trace,     "trace",     1, NUMBERS, 0, NULL, NULL) \
+    X(DET,       det,       "det",       1, NUMBERS, 0, NULL, NULL) \
+    X(INVERSE,   inverse,   "inverse",   1, FLOATS,  0, NULL, NULL) \
+    X(SINCOS,    sincos,    "sincos",    1, FLOATS,  0, NULL, NULL) \
+    X(ANY,       any,       "any",       1, BOOLS,   0, NULL, NULL) \
+    X(ALL,       all,       "all",       1, BOOLS,   0, NULL, NULL)
 /* clang-format on */
 
 #define ALL_OPERATIONS(X) \
@@ -145,7 +174,7 @@ typedef struct {
     int arity;
     operand_rule rule;
     int cost;
-    const char *header;
+    const char *header, *partials;
 } operation_info;
 
 extern const operation_info operations[OP_COUNT];

@@ -26,8 +26,9 @@ static bool print_module(module *m, const compile_options *options, compile_resu
         return false;
     }
     print_header(&result->header, m);
+    const bool fits = print_sources(m, &result->c, options->emit_cuda ? &result->cuda : NULL);
     print_report(&result->report, m);
-    return print_sources(m, &result->c, options->emit_cuda ? &result->cuda : NULL);
+    return fits;
 }
 
 bool compile(arena *memory, const compile_options *options, compile_result *result)
@@ -38,7 +39,7 @@ bool compile(arena *memory, const compile_options *options, compile_result *resu
                                .c = text_new(memory),
                                .cuda = text_new(memory),
                                .report = text_new(memory)};
-    if (load_program(&unit, options->source, options->include_dirs, options->defines))
+    if (load_program(&unit, options->source, (search_path){options->include_dirs, options->library}, options->defines))
         check_program(&unit, options->contract ? evaluate_contracted : evaluate_uncontracted);
     result->inputs = unit.paths;
     if (diags.errors)
@@ -51,11 +52,9 @@ bool compile(arena *memory, const compile_options *options, compile_result *resu
     for (int k = 0; succeeded && k < unit.launches.count; k++) {
         ir_kernel kernel;
         succeeded = lower_kernel(&kernel_memory[k], &unit, unit.launches.items[k], options->contract, &budget,
-                                 &kernel);
-        if (succeeded) {
-            optimize(&kernel_memory[k], &kernel);
+                                 &kernel) && optimize(&kernel_memory[k], &kernel, options->contract);
+        if (succeeded)
             PUSH(memory, m.kernels, summarize(memory, &kernel));
-        }
     }
     succeeded = succeeded && print_module(&m, options, result);
     for (int k = 0; k < unit.launches.count; k++)

@@ -7,6 +7,7 @@
 typedef struct {
     const char *source;       /* path of the main .aeth file */
     string_list include_dirs; /* -I */
+    const char *library; /* the standard library's folder */
     string_list defines;      /* -D, each NAME=VALUE */
     bool real_is_f32;
     bool contract; /* --fma on */

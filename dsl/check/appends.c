@@ -31,6 +31,10 @@ void check_append(checker *c, stmt *s)
     if (c->function->kind == DECL_FN)
         error_at(c->diags, s->where, "a fn changes nothing; make '%s' a term to append",
                  c->function->name->text);
+    if (domain && domain->kind == DECL_GRID) {
+        error_at(c->diags, call->where, "a grid keeps its cells; rows can only be appended to a domain");
+        return;
+    }
     if (!domain || domain->kind != DECL_DOMAIN) {
         report_unknown(c, call->where, call->name, WANT_DOMAIN);
         return;
@@ -41,6 +45,7 @@ void check_append(checker *c, stmt *s)
     bool all_known = true;
     for (int k = 0; k < call->args.count; k++)
         all_known = check_setting(c, domain, call->args.items[k], is_given) && all_known;
+    PUSH(c->memory, c->function->accesses, (access_record){ACCESS_APPEND, call});
     for (int k = 0; all_known && k < domain->members.count; k++) {
         const decl *field = domain->members.items[k];
         if (field->kind == DECL_FIELD && !is_given[field->id])

@@ -14,11 +14,19 @@ typedef struct {
     variable_list visible;
     int scope, loops, nesting;
     int untaken; /* how many enclosing branches a constant condition rules out */
+    struct {
+        group_loop *loop; /* NULL outside one */
+        int scope, loops; /* of its counter and its body */
+        expr_list outer_uses;
+    } group;
+    LIST(struct hidden_name) hidden; /* what the program's names would mean in the library, and the reverse */
+    bool in_library;
 } checker;
 
 /* names.c */
 typedef enum { WANT_VALUE, WANT_FUNCTION, WANT_TYPE, WANT_DOMAIN } name_use;
 void declare_globals(checker *c);
+bool use_library_names(checker *c, bool in_library); /* returns what to restore */
 void declare_variable(checker *c, variable *v);
 int open_scope(checker *c);
 void close_scope(checker *c, int opened);
@@ -74,6 +82,23 @@ expr *call_function(checker *c, expr *e, decl *callee);
 
 /* statements.c */
 void check_body(checker *c, decl *function);
+
+const expr *root_of(const expr *place);
+void record_change(checker *c, const expr *member, access_kind kind);
+void check_accumulation(checker *c, stmt *s);
+void check_stmt(checker *c, stmt *s);
+
+/* actions.c: a call as a statement. */
+void check_call_statement(checker *c, stmt *s);
+
+/* loops.c */
+void check_loop(checker *c, stmt *s);
+bool is_outside_group(const checker *c, const variable *v);
+void refuse_in_group(checker *c, span where, const char *action);
+void check_group_assignment(checker *c, const stmt *s, const expr *root);
+
+/* domains.c */
+void resolve_domain(checker *c, decl *domain);
 
 /* appends.c */
 void check_append(checker *c, stmt *s);

@@ -2,7 +2,7 @@
  * use, and every signature before any body. */
 #include "dsl/ceilings.h"
 #include "dsl/check/checker.h"
-#include "dsl/suggest.h"
+
 
 #include <string.h>
 
@@ -52,6 +52,7 @@ void resolve_value(checker *c, decl *d)
     d->resolution = VISITING;
     decl *user = c->function;
     const int untaken = c->untaken;
+    const bool was_in_library = use_library_names(c, d->is_from_library);
     c->function = NULL;
     c->untaken = 0;
 
@@ -66,56 +67,25 @@ void resolve_value(checker *c, decl *d)
         of = d->kind == DECL_CONST ? d->value->type : of;
     }
     d->type = of;
+    use_library_names(c, was_in_library);
     c->function = user;
     c->untaken = untaken;
     d->resolution = VISITED;
 }
 
-static policy resolve_policy(checker *c, const decl *plane)
+/* The grid of a kernel's `c: ghosts(mesh)`; NULL if the type is something else. */
+static decl *ghosts_named(checker *c, decl *function, const expr *written)
 {
-    const scalar element = plane->type.scalar;
-    const policy for_floats = plane->is_global ? POLICY_REPRODUCIBLE : POLICY_COMPENSATED;
-    const policy usual = element == SCALAR_BOOL ? POLICY_ANY
-                         : is_integer(element)  ? POLICY_ATOMIC
-                                                : for_floats;
-    if (!plane->option.name)
-        return usual;
-
-    suggestion guess = {.wanted = plane->option.name->text};
-    for (int k = POLICY_COMPENSATED; policy_names[k]; k++) {
-        suggest(&guess, policy_names[k]);
-        if (strcmp(guess.wanted, policy_names[k]) != 0)
-            continue;
-        if (element == SCALAR_BOOL && k != POLICY_ANY)
-            error_at(c->diags, plane->option.where, "a bool plane cannot be '%s'; use 'any'", guess.wanted);
-        else if (k == POLICY_ANY && element != SCALAR_BOOL && is_valid(plane->type))
-            error_at(c->diags, plane->option.where, "only a bool plane can be 'any'");
-        else if (k == POLICY_COMPENSATED && is_integer(element))
-            error_at(c->diags, plane->option.where, "integer sums are exact already; use 'atomic'");
-        return (policy)k;
-    }
-    error_at(c->diags, plane->option.where, "unknown policy '%s'; did you mean '%s'?", guess.wanted,
-             guess.best ? guess.best : policy_names[usual]);
-    return usual;
-}
-
-static void resolve_domain(checker *c, decl *domain)
-{
-    if (domain->kind == DECL_GRID)
-        error_at(c->diags, domain->where, "grids are not supported yet");
-    if (domain->option.name && strcmp(domain->option.name->text, "unordered") != 0)
-        error_at(c->diags, domain->option.where, "expected 'unordered' or '{'");
-    domain->is_unordered = domain->option.name != NULL;
-    for (int k = 0; k < domain->members.count; k++) {
-        decl *member = domain->members.items[k];
-        if (member->kind == DECL_INDEX) {
-            error_at(c->diags, member->where, "an index is not supported yet");
-            continue;
-        }
-        member->type = resolve_type(c, member->written_type);
-        if (member->kind == DECL_PLANE)
-            member->policy = resolve_policy(c, member);
-    }
+    if (written->kind != EXPR_CALL || strcmp(written->name->text, "ghosts") != 0 || written->args.count != 1)
+        return NULL;
+    decl *grid = domain_named(written->args.items[0]);
+    if (grid && grid->kind != DECL_GRID)
+        error_at(c->diags, written->where, "only a grid has ghosts, and '%s' is a domain", grid->name->text);
+    else if (grid && function->kind != DECL_KERNEL)
+        error_at(c->diags, written->where, "only a kernel runs over ghosts; write '%s' here, and call this from one",
+                 grid->name->text);
+    function->on_ghosts = grid != NULL;
+    return grid;
 }
 
 static void resolve_signature(checker *c, decl *function)
@@ -126,13 +96,17 @@ static void resolve_signature(checker *c, decl *function)
     for (int k = 0; k < parameters.count; k++) {
         variable *p = parameters.items[k];
         p->domain = domain_named(p->written_type);
+        p->domain = p->domain ? p->domain : ghosts_named(c, function, p->written_type);
+        p->is_parameter = true;
         if (p->domain) {
-            p->type = scalar_type(SCALAR_I64);
+            p->type = sample_type(p->domain);
             p->is_mutable = false;
             p->origin = p;
             function->domain = function->domain ? function->domain : p->domain;
         } else if (k == 0 && function->kind != DECL_FN) {
             const expr *written = p->written_type;
+            if (written->kind == EXPR_CALL && written->args.count == 1)
+                written = written->args.items[0];
             if (written->name && !builtin_type(c, written->name->text, &p->type))
                 report_unknown(c, written->where, written->name, WANT_DOMAIN);
             else
@@ -182,28 +156,36 @@ static bool check_calls(checker *c, decl *function, int depth)
     return fine;
 }
 
+static void each_function(checker *c, void (*visit)(checker *, decl *))
+{
+    for (int k = 0; k < c->unit->functions.count; k++) {
+        use_library_names(c, c->unit->functions.items[k]->is_from_library);
+        visit(c, c->unit->functions.items[k]);
+    }
+}
+
 void check_program(program *unit, constant_evaluator *evaluate)
 {
     checker c = {.unit = unit, .memory = unit->memory, .diags = unit->diags, .evaluate = evaluate};
     declare_globals(&c);
     for (int k = 0; k < unit->declarations.count; k++) {
         decl *d = unit->declarations.items[k];
+        use_library_names(&c, d->is_from_library);
         switch (d->kind) {
         case DECL_CONST:
         case DECL_PARAM: resolve_value(&c, d); break;
         case DECL_DOMAIN:
         case DECL_GRID: resolve_domain(&c, d); break;
-        case DECL_FN:
-        case DECL_TERM:
-        case DECL_KERNEL: resolve_signature(&c, d); break;
+        
         case DECL_INDEX: error_at(c.diags, d->where, "an index belongs inside a domain"); break;
         default: break;
         }
     }
+    use_library_names(&c, false);
     if (unit->globals)
         resolve_domain(&c, unit->globals);
-    for (int k = 0; k < unit->functions.count; k++)
-        check_body(&c, unit->functions.items[k]);
+    each_function(&c, resolve_signature);
+    each_function(&c, check_body);
 
     bool calls_end = true;
     for (int k = 0; k < unit->functions.count; k++)

@@ -17,6 +17,8 @@ static expr *check_name(checker *c, expr *e)
         e->kind = EXPR_VARIABLE;
         e->variable->is_used = true;
         e->type = e->variable->type;
+        if (is_outside_group(c, e->variable))
+ PUSH(c->memory, c->group.outer_uses, e);
         return e;
     }
     decl *d = e->name->global;

@@ -24,8 +24,11 @@ static const char *const foreign_names[][2] = {
     {"length", "norm"}, {"normalize", "unit"}, {"len", "count"}, {"ln", "log"},   {"M_PI", "PI"},
 };
 
-static const char *const unsupported_names[] = {
-    "band", "shape", "ghosts", "swap", "remove", "grad", "jacobian", "random_uniform", "random_normal"};
+struct hidden_name {
+    symbol *name;
+    decl *global;
+    decl_list members;
+};
 
 bool builtin_type(const checker *c, const char *name, type *out)
 {
@@ -69,16 +72,62 @@ static void declare_member(checker *c, decl *member)
         PUSH(c->memory, member->name->members, member);
 }
 
+/* Indexes keep their names, but are not stored like members. */
 static void declare_members(checker *c, decl *domain)
 {
-    for (int k = 0; k < domain->members.count; k++) {
-        decl *member = domain->members.items[k];
+    const decl_list written = domain->members;
+    domain->members.count = 0;
+    for (int k = 0; k < written.count; k++) {
+        decl *member = written.items[k];
+        decl_list *list = member->kind == DECL_INDEX ? &c->unit->indexes : &c->unit->members;
         member->domain = domain;
         member->is_global = domain->is_global;
-        member->id = c->unit->members.count;
-        PUSH(c->memory, c->unit->members, member);
+        member->id = list->count;
+        PUSH(c->memory, *list, member);
+        if (member->kind != DECL_INDEX)
+            written.items[domain->members.count++] = member;
         if (!domain->is_global)
             declare_member(c, member);
+    }
+}
+
+/* A program's name hides the library's, except from the library itself. */
+static void hide_from_program(checker *c, symbol *name)
+{
+    if (name->global && name->global->is_from_library) {
+        PUSH(c->memory, c->hidden, (struct hidden_name){name, .global = name->global});
+        name->global = NULL;
+    }
+}
+
+bool use_library_names(checker *c, bool in_library)
+{
+    const bool before = c->in_library;
+    for (int k = 0; in_library != before && k < c->hidden.count; k++) {
+        const struct hidden_name other = c->hidden.items[k];
+        c->hidden.items[k] = (struct hidden_name){other.name, other.name->global, other.name->members};
+        other.name->global = other.global;
+        other.name->members = other.members;
+    }
+    c->in_library = in_library;
+    return before;
+}
+
+static void declare_names(checker *c, bool from_library)
+{
+    for (int k = 0; k < c->unit->declarations.count; k++) {
+        decl *d = c->unit->declarations.items[k];
+        if (d->is_from_library != from_library)
+            continue;
+        if (!from_library)
+            hide_from_program(c, d->name);
+        for (int n = 0; !from_library && n < d->members.count; n++)
+            if (d->members.items[n]->name->global && is_value(d->members.items[n]->name->global))
+                hide_from_program(c, d->members.items[n]->name);
+        if (d->name->global)
+            report_duplicate(c, d->where, d->name, d->name->global->where);
+        else
+            d->name->global = d;
     }
 }
 
@@ -115,12 +164,10 @@ static decl_list *list_for(program *unit, decl_kind kind)
 void declare_globals(checker *c)
 {
     program *unit = c->unit;
+    declare_names(c, true);
+    declare_names(c, false);
     for (int k = 0; k < unit->declarations.count; k++) {
         decl *d = unit->declarations.items[k];
-        if (d->name->global)
-            report_duplicate(c, d->where, d->name, d->name->global->where);
-        else
-            d->name->global = d;
         decl_list *list = list_for(unit, d->kind);
         if (list) {
             d->id = list->count;
@@ -219,14 +266,14 @@ static bool suits(const decl *d, name_use use)
     switch (use) {
     case WANT_VALUE: return is_value(d);
     case WANT_FUNCTION: return d->kind == DECL_FN || d->kind == DECL_TERM;
-    default: return d->kind == DECL_DOMAIN;
+    default: return d->kind == DECL_DOMAIN || d->kind == DECL_GRID;
     }
 }
 
 static void suggest_names(checker *c, suggestion *guess, name_use use)
 {
     static const char *const values[] = {"PI", "INF", "NAN", "true", "false"};
-    static const char *const functions[] = {"count", "clear", "assert", "accumulate"};
+    static const char *const functions[] = {"count", "shape", "clear", "assert", "accumulate", "swap", "remove", "grad", "jacobian"};
     const program *unit = c->unit;
     for (int k = c->visible.count; use == WANT_VALUE && c->function && k-- > 0;)
         suggest(guess, c->visible.items[k]->name->text);
@@ -262,12 +309,6 @@ void report_unknown(checker *c, span where, const symbol *name, name_use use)
         error_at(c->diags, where, "'%s' is a member, not a function; index it as %s[i]", name->text,
                  name->text);
         return;
-    }
-    for (int k = 0; use != WANT_VALUE && k < COUNT_OF(unsupported_names); k++) {
-        if (strcmp(name->text, unsupported_names[k]) == 0) {
-            error_at(c->diags, where, "'%s' is not supported yet", name->text);
-            return;
-        }
     }
     suggestion guess = {.wanted = name->text};
     suggest_names(c, &guess, use);

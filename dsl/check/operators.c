@@ -77,6 +77,7 @@ static bool admits(checker *c, const expr *e, const expr *arg)
     const char *needed = NULL, *hint = "";
     switch (operations[e->op].rule) {
     case TAKES_BOOLS: needed = found == SCALAR_BOOL ? NULL : "bools"; break;
+    case TAKES_WORDS:
     case TAKES_INTEGERS: needed = is_integer(found) || is_untyped(found) ? NULL : "integers"; break;
     case TAKES_FLOATS:
     case TAKES_FLOATS_GIVES_BOOL:
@@ -127,6 +128,18 @@ static expr *check_shift(checker *c, expr *e, type shape)
     return finish(c, e, with_scalar(shape, args[0]->type.scalar));
 }
 
+/* Each argument is any integer, taken as 64 bits. */
+static expr *check_random(checker *c, expr *e, type shape)
+{
+    for (int k = 0; k < e->args.count; k++) {
+        expr *arg = e->args.items[k];
+        if (is_untyped(arg->type.scalar))
+            arg = convert(c, arg, arg->type.scalar == UNTYPED_HUGE ? SCALAR_U64 : SCALAR_I64);
+        e->args.items[k] = cast_to(c, arg, with_scalar(arg->type, SCALAR_U64));
+    }
+    return finish(c, e, with_scalar(shape, c->unit->real));
+}
+
 /* Only a whole constant exponent stays OP_POWER, as an i64. */
 static expr *check_power(checker *c, expr *e, type shape)
 {
@@ -174,6 +187,8 @@ expr *check_operation(checker *c, expr *e)
         return check_power(c, e, shape);
     if (e->op == OP_SHL || e->op == OP_SHR)
         return check_shift(c, e, shape);
+    if (operations[e->op].rule == TAKES_WORDS)
+ return check_random(c, e, shape);
 
     const expr *first = e->args.items[0];
     scalar common = common_of(c, e, 0);

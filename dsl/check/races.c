@@ -11,7 +11,7 @@ typedef LIST(uint64_t) mask_list;
 
 typedef struct {
     checker *c;
-    const decl *launch;
+    decl *launch;
     LIST(use) uses;
     mask_list *visited; /* by function: the sets of own arguments seen so far */
 } launch_walk;
@@ -41,6 +41,14 @@ static void collect_uses(launch_walk *walk, const decl *function, uint64_t own_a
             for (int arg = 0; arg < site->args.count && arg < 64; arg++)
                 passed |= (uint64_t)is_own(function, own_arguments, site->args.items[arg]) << arg;
             collect_uses(walk, site->decl, passed, in_term || site->decl->kind == DECL_TERM);
+        } else if (access.kind == ACCESS_GROUP) {
+            if (site->values[0].i > walk->launch->group)
+                walk->launch->group = (int)site->values[0].i;
+        } else if (access.kind == ACCESS_APPEND && walk->launch->on_ghosts && !site->decl->is_unordered) {
+            error_at(walk->c->diags, site->where, "ghosts have no order, so '%s' must be declared unordered",
+                     site->decl->name->text);
+        } else if (access.kind > ACCESS_CALL) {
+            PUSH(walk->c->memory, walk->uses, (use){.access = access});
         } else if (in_term && access.kind == ACCESS_READ && site->decl->kind == DECL_PLANE) {
             error_at(walk->c->diags, site->where, "a term cannot read the plane '%s'; read it in a kernel",
                      site->decl->name->text);
@@ -78,11 +86,35 @@ static void check_use(diagnostics *diags, const decl *launch, const use *u, cons
         error_at(diags, where, "cannot %s '%s' while '%s' scatters into it; do that in a separate kernel",
                  kind == ACCESS_READ ? "read" : "clear", name, launch->name->text);
         note_at(diags, scatter->access.site->where, "it scatters here");
-    } else if (kind == ACCESS_READ && !u->is_own && change) {
+    } else if (kind == ACCESS_READ && !u->is_own && change && !launch->on_ghosts) {
         error_at(diags, where, "cannot read another sample's '%s' while '%s' writes it", name,
                  launch->name->text);
         note_at(diags, change->access.site->where, "write to a second member here, or in a separate kernel");
     }
+}
+
+/* A request takes effect when the launch ends, so nothing may count on it sooner. Keeps only the uses of members. */
+static void check_requests(launch_walk *walk)
+{
+    LIST(const expr *) requests = {0};
+    int kept = 0;
+    for (int n = 0; n < walk->uses.count; n++) {
+        const use u = walk->uses.items[n];
+        const decl *used = u.access.site->decl;
+        for (int k = 0; u.access.kind != ACCESS_REQUEST && k < requests.count; k++) {
+            const decl *whole = requests.items[k]->decl;
+            if (whole != used && whole != used->domain && whole->domain != used)
+                continue;
+            error_at(walk->c->diags, u.access.site->where, "cannot use '%s' after this kernel %s '%s'; do that earlier, or in another kernel",
+                     used->name->text, whole->kind == DECL_FIELD ? "swaps" : "clears", whole->name->text);
+            break;
+        }
+        if (u.access.kind == ACCESS_REQUEST)
+            PUSH(walk->c->memory, requests, u.access.site);
+        else if (u.access.kind != ACCESS_APPEND)
+            walk->uses.items[kept++] = u;
+    }
+    walk->uses.count = kept;
 }
 
 void check_launches(checker *c)
@@ -93,6 +125,7 @@ void check_launches(checker *c)
         arena scratch = {0};
         launch_walk walk = {c, launch, .visited = NEW(&scratch, mask_list, 2 * unit->functions.count)};
         collect_uses(&walk, launch, 1, launch->kind == DECL_TERM);
+        check_requests(&walk);
 
         const use **changes = NEW(&scratch, const use *, unit->members.count);
         const use **scatters = NEW(&scratch, const use *, unit->members.count);

@@ -11,13 +11,21 @@ expr *as_sample(checker *c, expr *index, const decl *domain)
         return invalid(c, index->where,
                        "'%s' is a sample of '%s', not of '%s'; write i64(%s) if you mean that",
                        index->name->text, its_domain->name->text, domain->name->text, index->name->text);
-    return as_integer(c, index, "a sample's index");
+    if (domain->kind != DECL_GRID || !index->type.rank)
+        return as_integer(c, index, "a sample's index");
+    const scalar of = index->type.scalar;
+    if (!same_shape(index->type, sample_type(domain)) || !(is_integer(of) || is_untyped(of)))
+        return invalid(c, index->where, "a cell of '%s' is %s, not %s", domain->name->text,
+                       describe(c, sample_type(domain)), describe(c, index->type));
+    return of == SCALAR_U64 ? cast_to(c, index, sample_type(domain)) : convert(c, index, SCALAR_I64);
 }
 
 expr *member_at(checker *c, span where, decl *member, expr *index)
 {
     if (!c->function)
         return invalid(c, where, "a constant cannot read the %s '%s'", kind_name(member), member->name->text);
+    if (member->kind == DECL_INDEX)
+        return invalid(c, where, "an index can only be looped over: for j in %s[key] { }", member->name->text);
     if (!is_valid(index->type) || !is_valid(member->type))
         return already_reported(c, where);
     expr *result = new_expr(c->unit, EXPR_MEMBER, where, list_of(c->unit, index, NULL, NULL));

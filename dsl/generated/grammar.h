@@ -1,4 +1,4 @@
-/* Generated from grammar.y with SHA-256 fb5a793f4c10d18f257c601c4ed86f0ad55cef120aa64d56c82457367559b8fc. Do not edit. */
+/* Generated from grammar.y with SHA-256 4ebd2c217cacff6b34511b9d85b9982e8791401ca2c6587bfc2575127c5cadee. Do not edit. */
 #define TOKEN_NAME                             1
 #define TOKEN_IMPORT                           2
 #define TOKEN_CONST                            3

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     value marker;
     int_list carries;
+    bool diverges; /* some of a GPU's threads may skip it, or leave it sooner */
 } open_block;
 
 typedef struct {
@@ -27,18 +28,38 @@ typedef struct {
     LIST(open_block) open;
     int_list carries; /* that await their loop */
     const ir_inst *last_located;
+    bool has_locals, may_tile;
 } walk;
+
+static void add_use(walk *w, value v, value user)
+{
+    usage *use = &w->uses[v];
+    *use = (usage){use->count + 1, user, use->in_body || !w->p.code[user].is_invariant};
+}
+
+static bool is_unused(const walk *w, value v)
+{
+    return class_of(w->p.code[v].op) == IR_PURE && w->uses[v].count == 0;
+}
 
 static void count_uses(walk *w, int count)
 {
     const ir_inst *code = w->p.code;
     for (value v = 1; v < count; v++) {
         w->stretch[v] = w->stretch[v - 1] + (class_of(code[v - 1].op) == IR_MARKER);
-        for (int k = 0; k < 3; k++) {
-            usage *use = &w->uses[code[v].args[k]];
-            *use = (usage){use->count + 1, v, use->in_body || !code[v].is_invariant};
+        for (int k = 0; k < 3; k++)
+            if (k != 1 || !is_run(code, &code[v]))
+                add_use(w, code[v].args[k], v);
+        /* A run needs only the parts of its index that all lanes share. */
+        for (value sum = is_run(code, &code[v]) ? code[v].args[1] : 0; code[sum].op == OP_ADD || code[sum].op == OP_SUB;) {
+            const int k = consecutive_operand(code, &code[sum]);
+            add_use(w, code[sum].args[1 - k], v);
+            sum = code[sum].args[k];
         }
     }
+    for (value v = count; v-- > 1;)
+        for (int k = 0; is_unused(w, v) && k < 3; k++)
+            w->uses[code[v].args[k]].count--;
 }
 
 PRINTF_LIKE(3) static void print_line(walk *w, const ir_inst *origin, const char *pattern, ...)
@@ -67,7 +88,7 @@ static bool is_worth_inlining(const walk *w, value v, const char *spelled)
 {
     const ir_inst *inst = &w->p.code[v];
     const usage use = w->uses[v];
-    if (inst->op == IR_CONSTANT || inst->op == IR_ACTIVE)
+    if (inst->op == IR_CONSTANT || inst->op == IR_ACTIVE || inst->op == IR_RANK)
         return true;
     if (use.count != 1 || inst->name || class_of(inst->op) != IR_PURE || strlen(spelled) > LONGEST_INLINED)
         return false;
@@ -97,15 +118,24 @@ static void print_value(walk *w, value v)
     }
 }
 
+static bool depends_on_lanes(const walk *w, const ir_inst *marker)
+{
+    const ir_inst *code = w->p.code, *mask = &code[marker->args[1]];
+    const bool is_all = !marker->args[1] || mask->op == IR_ACTIVE || (mask->op == IR_CONSTANT && mask->constant.i);
+    return code[marker->args[0]].is_varying || !is_all;
+}
+
 /* Whether any lane has both of a marker's operands. */
 static const char *any_lane(const walk *w, const ir_inst *marker)
 {
     const printer *p = &w->p;
     const value condition = marker->args[0], mask = marker->args[1];
+    if (p->code[condition].is_varying && !mask)
+        return format(p->memory, "any_boolv(%s)", p->spelled[condition]);
     if (p->code[condition].is_varying)
         return format(p->memory, "any_boolv(and_boolv(%s, %s))", p->spelled[condition],
                       operand(p, mask, true));
-    if (!mask || p->code[mask].op == IR_ACTIVE)
+    if (!depends_on_lanes(w, marker))
         return p->spelled[condition];
     return format(p->memory, "(%s && any_boolv(%s))", p->spelled[condition], operand(p, mask, true));
 }
@@ -138,6 +168,17 @@ static void assign(walk *w, value variable, value v)
                operand(&w->p, v, w->p.code[variable].is_varying));
 }
 
+static open_block *innermost(const walk *w)
+{
+    assert(w->open.count > 0);
+    return &w->open.items[w->open.count - 1];
+}
+
+static bool is_refilled(const walk *w, value loop)
+{
+    return w->p.kernel->ir.refilled_loop && w->p.code[loop].constant.i == w->p.kernel->ir.refilled_loop;
+}
+
 static void open_region(walk *w, value v)
 {
     const ir_inst *inst = &w->p.code[v];
@@ -146,24 +187,40 @@ static void open_region(walk *w, value v)
     if (inst->op == IR_GUARD)
         print_line(w, inst, "if (%s) {", any_lane(w, inst));
     else
-        print_line(w, inst, "for (;;) {");
-    PUSH(w->p.memory, w->open, (open_block){v, w->carries});
+        print_line(w, inst, is_refilled(w, v) ? "for (int idle = 0;;) {" : "for (;;) {");
+    const bool diverges = (w->open.count && innermost(w)->diverges) || (inst->op == IR_GUARD && depends_on_lanes(w, inst));
+    PUSH(w->p.memory, w->open, (open_block){v, w->carries, diverges});
     w->carries = (int_list){0};
 }
 
-static const open_block *innermost(const walk *w)
+
+
+static void print_refilled_exit(walk *w, const ir_inst *exit)
 {
-    assert(w->open.count > 0);
-    return &w->open.items[w->open.count - 1];
+    const printer *p = &w->p;
+    print_line(w, NULL, "if (stops_to_refill(and_boolv(%s), &idle, %d, &parked->going, i))", operands(p, exit, true),
+               p->kernel->ir.patience);
 }
 
 static void print_exit(walk *w, value v)
 {
-    const value end = w->ends[innermost(w)->marker];
+    open_block *loop = innermost(w);
+    const ir_inst *exit = &w->p.code[v];
+    const value end = w->ends[loop->marker];
     for (value result = next_result(w, end); result; result = next_result(w, result))
         assign(w, result, w->p.code[result].args[0]);
-    print_line(w, NULL, "if (!%s)", any_lane(w, &w->p.code[v]));
+    /* Every thread must help to load a tile, even one whose sample has stopped. */
+    const string_list tiles = w->may_tile && !loop->diverges ? stage_tiles(&w->p, v, end) : (string_list){0};
+    if (is_refilled(w, loop->marker))
+        print_refilled_exit(w, exit);
+    else if (tiles.count && depends_on_lanes(w, exit))
+        print_line(w, NULL, "if (!%s || AETH_MAY_LEAVE_TILES(%s))", w->p.spelled[exit->args[0]], operand(&w->p, exit->args[1], true));
+    else
+        print_line(w, NULL, "if (!%s)", any_lane(w, exit));
     print_line(w, NULL, "    break;");
+    for (int k = 0; k < tiles.count; k++)
+        print_line(w, NULL, "%s", tiles.items[k]);
+    loop->diverges = loop->diverges || (!tiles.count && depends_on_lanes(w, exit));
 }
 
 /* All at once: one carried value may take another's old contents. */
@@ -213,29 +270,18 @@ static void print_range(walk *w, value first, value end)
         case IR_MERGE:
         case IR_EXIT_VALUE:
         case IR_SUBROUTINE:
-        case IR_END_SUBROUTINE: break;
+        case IR_END_SUBROUTINE:
+        case IR_PHASE:
+        case IR_END_PHASE: break;
         default:
+            if (is_unused(w, v))
+                break;
             if (class_of(inst->op) != IR_EFFECT)
                 print_value(w, v);
             else if (v >= w->p.printed_until)
                 print_line(w, inst, "%s", effect(&w->p, v));
         }
     }
-}
-
-static void print_locals(printer *p)
-{
-    const ir_arrays locals = p->kernel->ir.locals;
-    if (locals.count)
-        text_print(p->body, "typedef struct {\n");
-    for (int k = 0; k < locals.count; k++) {
-        const char *name = claim_numbered(&p->names, locals.items[k].name);
-        text_print(p->body, "    %sv %s[%d];\n", scalar_name(locals.items[k].type), name,
-                   locals.items[k].length);
-        p->locals[k] = format(p->memory, "local->%s", name);
-    }
-    if (locals.count)
-        text_print(p->body, "} %s_locals;\n\n", p->kernel->prefix);
 }
 
 /* Returns where the kernel's own code starts. */
@@ -261,7 +307,7 @@ static void print_prefetches(walk *w)
     printer *p = &w->p;
     for (value v = 1, count = 0; v < p->kernel->ir.code.count && count < MOST_PREFETCHED; v++) {
         const ir_inst *inst = &p->code[v], *component = &p->code[inst->args[0]];
-        if (inst->op != IR_LOAD || component->op != IR_CONSTANT)
+        if (inst->op != IR_LOAD || component->op != IR_CONSTANT || !inst->is_varying)
             continue;
         print_line(w, NULL, "prefetch(%s, %d, %d, i);", array_of(p, inst->subject),
                    (int)component->constant.i, scalar_bytes(inst->type));
@@ -294,16 +340,62 @@ static void print_state(text *out, const printer *p)
     text_print(out, hook, prefix, "end", prefix, p->end.data);
 }
 
+static void begin_function(walk *w, const char *form, const char *name, const char *parameter)
+{
+    const char *prefix = w->p.kernel->prefix;
+    text_print(w->p.body, "%s void %s_%s(AETH_ARGUMENTS(%s_), %sAETH_LANES_ARGUMENT)\n{\n", form, prefix, name, prefix, parameter);
+    if (w->has_locals)
+        print_line(w, NULL, "AETH_LOCALS(%s_);", prefix);
+}
+
+static void print_phases(walk *w, value first)
+{
+    static const char *const names[] = {"head", "loop", "tail"};
+    const char *parked = format(w->p.memory, "AETH_UNUSED %s_parked *__restrict parked, ", w->p.kernel->prefix);
+    for (phase part = PHASE_HEAD; part <= PHASE_TAIL; part++) {
+        begin_function(w, "AETH_PHASE", names[part], parked);
+        if (part == PHASE_HEAD)
+            print_prefetches(w);
+        value marker = first;
+        while (marker < w->p.kernel->ir.code.count && w->p.code[marker].op != IR_PHASE)
+            marker++;
+        if (marker < w->p.kernel->ir.code.count && w->p.code[marker].subject == (int)part) {
+            print_range(w, first, w->ends[marker]);
+            first = w->ends[marker];
+        }
+        text_print(w->p.body, "}\n\n");
+    }
+}
+
+static void print_body(walk *w, value first)
+{
+    const kernel_summary *kernel = w->p.kernel;
+    const decl *launch = kernel->ir.source;
+    const value counted = kernel->ordered_sinks ? end_of_appends(kernel) + 1 : kernel->ir.code.count;
+    w->may_tile = !launch->group && launch->domain->kind != DECL_GRID && !launch->domain->is_global;
+    begin_function(w, "AETH_INLINE", "body", "");
+    print_prefetches(w);
+    print_undoing(w, "AETH_SAVE_IF_COUNTING");
+    print_range(w, first, counted);
+    print_undoing(w, "AETH_RESTORE_IF_COUNTING");
+    if (kernel->ordered_sinks)
+        print_line(w, NULL, "AETH_ROWS_ARE_COUNTED(i);");
+    print_range(w, counted, kernel->ir.code.count);
+    text_print(w->p.body, "}\n\n");
+}
+
 int print_kernel(module *m, kernel_summary *kernel, text *body, text *prepare)
 {
     arena scratch = {0}, *memory = &scratch;
     const int count = kernel->ir.code.count;
     const char *prefix = kernel->prefix;
     text functions = text_new(memory);
-    walk w = {.p = {memory, m, kernel, kernel->ir.code.items, NEW(memory, const char *, count),
-                    NEW(memory, const char *, m->unit->members.count),
-                    NEW(memory, const char *, m->unit->params.count),
-                    NEW(memory, const char *, kernel->ir.locals.count), .names = {.memory = memory},
+    walk w = {.p = {memory, m, kernel, kernel->ir.code.items, .spelled = NEW(memory, const char *, count),
+                    .arrays = NEW(memory, const char *, m->unit->members.count),
+                    .indexes = NEW(memory, const char *, m->unit->indexes.count),
+                    .tiles = NEW(memory, const char *, count),
+                    .copies = NEW(memory, const char *, m->unit->params.count),
+                    .locals = NEW(memory, const char *, kernel->ir.locals.count), .names = {.memory = memory},
                     .fields = text_new(memory), .prepare = prepare, .body = &functions,
                     .is_reread = find_reread_members(memory, kernel),
                     .state_names = NEW(memory, const char **, m->unit->members.count),
@@ -314,21 +406,8 @@ int print_kernel(module *m, kernel_summary *kernel, text *body, text *prepare)
     count_uses(&w, count);
 
     text_print(prepare, "AETH_PREPARE(%s_)\n{\n", prefix);
-    print_locals(&w.p);
-    const value first = print_subroutines(&w);
-    text_print(&functions, "AETH_INLINE void %s_body(AETH_ARGUMENTS(%s_), AETH_LANES_ARGUMENT)\n{\n", prefix,
-               prefix);
-    if (kernel->ir.locals.count)
-        print_line(&w, NULL, "AETH_LOCALS(%s_);", prefix);
-    print_prefetches(&w);
-    const value counted = kernel->ordered_sinks ? end_of_appends(kernel) + 1 : count;
-    print_undoing(&w, "AETH_SAVE_IF_COUNTING");
-    print_range(&w, first, counted);
-    print_undoing(&w, "AETH_RESTORE_IF_COUNTING");
-    if (kernel->ordered_sinks)
-        print_line(&w, NULL, "AETH_ROWS_ARE_COUNTED(i);");
-    print_range(&w, counted, count);
-    text_print(&functions, "}\n\n");
+    w.has_locals = print_arrays(&w.p, &functions);
+    (kernel->ir.refilled_loop ? print_phases : print_body)(&w, print_subroutines(&w));
     text_print(prepare, "}\n");
 
     const span where = kernel->ir.source->where;
@@ -339,6 +418,7 @@ int print_kernel(module *m, kernel_summary *kernel, text *body, text *prepare)
     print_state(body, &w.p);
     text_append(body, functions.data, functions.length);
     kernel->has_state = w.p.state.length > 0;
+    kernel->has_tiles = w.p.tile_count > 0;
     arena_free(&scratch);
     return w.p.argument_bytes;
 }

@@ -32,23 +32,26 @@ static void print_uses(text *out, const module *m, const kernel_summary *kernel,
         const member_use use = kernel->members[id];
         if (!use.reads && !use.writes)
             continue;
-        text_print(&rows, "%s    {%d, %s%s%s, 0, 0}, /* %s */\n", indent, id,
+        text_print(&rows, "%s    {%d, %s%s%s, %#x, %d}, /* %s */\n", indent, id,
                    use.reads ? "AETH_USE_READ" : "AETH_USE_WRITE",
                    use.reads && use.writes ? " | AETH_USE_WRITE" : "",
                    use.packs     ? " | AETH_USE_GATHER | AETH_USE_PACKED"
                    : use.gathers ? " | AETH_USE_GATHER"
-                                 : "",
+                                 : "", use.neighbours, use.depth,
                    m->unit->members.items[id]->name->text);
         count++;
     }
     print_list(out, "aeth_use", rows, count, indent);
+}
 
-    rows = text_new(m->memory);
-    count = 0;
-    for (int id = 0; id < m->unit->params.count; id++) {
-        if (kernel->params[id])
-            text_print(&rows, "%s    %d, /* %s */\n", indent, id, m->unit->params.items[id]->name->text);
-        count += kernel->params[id];
+static void print_chosen(text *out, const module *m, decl_list all, const bool *is_chosen, const char *indent)
+{
+    text rows = text_new(m->memory);
+    int count = 0;
+    for (int id = 0; id < all.count; id++) {
+        if (is_chosen[id])
+            text_print(&rows, "%s    %d, /* %s */\n", indent, id, all.items[id]->name->text);
+        count += is_chosen[id];
     }
     print_list(out, "int", rows, count, indent);
 }
@@ -56,19 +59,20 @@ static void print_uses(text *out, const module *m, const kernel_summary *kernel,
 static void print_kernel_info(text *out, const module *m, const kernel_summary *kernel)
 {
     static const char *const faults[] = {"SAMPLE_INDEX", "ARRAY_INDEX",    "DIVISION",
-                                         "ASSERT",       "NEGATIVE_POWER", "HEADROOM"};
+                                         "ASSERT",       "NEGATIVE_POWER", "HEADROOM", "CELL_INDEX", "GHOST_ORDER", "OVERFLOW"};
     static const char indent[] = "            ";
     const decl *source = kernel->ir.source;
     text_print(out, "        {\n%s\"%s\", %d,\n", indent, source->name->text, source->domain->id);
     print_uses(out, m, kernel, indent);
+    print_chosen(out, m, m->unit->params, kernel->params, indent);
 
     text rows = text_new(m->memory);
     const int count = kernel->can_fault ? kernel->ir.sites.count : 0;
     for (int k = 0; k < count; k++) {
         const ir_site *site = &kernel->ir.sites.items[k];
-        text_print(&rows, "%s    {AETH_FAULT_%s, %s, %d, %d, %s, 0},\n", indent, faults[site->kind],
+        text_print(&rows, "%s    {AETH_FAULT_%s, %s, %d, %d, %s, %d},\n", indent, faults[site->kind],
                    string_literal(m->memory, site->where.file->name), span_line(site->where), site->subject,
-                   site->is_unsigned ? "true" : "false");
+                   truth(site->is_unsigned), site->axis);
     }
     print_list(out, "aeth_fault_site", rows, count, indent);
     text_print(out, "%s%" PRId64 ", %" PRId64 ",\n", indent, kernel->bytes_read + kernel->bytes_written,
@@ -80,7 +84,8 @@ static void print_kernel_info(text *out, const module *m, const kernel_summary *
                    kernel->sinks.items[k].target, kernel->sinks.items[k].other,
                    truth(kernel->sinks.items[k].if_asked));
     print_list(out, "aeth_sink_info", rows, kernel->sinks.count, indent);
-    text_print(out, "%sNULL, 0, 1, false, false,\n        },\n", indent);
+    print_chosen(out, m, m->unit->indexes, kernel->indexes, indent);
+    text_print(out, "%s%d, %s, %s,\n        },\n", indent, source->group ? source->group : 1, truth(kernel->is_uneven), truth(source->on_ghosts));
 }
 
 static void print_declarations(text *out, const module *m)
@@ -112,6 +117,19 @@ static void print_declarations(text *out, const module *m)
     print_list(out, "aeth_param_info", rows, unit->params.count, "    ");
 }
 
+static void print_grids(text *out, const module *m)
+{
+    text rows = text_new(m->memory);
+    bool has_grid = false;
+    for (int id = 0; id < m->unit->domains.count; id++) {
+        const decl *domain = m->unit->domains.items[id];
+        has_grid = has_grid || domain->rank;
+        text_print(&rows, "        {%d, %d, {%s, %s, %s}},\n", domain->rank, domain->halo, truth(domain->periodic[0]),
+                   truth(domain->periodic[1]), truth(domain->periodic[2]));
+    }
+    text_print(out, has_grid ? "    (const aeth_grid_info[]){\n%s    },\n" : "    NULL,\n", rows.data);
+}
+
 void print_descriptor(text *out, const module *m)
 {
     text_print(out, "\n#ifndef AETH_VARIANT\nAETH_DECLARE_ENTRIES(%s_)\n\n", m->name);
@@ -122,6 +140,11 @@ void print_descriptor(text *out, const module *m)
     for (int k = 0; k < m->kernels.count; k++)
         print_kernel_info(&rows, m, &m->kernels.items[k]);
     print_list(out, "aeth_kernel_info", rows, m->kernels.count, "    ");
-    text_print(out, "    AETH_ALL_ENTRIES(%s_),\n    %s,\n    NULL, NULL, 0, NULL,\n};\n#endif\n", m->name,
-               m->unit->globals ? "true" : "false");
+    text_print(out, "    AETH_ALL_ENTRIES(%s_),\n    %s,\n", m->name, truth(m->unit->globals));
+    print_grids(out, m);
+    rows = text_new(m->memory);
+    for (int id = 0; id < m->unit->indexes.count; id++)
+        text_print(&rows, "        {\"%s\", %d},\n", m->unit->indexes.items[id]->name->text, m->unit->indexes.items[id]->key->id);
+    print_list(out, "aeth_index_info", rows, m->unit->indexes.count, "    ");
+    text_print(out, "    %s,\n};\n#endif\n", needs_services(m) ? format(m->memory, "AETH_CUDA_SERVICES(%s_)", m->name) : "NULL");
 }

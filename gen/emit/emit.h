@@ -27,35 +27,22 @@ const char *member_spelling(arena *memory, const decl *member);
 /* summary.c */
 typedef struct {
     bool reads, writes, gathers, packs;
+    uint32_t neighbours;
+    int depth;
 } member_use;
-
-/* As aeth_sink_kind. */
-typedef enum {
-    SINK_PLANE,
-    SINK_ROWS,
-    SINK_TAGGED_ROWS,
-    SINK_UNORDERED_ROWS,
-    SINK_REMOVAL,
-    SINK_CLEAR,
-    SINK_EMPTY,
-    SINK_SWAP
-} sink_kind;
-
-typedef struct {
-    sink_kind kind;
-    int target, other;
-    bool if_asked;
-} sink;
 
 typedef struct {
     ir_kernel ir;
     const char *prefix;  /* of its C names */
     member_use *members; /* by member */
     bool *params;        /* by param: whether it is read */
+    bool *indexes; /* by index: likewise */
     LIST(sink) sinks;    /* ordered rows first */
     int ordered_sinks;
     bool has_state; /* set when it is printed */
-    bool has_loop;
+    bool has_loop, is_uneven;
+    bool shares_threads; /* a GPU can give a group's lanes a thread each */
+    bool has_tiles; /* set when it is printed */
     bool can_fault;
     bool waits_on_latency; /* it is short and scatters, or spends its time in a short loop */
     int64_t bytes_read, bytes_written;
@@ -76,7 +63,9 @@ typedef struct {
 } module;
 
 kernel_summary summarize(arena *memory, const ir_kernel *kernel);
-int find_sink(const kernel_summary *kernel, bool of_rows, int target); /* -1 if there is none */
+/* -1 if there is none. SINK_ROWS stands for every kind of rows. */
+int find_sink(const kernel_summary *kernel, sink_kind kind, int target);
+int find_request(const kernel_summary *kernel, int request);
 bool is_kept_in_lanes(const decl *plane);
 
 /* counting.c */
@@ -100,6 +89,12 @@ void print_descriptor(text *out, const module *m);
 
 /* header.c */
 void print_header(text *out, const module *m);
+
+/* launchers.c: the macros that run a kernel's body on each target, and the drivers that define them. */
+void print_host_launcher(text *out, const kernel_summary *kernel, int position, bool is_short);
+void print_cuda_launcher(text *out, const kernel_summary *kernel, int position);
+string_list drivers_for(const module *m, const char *target);
+bool needs_services(const module *m);
 
 /* sources.c. Returns false after reporting an error. */
 void print_banner(text *out, const module *m);

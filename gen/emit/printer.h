@@ -11,9 +11,12 @@ typedef struct {
     const ir_inst *code;
     const char **spelled; /* by value: a name, a literal or a short expression */
     const char **arrays;  /* by member: its field in the arguments */
+    const char **indexes; /* by index: likewise */
+    const char **tiles; /* by GATHER: where a GPU has staged it, if anywhere */
     const char **copies;  /* by param: likewise, if it has run-time indices */
     const char **locals;  /* by local array */
     name_table names;
+    int tile_count;
     int argument_bytes; /* roughly */
     text fields, *prepare, *body;
     const char ***state_names; /* by member and component: its field in the thread's state */
@@ -34,6 +37,12 @@ const char *expression(printer *p, value v);
 /* The statement for an instruction with an effect. */
 const char *effect(printer *p, value v);
 
+/* tiles.c: the statements that open a trip of the loop that `exit` belongs to; none unless it is tiled. */
+string_list stage_tiles(printer *p, value exit, value end);
+
+/* arrays.c: declares a kernel's local arrays, and fills in p->locals. Returns whether any is not parked. */
+bool print_arrays(printer *p, text *out);
+
 /* sinks.c */
 const char *sink_effect(printer *p, value v);
 const char *wide_cell_read(printer *p, value v);
@@ -41,6 +50,7 @@ const char *wide_cell_read(printer *p, value v);
 const char *operands(const printer *p, const ir_inst *inst, bool as_lanes);
 void need_header(module *m, const char *header);
 const char *lanes_for_store(const printer *p, int member);
+const char *new_argument(printer *p, const char *c_type, const char *name, const char *source);
 const char *array_of(printer *p, int member);
 const char *subroutine_name(const printer *p, int function);
 

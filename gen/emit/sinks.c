@@ -11,7 +11,7 @@ static const char *plane_of(printer *p, const ir_inst *inst)
     const decl *member = member_of(p, inst);
     return format(p->memory, "plane_of(%s, %s, %d, %d)", array_of(p, member->id),
                   policy_constant(p->memory, member), type_width(member->type),
-                  find_sink(p->kernel, false, member->id));
+                  find_sink(p->kernel, SINK_PLANE, member->id));
 }
 
 /* The field of the thread's state for one component; *is_new the first time. */
@@ -123,11 +123,11 @@ static int columns_before(const decl *domain, const decl *last)
 static const char *claim_rows(printer *p, const ir_inst *inst)
 {
     const decl *domain = p->module->unit->domains.items[inst->subject];
-    const int sink = find_sink(p->kernel, true, domain->id);
+    const int sink = find_sink(p->kernel, SINK_ROWS, domain->id);
     const char *sizes = claim_numbered(&p->names, domain->name->text);
     text_print(&p->fields, "    i64 %s[2];\n", sizes);
     text_print(p->prepare,
-               "    args->%s[0] = launch->counts[%d];\n    args->%s[1] = launch->capacities[%d];\n", sizes,
+               "    args->%s[0] = launch->next_rows[%d];\n    args->%s[1] = launch->capacities[%d];\n", sizes,
                domain->id, sizes, domain->id);
     p->argument_bytes += 16;
     p->module->has_rows = true;
@@ -147,12 +147,23 @@ static const char *fill(printer *p, const ir_inst *inst)
                   operand(p, inst->args[1], true));
 }
 
-static const char *clear_later(const printer *p, const ir_inst *inst)
+static const char *request(const printer *p, const ir_inst *inst)
 {
-    const int sink = find_sink(p->kernel, false, inst->subject);
-    if (!p->kernel->sinks.items[sink].if_asked)
-        return format(p->memory, "/* %s is cleared when the launch ends. */", member_of(p, inst)->name->text);
-    return format(p->memory, "ask_to_clear(%d, %s, i);", sink, operand(p, inst->args[2], true));
+    const int id = find_request(p->kernel, inst->subject);
+    const sink wanted = p->kernel->sinks.items[id];
+    const program *unit = p->module->unit;
+    if (wanted.if_asked)
+        return format(p->memory, "make_request(%d, %s, i);", id, operand(p, inst->args[2], true));
+    return format(p->memory, "/* %s is %s when the launch ends. */",
+                  (wanted.kind == SINK_EMPTY ? unit->domains : unit->members).items[wanted.target]->name->text,
+                  wanted.kind == SINK_SWAP ? "swapped" : "cleared");
+}
+
+static const char *remove_rows(printer *p, const ir_inst *inst)
+{
+    need_header(p->module, "drivers/removal.h");
+    return format(p->memory, "remove_rows(%d, %s, %s, i);", find_sink(p->kernel, SINK_REMOVAL, p->kernel->ir.source->domain->id),
+                  new_argument(p, "uint8_t *", "removed", "launch->removed"), operand(p, inst->args[2], true));
 }
 
 const char *sink_effect(printer *p, value v)
@@ -161,7 +172,8 @@ const char *sink_effect(printer *p, value v)
     switch (inst->op) {
     case IR_APPEND: return claim_rows(p, inst);
     case IR_FILL: return fill(p, inst);
-    case IR_CLEAR_LATER: return clear_later(p, inst);
+    case IR_REQUEST: return request(p, inst);
+    case IR_REMOVE: return remove_rows(p, inst);
     case IR_SCATTER:
     case IR_SCATTER_CELL: return scatter(p, v);
     default:

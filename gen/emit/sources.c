@@ -1,7 +1,7 @@
 /* Assembles the .c and the .cu: templates, tables, the shared bodies, and each target's entry points. */
 #include "gen/emit/emit.h"
 
-#include <string.h>
+
 
 enum {
     LARGEST_CUDA_ARGUMENTS = 32000,
@@ -48,15 +48,9 @@ static void print_shared(text *out, const module *m, const char *target, const c
 {
     string_list printed = {0};
     PUSH(m->memory, printed, left_out);
-    print_template(out, &printed, format(m->memory, "drivers/%s.h", target));
-    if (m->has_scatters)
-        print_template(out, &printed, format(m->memory, "drivers/%s_scatter.h", target));
-    if (m->has_slot_sums && strcmp(target, "cpu") == 0)
-        print_template(out, &printed, "drivers/cpu_slots.h");
-    if (m->has_totals)
-        print_template(out, &printed, "drivers/totals.h");
-    if (m->has_rows)
-        print_template(out, &printed, format(m->memory, "drivers/%s_rows.h", target));
+    const string_list drivers = drivers_for(m, target);
+    for (int k = 0; k < drivers.count; k++)
+        print_template(out, &printed, drivers.items[k]);
     for (int k = 0; k < m->headers.count; k++)
         print_template(out, &printed, m->headers.items[k]);
 
@@ -78,16 +72,6 @@ static void print_entries(text *out, const module *m, const char *declaration)
     text_print(out, "    NULL,\n};\n");
 }
 
-static void print_cuda_launcher(text *out, const kernel_summary *kernel, int position)
-{
-    const char *form = kernel->ordered_sinks ? "ORDERED_" : kernel->has_state ? "STATEFUL_" : "";
-    text_print(out, "AETH_%sKERNEL(%s_, %d, %d", form, kernel->prefix, position,
-               kernel->ir.source->domain->id);
-    if (kernel->ordered_sinks)
-        text_print(out, ", %d, %d", kernel->sinks.count, kernel->ordered_sinks);
-    text_print(out, ")\n");
-}
-
 static bool suits_cuda(const module *m, const decl *source, int argument_bytes)
 {
     if (argument_bytes > LARGEST_CUDA_ARGUMENTS)
@@ -105,7 +89,8 @@ static void print_cuda(text *out, const module *m, const text *bodies)
     print_shared(out, m, "cuda", "lanes/simd.h", bodies);
     for (int k = 0; k < m->kernels.count; k++)
         print_cuda_launcher(out, &m->kernels.items[k], k);
-    text_print(out, "\n");
+    if (needs_services(m))
+        text_print(out, "AETH_DEFINE_SERVICES(%s_)\n\n", m->name);
     print_entries(out, m, format(m->memory, "extern \"C\" aeth_cuda_entry *const %s_cuda_entries", m->name));
 }
 
@@ -122,8 +107,7 @@ bool print_sources(module *m, text *c, text *cuda)
         const int size = kernel->ir.code.count;
         const bool is_short = !kernel->has_loop && size <= LONGEST_COPIED && size <= spare;
         spare -= is_short ? size : 0;
-        text_print(&host, "AETH_KERNEL(%s_, %d, %d, %s)\n\n", kernel->prefix, k,
-                   kernel->ir.source->domain->id, is_short ? "true" : "false");
+        print_host_launcher(&host, kernel, k, is_short);
     }
 
     print_banner(c, m);

@@ -3,18 +3,20 @@
 
 #include <assert.h>
 
-enum { GUESSED_TRIPS = 100, TIGHT_LOOP = 160, WIDEST_TOTAL = 16 };
+enum { GUESSED_TRIPS = 100, GUESSED_GROUP_TRIPS = 100000, TIGHT_LOOP = 160, MOST_TIGHT_CARRIES = 6, WIDEST_TOTAL = 16 };
 static const double HIGHEST_COST = 1e9;
 
 typedef struct {
     double weight;
     int64_t own_cost; /* of one trip, without inner loops */
+    int carries;      /* varying floats: with many, a loop has work to overlap and no registers to spare */
 } loop_estimate;
 
 static void count_work(arena *memory, kernel_summary *s)
 {
     LIST(loop_estimate) open = {0};
-    PUSH(memory, open, (loop_estimate){1, 0});
+    PUSH(memory, open, (loop_estimate){.weight = 1});
+    int carries = 0;
     double cost = 1, tight_cost = 0;
     bool scatters = false;
     for (value v = 1; v < s->ir.code.count; v++) {
@@ -26,37 +28,55 @@ static void count_work(arena *memory, kernel_summary *s)
                                                  inst->op == IR_CAST || inst->op == IR_SINE_COSINE);
         scatters =
             scatters || (inst->op == IR_SCATTER && !s->ir.unit->members.items[inst->subject]->is_global);
+        carries += inst->op == IR_CARRY && inst->is_varying && is_float(inst->type);
+        s->is_uneven = s->is_uneven || (inst->op == IR_EXIT_UNLESS && s->ir.code.items[inst->args[0]].is_varying);
         if (inst->op == IR_LOOP) {
             s->has_loop = true;
             const double weight = loop->weight * (inst->subject ? inst->subject : GUESSED_TRIPS);
-            PUSH(memory, open, (loop_estimate){weight < HIGHEST_COST ? weight : HIGHEST_COST, 0});
+            PUSH(memory, open, (loop_estimate){weight < HIGHEST_COST ? weight : HIGHEST_COST, 0, carries});
+ carries = 0;
         } else if (inst->op == IR_END_LOOP) {
-            tight_cost += loop->own_cost < TIGHT_LOOP ? loop->weight * (double)loop->own_cost : 0;
+            tight_cost += loop->own_cost < TIGHT_LOOP && loop->carries <= MOST_TIGHT_CARRIES ? loop->weight * (double)loop->own_cost : 0;
             open.count--;
         }
     }
-    s->cost = (int64_t)(cost < HIGHEST_COST ? cost : HIGHEST_COST);
     s->waits_on_latency = 4 * tight_cost > cost || (scatters && s->operations < TIGHT_LOOP);
+    cost += s->ir.source->group ? GUESSED_GROUP_TRIPS : 0;
+    s->cost = (int64_t)(cost < HIGHEST_COST ? cost : HIGHEST_COST);
+}
+
+static void note_access(kernel_summary *s, const ir_inst *inst, bool reads, bool is_indexed)
+{
+    member_use *use = &s->members[inst->subject];
+    const int64_t reach = is_indexed ? inst->constant.i : 0;
+    const bool is_cached = reach && use->reads; /* a neighbour has read it, or will */
+    use->reads = use->reads || inst->op != IR_STORE;
+    use->writes = use->writes || !reads;
+    use->gathers = use->gathers || (is_indexed && !reach);
+    use->packs = use->packs || inst->op == IR_GATHER_SLOT;
+    use->neighbours |= (uint32_t)(reach & ALL_NEIGHBOURS & ~OWN_CELL);
+    use->depth = reach >> DEPTH_SHIFT > use->depth ? (int)(reach >> DEPTH_SHIFT) : use->depth;
+    const int width = inst->op == IR_GATHER_SLOT ? type_width(s->ir.unit->members.items[inst->subject]->type) : 1;
+    *(reads ? &s->bytes_read : &s->bytes_written) += is_cached ? 0 : width * scalar_bytes(inst->type);
 }
 
 static void note_use(kernel_summary *s, const ir_inst *inst)
 {
     const int op = inst->op;
-    const bool gathers = op == IR_GATHER || op == IR_GATHER_SLOT || op == IR_TOTAL;
-    const bool reads = gathers || op == IR_LOAD || op == IR_RELOAD;
+    const bool is_indexed = op == IR_GATHER || op == IR_GATHER_SLOT || op == IR_TOTAL;
+    const bool reads = is_indexed || op == IR_LOAD || op == IR_RELOAD;
     const bool writes = op == IR_STORE || op == IR_FILL || op == IR_SCATTER || op == IR_SCATTER_CELL ||
                         op == IR_ADD_TO_OWN || op == IR_CLEAR_OWN;
-    if (reads || writes) {
-        member_use *use = &s->members[inst->subject];
-        *use = (member_use){use->reads || op != IR_STORE, use->writes || writes, use->gathers || gathers,
-                            use->packs || op == IR_GATHER_SLOT};
-        *(reads ? &s->bytes_read : &s->bytes_written) +=
-            op == IR_GATHER_SLOT ? 8 * type_width(s->ir.unit->members.items[inst->subject]->type)
-                                 : scalar_bytes(inst->type);
-    }
+    if (reads || writes)
+        note_access(s, inst, reads, is_indexed);
     if (op == IR_PARAM)
         s->params[inst->subject] = true;
+    if (op == IR_BUCKET_START)
+        s->indexes[inst->subject] = true;
     s->can_fault = s->can_fault || op == IR_FAULT;
+    /* Threads would have to see each other's stores. */
+    if (op == IR_RELOAD || op == IR_ADD_TO_OWN || op == IR_CLEAR_OWN)
+        s->shares_threads = false;
 }
 
 static void find_uses(arena *memory, kernel_summary *s)
@@ -79,17 +99,27 @@ static bool takes_rows(sink_kind kind)
     return kind == SINK_ROWS || kind == SINK_TAGGED_ROWS || kind == SINK_UNORDERED_ROWS;
 }
 
-int find_sink(const kernel_summary *kernel, bool of_rows, int target)
+int find_sink(const kernel_summary *kernel, sink_kind kind, int target)
+{
+    for (int k = 0; k < kernel->sinks.count; k++) {
+        const sink known = kernel->sinks.items[k];
+        if (known.target == target && (known.kind == kind || (takes_rows(known.kind) && takes_rows(kind))))
+            return k;
+    }
+    return -1;
+}
+
+int find_request(const kernel_summary *kernel, int request)
 {
     for (int k = 0; k < kernel->sinks.count; k++)
-        if (kernel->sinks.items[k].target == target && takes_rows(kernel->sinks.items[k].kind) == of_rows)
+        if (kernel->sinks.items[k].request == request + 1)
             return k;
     return -1;
 }
 
 static void add_sink(arena *memory, kernel_summary *s, sink added)
 {
-    const int known = find_sink(s, takes_rows(added.kind), added.target);
+    const int known = added.request ? find_request(s, added.request - 1) : find_sink(s, added.kind, added.target);
     assert(known < s->sinks.count);
     if (known >= 0) {
         sink *earlier = &s->sinks.items[known];
@@ -99,7 +129,8 @@ static void add_sink(arena *memory, kernel_summary *s, sink added)
     }
     PUSH(memory, s->sinks, added);
     if (added.kind == SINK_ROWS || added.kind == SINK_TAGGED_ROWS) {
-        s->sinks.items[s->sinks.count - 1] = s->sinks.items[s->ordered_sinks];
+        for (int k = s->sinks.count - 1; k > s->ordered_sinks; k--)
+ s->sinks.items[k] = s->sinks.items[k - 1];
         s->sinks.items[s->ordered_sinks++] = added;
     }
 }
@@ -107,31 +138,35 @@ static void add_sink(arena *memory, kernel_summary *s, sink added)
 static void find_sinks(arena *memory, kernel_summary *s)
 {
     const ir_inst *code = s->ir.code.items;
-    int loops = 0, regions = 0;
+    int loops = 0, guards = 0;
     for (value v = 1; v < s->ir.code.count; v++) {
         const ir_inst *inst = &code[v];
         loops += (inst->op == IR_LOOP) - (inst->op == IR_END_LOOP);
-        regions += opens_region(inst->op) - closes_region(inst->op);
-        if (inst->op == IR_SCATTER || inst->op == IR_SCATTER_CELL)
+        guards += (inst->op == IR_GUARD) - (inst->op == IR_END_GUARD);
+        if (inst->op == IR_SCATTER || inst->op == IR_SCATTER_CELL) {
             add_sink(memory, s, (sink){SINK_PLANE, .target = inst->subject});
-        else if (inst->op == IR_CLEAR_LATER)
-            add_sink(memory, s,
-                     (sink){SINK_CLEAR, inst->subject,
-                            .if_asked = regions || code[inst->args[2]].op != IR_ACTIVE});
-        else if (inst->op == IR_APPEND && s->ir.unit->domains.items[inst->subject]->is_unordered)
-            add_sink(memory, s, (sink){SINK_UNORDERED_ROWS, .target = inst->subject});
-        else if (inst->op == IR_APPEND)
-            add_sink(memory, s, (sink){loops ? SINK_TAGGED_ROWS : SINK_ROWS, .target = inst->subject});
+        } else if (inst->op == IR_REQUEST) {
+            sink request = s->ir.requests.items[inst->subject];
+            request.if_asked = loops || guards || code[inst->args[2]].op != IR_ACTIVE;
+            add_sink(memory, s, request);
+        } else if (inst->op == IR_REMOVE) {
+            add_sink(memory, s, (sink){SINK_REMOVAL, .target = s->ir.source->domain->id});
+        } else if (inst->op == IR_APPEND) {
+            const bool is_unordered = s->ir.unit->domains.items[inst->subject]->is_unordered;
+            add_sink(memory, s, (sink){is_unordered ? SINK_UNORDERED_ROWS : loops ? SINK_TAGGED_ROWS : SINK_ROWS, .target = inst->subject});
+        }
     }
 }
 
 kernel_summary summarize(arena *memory, const ir_kernel *kernel)
 {
     kernel_summary s = {*kernel, .members = NEW(memory, member_use, kernel->unit->members.count),
-                        .params = NEW(memory, bool, kernel->unit->params.count)};
+                        .params = NEW(memory, bool, kernel->unit->params.count),
+                        .indexes = NEW(memory, bool, kernel->unit->indexes.count), .shares_threads = true};
     count_work(memory, &s);
     find_uses(memory, &s);
     find_sinks(memory, &s);
+    s.shares_threads = s.shares_threads && !s.ordered_sinks;
     return s;
 }
 

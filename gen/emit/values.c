@@ -56,16 +56,31 @@ static const char *operation_call(printer *p, const ir_inst *inst)
                   scalar_name(inst->type), call);
 }
 
+const char *new_argument(printer *p, const char *c_type, const char *name, const char *source)
+{
+    enum { LARGEST_ARGUMENT = 16 };
+    name = claim_numbered(&p->names, name);
+    text_print(&p->fields, "    %s%s;\n", c_type, name);
+    text_print(p->prepare, "    args->%s = %s;\n", name, source);
+    p->argument_bytes += LARGEST_ARGUMENT;
+    return format(p->memory, "args->%s", name);
+}
+
 const char *array_of(printer *p, int member)
 {
-    if (!p->arrays[member]) {
-        const char *name = claim_numbered(&p->names, p->module->unit->members.items[member]->name->text);
-        text_print(&p->fields, "    aeth_array %s;\n", name);
-        text_print(p->prepare, "    args->%s = launch->arrays[%d];\n", name, member);
-        p->arrays[member] = format(p->memory, "args->%s", name);
-        p->argument_bytes += 16;
-    }
+    if (!p->arrays[member])
+        p->arrays[member] = new_argument(p, "aeth_array ", p->module->unit->members.items[member]->name->text,
+                                         format(p->memory, "launch->arrays[%d]", member));
     return p->arrays[member];
+}
+
+static const char *index_of(printer *p, int index)
+{
+    need_header(p->module, "drivers/buckets.h");
+    if (!p->indexes[index])
+        p->indexes[index] = new_argument(p, "aeth_index ", p->module->unit->indexes.items[index]->name->text,
+                                         format(p->memory, "launch->indexes[%d]", index));
+    return p->indexes[index];
 }
 
 static const char *param_values(printer *p, const ir_inst *inst)
@@ -97,6 +112,16 @@ static const char *table_name(const printer *p, int table)
     return wanted.name;
 }
 
+/* What a consecutive index is in the first lane. */
+static const char *first_of_run(const printer *p, value index)
+{
+    const ir_inst *inst = &p->code[index];
+    if (inst->op != OP_ADD && inst->op != OP_SUB)
+        return inst->op == IR_SAMPLE ? "i.first" : inst->op == IR_LANE ? "0" : "i.cell[0]";
+    const int k = consecutive_operand(p->code, inst);
+    return format(p->memory, "%s_i64(%s, %s)", operations[inst->op].name, first_of_run(p, inst->args[k]), p->spelled[inst->args[1 - k]]);
+}
+
 static const char *gather(printer *p, value v)
 {
     const ir_inst *inst = &p->code[v];
@@ -105,14 +130,13 @@ static const char *gather(printer *p, value v)
                *in_range = operand(p, inst->args[2], inst->is_varying);
     if (p->code[inst->args[0]].is_varying)
         return format(p->memory, "gather_part_%s(%s, %s)", of, array, operands(p, inst, true));
-    value distance = 0;
-    if (is_near_sample(p->code, inst->args[1], &distance))
-        return format(p->memory, "load_near_%s(%s, %s, %s, %s, i)", of, array, component,
-                      !distance
-                          ? "0"
-                          : format(p->memory, p->code[inst->args[1]].op == OP_SUB ? "neg_i64(%s)" : "%s",
-                                   p->spelled[distance]),
-                      in_range);
+    if (p->tiles[v])
+        return format(p->memory, "staged_%s(%s, %s, %s, %s)", of, p->tiles[v], array, component, p->spelled[inst->args[1]]);
+    if (is_run(p->code, inst)) {
+        const bool is_own_mask = p->code[inst->args[2]].op == IR_ACTIVE;
+        return format(p->memory, "load_%s_%s(%s, %s, %s, %s)", is_own_mask ? "beside" : "run", of, array, component,
+                      first_of_run(p, inst->args[1]), is_own_mask ? "i" : in_range);
+    }
     return format(p->memory, "gather_%s(%s, %s, %s, %s)", of, array, component,
                   operand(p, inst->args[1], inst->is_varying), in_range);
 }
@@ -120,15 +144,46 @@ static const char *gather(printer *p, value v)
 static const char *gather_slot(printer *p, const ir_inst *inst)
 {
     const decl *member = p->module->unit->members.items[inst->subject];
-    const char *array = array_of(p, member->id),
-               *packed = claim_numbered(&p->names, format(p->memory, "%s_packed", member->name->text));
-    text_print(&p->fields, "    const f64 *%s;\n", packed);
-    text_print(p->prepare, "    args->%s = launch->packed ? launch->packed[%d] : NULL;\n", packed,
-               member->id);
-    p->argument_bytes += 8;
+    const char *array = array_of(p, member->id);
+    const char *packed = new_argument(p, "const f64 *", format(p->memory, "%s_packed", member->name->text),
+                                      format(p->memory, "launch->packed ? launch->packed[%d] : NULL", member->id));
     need_header(p->module, "drivers/packed.h");
-    return format(p->memory, "gather_slot(%s, args->%s, %d, %s)", array, packed, type_width(member->type),
+    return format(p->memory, "gather_slot(%s, %s, %d, %s)", array, packed, type_width(member->type),
                   operands(p, inst, true));
+}
+
+static const char *load(printer *p, value v)
+{
+    const ir_inst *inst = &p->code[v];
+    const char *array = array_of(p, inst->subject), *of = type_of(p, v), *component = p->spelled[inst->args[0]];
+    if (!inst->is_varying)
+        return format(p->memory, "gather_%s(%s, %s, i.first, true)", of, array, component);
+    return format(p->memory, "load%s_%s(%s, %s, i)", p->code[inst->args[0]].is_varying ? "_part" : "", of, array, component);
+}
+
+static const char *grid_expression(const printer *p, const ir_inst *inst)
+{
+    static const char *const parts[] = {"shape", "stride", "low", "span"};
+    if (inst->op == IR_COORDINATE)
+        return format(p->memory, !inst->is_varying ? "i.cell[%d]" : inst->subject ? "splat_i64v(i.cell[%d])" : "counting_from(i.cell[%d])", inst->subject);
+    if (inst->constant.i / 3 == GRID_ZERO)
+        return format(p->memory, "launch->grids[%d].zero", inst->subject);
+    return format(p->memory, "launch->grids[%d].%s[%d]", inst->subject, parts[inst->constant.i / 3], (int)(inst->constant.i % 3));
+}
+
+static const char *group_expression(const printer *p, const ir_inst *inst)
+{
+    const char *prefix = p->kernel->prefix, *of = scalar_name(inst->type), *given = p->spelled[inst->args[0]];
+    switch (inst->op) {
+    case IR_GROUP_STEP: return format(p->memory, "AETH_STEP_OF(%s_, %d)", prefix, inst->subject);
+    case IR_RANK: return "i.rank";
+    case IR_LANE: return "lane_numbers()";
+    case IR_FROM_LANE: return format(p->memory, "from_lane_%sv(%s, %s_lanes)", of, operands(p, inst, true), prefix);
+    default:
+        if (!p->code[inst->args[0]].is_varying)
+            return given;
+        return format(p->memory, "%s_%sv(%s, %s_lanes)", inst->op == IR_FROM_FIRST ? "from_first" : "in_any_lane", of, given, prefix);
+    }
 }
 
 const char *expression(printer *p, value v)
@@ -140,7 +195,17 @@ const char *expression(printer *p, value v)
     case IR_PARAM: return format(p->memory, "element_%s(%s, %s)", of, param_values(p, inst), position);
     case IR_TABLE: return format(p->memory, "element_%s(%s, %s)", of, table_name(p, inst->subject), position);
     case IR_COUNT: return format(p->memory, "launch->counts[%d]", inst->subject);
-    case IR_SAMPLE: return "sample_numbers(i)";
+    case IR_SAMPLE: return inst->is_varying ? "sample_numbers(i)" : "i.first";
+    case IR_GRID:
+    case IR_COORDINATE: return grid_expression(p, inst);
+    case IR_BUCKET_START: return format(p->memory, "bucket_start_%s(%s, %s, %d)", of, index_of(p, inst->subject), position, (int)inst->constant.i);
+    case IR_BUCKET_ENTRY: return format(p->memory, "bucket_entry_%s(%s, %s)", of, index_of(p, inst->subject), operands(p, inst, inst->is_varying));
+    case IR_GROUP_STEP:
+    case IR_RANK:
+    case IR_LANE:
+    case IR_FROM_LANE:
+    case IR_FROM_FIRST:
+    case IR_IN_ANY_LANE: return group_expression(p, inst);
     case IR_ACTIVE: return "i.active";
     case IR_SELECT: return format(p->memory, "select_%s(%s)", of, operands(p, inst, inst->is_varying));
     case IR_CAST: return format(p->memory, "%s_from_%s(%s)", of, type_of(p, inst->args[0]), position);
@@ -156,9 +221,7 @@ const char *expression(printer *p, value v)
         return format(p->memory, "in_range_%s(%s)", lane_type(p, SCALAR_I64, inst->is_varying),
                       operands(p, inst, inst->is_varying));
     case IR_LOAD:
-    case IR_RELOAD:
-        return format(p->memory, "load%s_%s(%s, %s, i)", first->is_varying ? "_part" : "", of,
-                      array_of(p, inst->subject), position);
+    case IR_RELOAD: return load(p, v);
     case IR_GATHER: return gather(p, v);
     case IR_TOTAL:
     case IR_HAS_HEADROOM: return wide_cell_read(p, v);
@@ -217,6 +280,8 @@ const char *effect(printer *p, value v)
         return format(p->memory, "memset(%s, 0, sizeof %s);", p->locals[inst->subject],
                       p->locals[inst->subject]);
     case IR_CALL: return format(p->memory, "%s(args, state, local, i);", subroutine_name(p, inst->subject));
+    case IR_NEXT_ROUND: return format(p->memory, "next_round(&i, %s);", p->spelled[inst->args[0]]);
+    case IR_AWAIT_GROUP: return format(p->memory, "await_group(%s_lanes);", p->kernel->prefix);
     case IR_FAULT:
         return format(p->memory, "fault_where(%s, %d, %s, i);", operand(p, inst->args[2], true),
                       inst->subject, operand(p, inst->args[1], true));

@@ -100,11 +100,16 @@ static void remember(builder *b, value newest)
     }
 }
 
+/* Whether the host can compute it ahead of the launch, given its operands. */
+static bool suits_host(int op)
+{
+    return op < OP_COUNT || op == IR_CONSTANT || op == IR_PARAM || op == IR_TABLE || op == IR_COUNT || op == IR_GRID ||
+           op == IR_SELECT || op == IR_CAST || op == IR_IN_RANGE;
+}
+
 static value append(builder *b, ir_inst inst)
 {
-    const bool needs_sample = inst.op == IR_SAMPLE || inst.op == IR_ACTIVE || inst.op == IR_LOAD ||
-                              inst.op == IR_GATHER || inst.op == IR_GATHER_SLOT;
-    inst.is_invariant = class_of(inst.op) == IR_PURE && !needs_sample;
+    inst.is_invariant = suits_host(inst.op);
     for (int k = 0; k < 3 && inst.is_invariant; k++)
         inst.is_invariant = inst_at(b, inst.args[k])->is_invariant;
     inst.is_varying = false;
@@ -167,6 +172,13 @@ ir_inst translate(builder *b, ir_inst inst, const value *copy)
     b->file = inst.file;
     b->line = inst.line;
     return inst;
+}
+
+void relink_carries(builder *b, const ir_code *old, const value *copy)
+{
+    for (value v = 1; v < old->count; v++)
+        if (old->items[v].op == IR_CARRY)
+            inst_at(b, copy[v])->args[1] = copy[old->items[v].args[1]];
 }
 
 value build_constant(builder *b, scalar of, number constant)

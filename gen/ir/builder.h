@@ -37,6 +37,9 @@ value build(builder *b, ir_inst inst);
  * current. */
 ir_inst translate(builder *b, ir_inst inst, const value *copy);
 
+/* Once all of `old` is copied, gives each CARRY its later operand. */
+void relink_carries(builder *b, const ir_code *old, const value *copy);
+
 value build_constant(builder *b, scalar of, number constant);
 value build_integer(builder *b, scalar of, int64_t n); /* as any type, floats and bool too */
 value build_1(builder *b, operation op, value x);

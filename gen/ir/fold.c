@@ -3,6 +3,7 @@
 #include "lanes.h"
 #include "extremes.h"
 #include "integer_pow.h"
+#include "random.h"
 #include "two_sum.h"
 #include "math/all.h"
 
@@ -24,10 +25,12 @@
 #define FLOAT_NUMBERS_GIVES_BOOL(...) FOLD(__VA_ARGS__, f, i)
 #define FLOAT_FLOATS_GIVES_BOOL FLOAT_NUMBERS_GIVES_BOOL
 #define FLOAT_INTEGERS SKIP
+#define FLOAT_WORDS SKIP
 #define FLOAT_BOOLS SKIP
 #define INTEGER_NUMBERS(...) FOLD(__VA_ARGS__, u, u)
 #define INTEGER_INTEGERS INTEGER_NUMBERS
 #define INTEGER_NUMBERS_GIVES_BOOL INTEGER_NUMBERS
+#define INTEGER_WORDS(id, name, arity, T) FOLD(id, name, arity, u64, u, u)
 #define INTEGER_FLOATS SKIP
 #define INTEGER_FLOATS_GIVES_BOOL SKIP
 #define INTEGER_BOOLS SKIP

@@ -86,12 +86,14 @@ static value integer_identity(builder *b, const ir_inst *inst)
     const bool is_power_of_two = n > 0 && (n & (n - 1)) == 0;
     switch (inst->op) {
     case OP_ADD: return n == 0 ? x : is_integer_constant(b, x, 0) ? y : 0;
-    case OP_SUB:
+    case OP_SUB: return n == 0 ? x : x == y ? build_integer(b, inst->type, 0) : 0;
     case OP_SHL:
     case OP_SHR: return n == 0 ? x : 0;
     case OP_MUL:
         if (is_constant(b, x))
             return build_2(b, OP_MUL, y, x);
+        if (n == 0)
+            return y;
         /* fall through */
     case OP_FLOOR_DIV:
         if (!is_power_of_two)
@@ -156,6 +158,9 @@ value apply_identities(builder *b, const ir_inst *inst)
         return inst->args[1];
     if (inst->op == IR_SELECT)
         return select_identity(b, inst->args[0], inst->args[1], inst->args[2]);
+    const ir_inst *first = inst_at(b, inst->args[0]);
+    if (inst->op == IR_CAST && first->op == IR_CAST && first->subject == KNOWN_TO_FIT && inst_at(b, first->args[0])->type == inst->type)
+        return first->args[0];
     if (inst->op >= OP_COUNT)
         return 0;
     if (operations[inst->op].rule == TAKES_BOOLS)

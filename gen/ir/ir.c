@@ -8,21 +8,41 @@ static const struct {
 
 int64_t local_bytes(const ir_kernel *kernel)
 {
+    enum { FEWEST_LANES = 4 }; /* a group's array takes the same room however many share it */
     int64_t bytes = 0;
-    for (int k = 0; k < kernel->locals.count; k++)
-        bytes += (int64_t)kernel->locals.items[k].length * scalar_bytes(kernel->locals.items[k].type);
+    for (int k = 0; k < kernel->locals.count; k++) {
+ const ir_array *array = &kernel->locals.items[k];
+        bytes += (int64_t)array->length * scalar_bytes(array->type) * (array->group > FEWEST_LANES ? array->group / FEWEST_LANES : 1);
+}
     return bytes;
 }
 
-bool is_near_sample(const ir_inst *code, value index, value *distance)
+int consecutive_operand(const ir_inst *code, const ir_inst *sum)
 {
+    return sum->op == OP_ADD && !code[sum->args[0]].is_varying;
+}
+
+bool is_consecutive(const ir_inst *code, value index)
+{
+    enum { LONGEST_SUM = 8 };
     const ir_inst *inst = &code[index];
-    *distance = 0;
-    for (int k = 0; k < 2; k++)
-        if ((inst->op == OP_ADD || (inst->op == OP_SUB && k == 0)) && code[inst->args[k]].op == IR_SAMPLE &&
-            !code[inst->args[1 - k]].is_varying)
-            *distance = inst->args[1 - k];
-    return *distance || inst->op == IR_SAMPLE;
+    for (int terms = 0; terms < LONGEST_SUM && (inst->op == OP_ADD || inst->op == OP_SUB); terms++) {
+        const int k = consecutive_operand(code, inst);
+        if (code[inst->args[1 - k]].is_varying)
+            return false;
+        inst = &code[inst->args[k]];
+    }
+    return inst->is_varying && (inst->op == IR_SAMPLE || inst->op == IR_LANE || (inst->op == IR_COORDINATE && inst->subject == 0));
+}
+
+bool is_run(const ir_inst *code, const ir_inst *inst)
+{
+    return inst->op == IR_GATHER && !code[inst->args[0]].is_varying && is_consecutive(code, inst->args[1]);
+}
+
+bool touches_local(int op)
+{
+    return op == IR_LOCAL_LOAD || op == IR_LOCAL_STORE || op == IR_LOCAL_CLEAR;
 }
 
 ir_class class_of(int op)
@@ -37,12 +57,25 @@ int cost_of(const ir_inst *inst)
     return inst->op < OP_COUNT ? operations[inst->op].cost : instructions[inst->op - IR_FIRST].cost;
 }
 
+int cost_between(const ir_code *code, value first, value end)
+{
+    int cost = 0;
+    for (value v = first; v < end; v++)
+        cost += cost_of(&code->items[v]);
+    return cost;
+}
+
+scalar held_as(scalar of)
+{
+    return of == SCALAR_BOOL ? SCALAR_I32 : of;
+}
+
 bool opens_region(int op)
 {
-    return op == IR_GUARD || op == IR_LOOP || op == IR_SUBROUTINE;
+    return op == IR_GUARD || op == IR_LOOP || op == IR_SUBROUTINE || op == IR_PHASE;
 }
 
 bool closes_region(int op)
 {
-    return op == IR_END_GUARD || op == IR_END_LOOP || op == IR_END_SUBROUTINE;
+    return op == IR_END_GUARD || op == IR_END_LOOP || op == IR_END_SUBROUTINE || op == IR_END_PHASE;
 }

@@ -10,7 +10,13 @@
  *         repeats while any lane needs it;
  *     SUBROUTINE ... END_SUBROUTINE
  *         a function kept out of line. These come first, and exchange values
- *         with their callers through local arrays.
+ *         with their callers through local arrays;
+ *     PHASE ... END_PHASE
+ *         the parts before, of and after a loop whose lanes are refilled. They
+ *         exchange values through parked arrays.
+ *
+ * In a kernel with groups, all lanes hold one sample, and differ only inside a
+ * group's loop. ACTIVE is then the one lane that has the sample's effects.
  */
 #ifndef GEN_IR_IR_H
 #define GEN_IR_IR_H
@@ -35,16 +41,20 @@ typedef enum {
     X(PARAM,          PURE,    4) /* param; component */ \
     X(TABLE,          PURE,    4) /* table; position */ \
     X(COUNT,          PURE,    0) /* domain */ \
-    X(SAMPLE,         PURE,    1) \
+    X(GRID,           PURE,    0) /* domain. `constant` is 3 * grid_part + axis */ \
+    X(SAMPLE,         PURE,    1) /* where the own sample is stored */ \
+    X(COORDINATE,     PURE,    1) /* axis */ \
     X(ACTIVE,         PURE,    0) /* the lanes that hold a sample */ \
     X(SELECT,         PURE,    1) /* 0 or FOR_SAMPLES_ONLY; condition, yes, no */ \
-    X(CAST,           PURE,    2) /* ; number */ \
+    X(CAST,           PURE,    2) /* 0 or KNOWN_TO_FIT; number */ \
     X(SINE_COSINE,    PURE,   38) /* ; angle. A pair, only on lanes */ \
     X(GATHER_SLOT,    PURE,   12) /* member; , index, in range. All components, only on lanes */ \
     X(PART,           PURE,    0) /* position; one of the two above */ \
     X(IN_RANGE,       PURE,    1) /* ; index, limit */ \
     X(LOAD,           PURE,    1) /* member; component. The own sample, as the launch found it */ \
-    X(GATHER,         PURE,    8) /* member; component, index, whether that is in range */ \
+    X(GATHER,         PURE,    8) /* member; component, index, in range. `constant` is its reach */ \
+    X(BUCKET_START,   PURE,    8) /* index; key. `constant` is 1 for the bucket's end */ \
+    X(BUCKET_ENTRY,   PURE,    8) /* index; position, in range */ \
     X(RELOAD,         ORDERED, 1) /* as LOAD, but sees earlier stores */ \
     X(STORE,          EFFECT,  1) /* member; component, value, mask */ \
     X(TOTAL,          ORDERED, 99) /* as GATHER, of wide cells; NaN if out of headroom */ \
@@ -53,7 +63,8 @@ typedef enum {
     X(CLEAR_OWN,      EFFECT, 20) /* likewise, with no value */ \
     X(SCATTER,        EFFECT, 12) /* member; slot, term, mask. `constant` is the component */ \
     X(SCATTER_CELL,   EFFECT, 12) /* member; slot * width + component, term, mask */ \
-    X(CLEAR_LATER,    EFFECT,  1) /* member; , , mask */ \
+    X(REQUEST,        EFFECT,  1) /* request; , , mask */ \
+    X(REMOVE,         EFFECT,  2) /* ; , , mask */ \
     X(APPEND,         EFFECT,  4) /* domain; , , mask. Its FILLs follow */ \
     X(FILL,           EFFECT,  4) /* member; component, value, mask */ \
     X(LOCAL_LOAD,     ORDERED, 2) /* array; position */ \
@@ -61,20 +72,44 @@ typedef enum {
     X(LOCAL_CLEAR,    EFFECT,  8) /* array */ \
     X(FAULT,          EFFECT,  2) /* site; , offending value, mask */ \
     X(CALL,           EFFECT, 99) /* function */ \
+    X(SEED,           ORDERED, 0) /* ; value. A copy to differentiate by */ \
+    X(DETACH,         ORDERED, 0) /* ; value. A copy that derivatives do not pass through */ \
+    X(DERIVATIVE,     ORDERED, 0) /* which grad or jacobian; value, seed */ \
+    X(GROUP_STEP,     PURE,    0) /* group size. How many of its lanes the target runs at once */ \
+    X(RANK,           PURE,    0) /* of the first lane, among those that run at once */ \
+    X(LANE,           PURE,    0) /* 0, 1, ... */ \
+    X(FROM_LANE,      ORDERED, 8) /* ; value, the rank to take it from */ \
+    X(FROM_FIRST,     ORDERED, 4) /* ; value. The same in every lane */ \
+    X(IN_ANY_LANE,    ORDERED, 4) /* ; bool. Likewise */ \
+    X(NEXT_ROUND,     EFFECT,  1) /* ; the first lane's place in its group */ \
+    X(AWAIT_GROUP,    EFFECT,  4) \
     X(GUARD,          MARKER,  2) /* ; condition, enclosing mask */ \
     X(END_GUARD,      MARKER,  0) \
     X(MERGE,          ORDERED, 0) /* ; if skipped (or none), if entered */ \
-    X(CARRY,          ORDERED, 0) /* ; at first, after an iteration */ \
-    X(LOOP,           MARKER,  0) /* trip count, if known */ \
+    X(CARRY,          ORDERED, 0) /* a counter's trips; at first, after an iteration. `constant` names the loop */ \
+    X(LOOP,           MARKER,  0) /* trip count, if known. `constant` names it */ \
     X(EXIT_UNLESS,    MARKER,  2) /* ; condition, enclosing mask */ \
     X(END_LOOP,       MARKER,  0) \
     X(EXIT_VALUE,     ORDERED, 0) /* ; a value from before EXIT_UNLESS */ \
     X(SUBROUTINE,     MARKER,  0) /* function */ \
-    X(END_SUBROUTINE, MARKER,  0)
+    X(END_SUBROUTINE, MARKER,  0) \
+    X(PHASE,          MARKER,  0) /* phase */ \
+    X(END_PHASE,      MARKER,  0)
 /* clang-format on */
 
 /* Marks a select whose result does not matter in the lanes past the last sample. */
 enum { FOR_SAMPLES_ONLY = 1 };
+
+/* Marks a narrowing cast that loses nothing in any lane that matters. */
+enum { KNOWN_TO_FIT = 1 };
+
+/* As the members of aeth_grid. */
+typedef enum { GRID_SHAPE, GRID_STRIDE, GRID_LOW, GRID_SPAN, GRID_ZERO } grid_part;
+
+/* A read's reach is 0 if it may be anywhere. Otherwise it holds aeth_use's neighbours, and above them its depth. */
+enum { OWN_CELL = 1 << 13, ALL_NEIGHBOURS = (1 << 27) - 1, DEPTH_SHIFT = 27 };
+
+typedef enum { PHASE_HEAD, PHASE_LOOP, PHASE_TAIL } phase;
 
 /* These continue the numbering of dsl/operations.h. */
 #define IR_ID(id, ...) IR_##id,
@@ -98,6 +133,8 @@ typedef struct {
     scalar type;
     int length;
     const number *values; /* of a table */
+    int group;            /* if nonzero, there are `length` elements for each round of a group this large */
+    bool is_parked;       /* lasts from one phase to the next */
 } ir_array;
 
 typedef enum {
@@ -106,7 +143,10 @@ typedef enum {
     FAULT_DIVISION,
     FAULT_ASSERT,
     FAULT_NEGATIVE_POWER,
-    FAULT_HEADROOM
+    FAULT_HEADROOM,
+    FAULT_CELL_INDEX,
+    FAULT_GHOST_ORDER,
+    FAULT_OVERFLOW,
 } fault_kind;
 
 typedef struct {
@@ -114,7 +154,18 @@ typedef struct {
     span where;
     int subject;
     bool is_unsigned;
+    int axis;
 } ir_site;
+
+/* As aeth_sink_kind. */
+typedef enum { SINK_PLANE, SINK_ROWS, SINK_TAGGED_ROWS, SINK_UNORDERED_ROWS, SINK_REMOVAL, SINK_CLEAR, SINK_EMPTY, SINK_SWAP } sink_kind;
+
+typedef struct {
+    sink_kind kind;
+    int target, other;
+    bool if_asked;
+    int request; /* 1 + its place among the kernel's requests, if it is one */
+} sink;
 
 typedef LIST(ir_inst) ir_code;
 typedef LIST(ir_array) ir_arrays;
@@ -125,16 +176,26 @@ typedef struct {
     ir_code code;
     ir_arrays locals, tables;
     LIST(ir_site) sites;
+    LIST(sink) requests;
+    LIST(span) derivatives;
+    int refilled_loop; /* its name, or 0 */
+    int patience;      /* of that loop: the idle lanes to put up with, in sixteenths of a trip of all lanes */
 } ir_kernel;
 
 int64_t local_bytes(const ir_kernel *kernel); /* per sample */
 
-/* Whether an index is the lane's own sample plus or minus *distance, which all lanes share (or 0 for none).
- */
-bool is_near_sample(const ir_inst *code, value index, value *distance);
+/* Whether an index rises by one from each lane to the next. Expects find_varying to have run. */
+bool is_consecutive(const ir_inst *code, value index);
 
+/* The operand of such a sum that does so. */
+int consecutive_operand(const ir_inst *code, const ir_inst *sum);
+
+bool is_run(const ir_inst *code, const ir_inst *inst); /* a GATHER of adjacent elements */
+bool touches_local(int op);
 ir_class class_of(int op);
 int cost_of(const ir_inst *inst);
+int cost_between(const ir_code *code, value first, value end);
+scalar held_as(scalar of); /* in a local array */
 bool opens_region(int op);
 bool closes_region(int op);
 

@@ -45,7 +45,7 @@ static int table_of(lowering *l, const expr *constant)
             return k;
     PUSH(l->memory, *tables,
          (ir_array){constant->decl ? constant->decl->name->text : "values", constant->type.scalar,
-                    type_width(constant->type), constant->values});
+                    type_width(constant->type), .values = constant->values});
     return tables->count - 1;
 }
 
@@ -70,8 +70,7 @@ static value read_component(lowering *l, const place *p, int offset)
     const char *name =
         p->shift ? d->name->text : component_name(l, d->name->text, d->type, offset % type_width(d->type));
     if (p->storage == IN_OTHER_SAMPLE)
-        return BUILD(b, IR_GATHER, of, .subject = d->id, .args = {position, p->sample, p->sample_in_range},
-                     .name = name);
+        return BUILD(b, IR_GATHER, of, .subject = d->id, .args = {position, p->sample, p->sample_in_range}, .constant.i = p->reach, .name = name);
     const int op = p->storage == IN_PARAM ? IR_PARAM : l->kernel->source->writes[d->id] ? IR_RELOAD : IR_LOAD;
     return BUILD(b, op, of, .subject = d->id, .args = {position}, .name = name);
 }
@@ -89,6 +88,8 @@ static void write_held(lowering *l, const place *p, int offset, value v)
     /* Slots are merged when their region ends, but a stopped sample must keep its members. */
     const value alive =
         p->root->kind == EXPR_MEMBER ? read_slot(l, ALIVE_SLOT) : build_integer(&l->b, SCALAR_BOOL, true);
+    if (p->root->kind == EXPR_MEMBER && l->seeds) /* as if it had gone through memory */
+        v = BUILD(&l->b, IR_DETACH, inst_at(&l->b, v)->type, .args = {v});
     for (int shift = 0; shift < possible_shifts(p, offset); shift++) {
         const int id = p->base + offset + shift;
         const value old = read_slot(l, id);
@@ -104,11 +105,11 @@ void write_to_memory(lowering *l, const place *p, value position, value v)
     builder *b = &l->b;
     if (p->storage == IN_OWN_SAMPLE) {
         BUILD(b, IR_STORE, p->type.scalar, .subject = p->root->decl->id,
-              .args = {position, v, active_mask(l)});
+              .args = {position, v, effect_mask(l)});
         return;
     }
     const scalar stored = l->kernel->locals.items[p->base].type;
-    const bool others_care = p->root && l->bindings[p->root->variable->id].path != l->path;
+    const bool others_care = p->is_share || (p->root && l->bindings[p->root->variable->id].path != l->path);
     const value mask = others_care ? l->path : build_integer(b, SCALAR_BOOL, true);
     BUILD(b, IR_LOCAL_STORE, stored, .subject = p->base, .args = {position, build_cast(b, stored, v), mask});
 }

@@ -183,6 +183,8 @@ static value lower_component(lowering *l, const expr *e, value x, value y, value
         const value root = build_1(b, OP_SQRT, x);
         return build_2(b, OP_DIV, build_integer(b, of, 1), root);
     }
+    case OP_RANDOM_UNIFORM:
+    case OP_RANDOM_NORMAL: return lower_random(l, e, x, y, z);
     case OP_SIGN: return is_float(of) ? build_1(b, OP_FLOAT_SIGN, x) : integer_sign(b, x);
     case OP_CLIP:
         return is_float(of) ? build_3(b, OP_FLOAT_CLIP, x, y, z)

@@ -40,7 +40,7 @@ static void lower_subroutine(lowering *l, const decl *function)
     const value entered = read_slot(l, ALIVE_SLOT);
     for (int k = 0; k < function->parameters.count; k++) {
         const variable *parameter = function->parameters.items[k];
-        if (l->plan->in_memory[parameter->id])
+        if (l->plan->in_memory[parameter->id] && !parameter->is_differentiated)
             l->bindings[parameter->id].path = l->path;
         else
             bind_variable(l, parameter, load_local(l, local_of(l, parameter), parameter->type));
@@ -51,7 +51,7 @@ static void lower_subroutine(lowering *l, const decl *function)
     state->can_fault = alive != entered;
     if (state->can_fault)
         store_local(l, state->mask, flag, &alive);
-    l->checked.count = 0;
+    l->checked.count = l->seeds = 0;
     BUILD(&l->b, IR_END_SUBROUTINE, SCALAR_INVALID, .name = NULL);
 }
 
@@ -65,9 +65,12 @@ void lower_subroutines(lowering *l, const decl *caller)
         const decl *used = access->site->decl;
         if (access->kind == ACCESS_CALL && !l->functions[used->id].is_visited)
             lower_subroutines(l, used);
-        state->reads_written |= access->kind == ACCESS_CALL ? l->functions[used->id].reads_written
-                                                            : l->kernel->source->writes[used->id];
+        state->stays_inline |= access->kind == ACCESS_CALL ? l->functions[used->id].stays_inline
+                               : access->kind < ACCESS_CALL ? l->kernel->source->writes[used->id]
+                                                            : access->kind == ACCESS_GROUP;
     }
+    for (int k = 0; k < caller->parameters.count; k++)
+        state->stays_inline |= caller->parameters.items[k]->domain && caller->parameters.items[k]->domain->kind == DECL_GRID;
     state->is_subroutine = l->plan->outlined[caller->id];
     if (state->is_subroutine)
         lower_subroutine(l, caller);
@@ -93,7 +96,7 @@ static const value *call_subroutine(lowering *l, const decl *function, const arg
 
 static const value *call_inline(lowering *l, const decl *function, const argument *args)
 {
-    const int cost = l->b.cost, steps = l->steps, first_slot = l->slots.count;
+    const int cost = l->b.cost, steps = l->steps, first_slot = l->slots.count, seeds = l->seeds;
     bool has_alias = false; /* which a subroutine would have to copy */
     for (int k = 0; k < function->parameters.count; k++) {
         if (args[k].alias)
@@ -103,12 +106,13 @@ static const value *call_inline(lowering *l, const decl *function, const argumen
         has_alias = has_alias || (args[k].alias && type_width(args[k].alias->type) > SMALLEST_SUBROUTINE);
     }
     const value *results = lower_inline(l, function, first_slot);
+    l->seeds = seeds;
 
     function_state *state = &l->functions[function->id];
     const int size = l->b.cost - cost + (l->steps - steps) / STEPS_PER_OPERATION;
     state->calls++;
     state->inlined += size;
-    if (function->kind == DECL_FN && !state->reads_written && !has_alias && state->calls > 1 &&
+    if (function->kind == DECL_FN && !state->stays_inline && !l->seeds && !has_alias && state->calls > 1 &&
         size >= SMALLEST_SUBROUTINE && state->inlined > MOST_INLINED)
         l->plan->outlined[function->id] = l->must_restart = true;
     return results;
@@ -131,9 +135,10 @@ const value *lower_call(lowering *l, const expr *call)
         args[k].alias = unchanging_place(l, function->parameters.items[k], call->args.items[k]);
         args[k].values = args[k].alias ? NULL : lower_expr(l, call->args.items[k]);
     }
-    if (l->functions[function->id].is_subroutine)
+    /* Derivatives are taken through inlined code only. */
+    if (l->functions[function->id].is_subroutine && !l->seeds)
         return call_subroutine(l, function, args);
-    if (l->plan->outlined[function->id])
+    if (l->plan->outlined[function->id] && !l->seeds)
         return placeholders(l, function->type); /* this attempt will be discarded */
     const value *results = call_inline(l, function, args);
     set_line(l, call->where);

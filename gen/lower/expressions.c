@@ -86,9 +86,24 @@ static const value *lower_cast(lowering *l, const expr *e)
 
 static const value *lower_count(lowering *l, const expr *e)
 {
-    value *count = new_values(l, e->type);
-    *count = BUILD(&l->b, IR_COUNT, SCALAR_I64, .subject = e->decl->id);
-    return count;
+    value *counts = new_values(l, e->type);
+    for (int axis = 0; axis < type_width(e->type); axis++)
+        counts[axis] = e->type.rank ? grid_value(l, e->decl, GRID_SHAPE, axis) : BUILD(&l->b, IR_COUNT, SCALAR_I64, .subject = e->decl->id);
+    return counts;
+}
+
+/* Left for a pass, which can reach back into the code that led here. */
+static const value *lower_derivative(lowering *l, const expr *e)
+{
+    const value *outputs = lower_expr(l, e->args.items[0]);
+    const variable *by = e->args.items[1]->variable;
+    const int width = type_width(by->type);
+    value *results = new_values(l, e->type);
+    PUSH(l->memory, l->kernel->derivatives, e->where);
+    for (int k = 0; k < type_width(e->type); k++)
+        results[k] = BUILD(&l->b, IR_DERIVATIVE, e->type.scalar, .subject = l->kernel->derivatives.count - 1,
+                           .args = {outputs[k / width], l->bindings[by->id].seeds[k % width]});
+    return results;
 }
 
 static const value *lower_read(lowering *l, const expr *e)
@@ -106,6 +121,7 @@ static const value *lower_by_kind(lowering *l, const expr *e)
     case EXPR_ARRAY: return lower_array(l, e);
     case EXPR_CAST: return lower_cast(l, e);
     case EXPR_COUNT: return lower_count(l, e);
+    case EXPR_DERIVATIVE: return lower_derivative(l, e);
     case EXPR_CALL: return lower_call(l, e);
     default: return lower_read(l, e);
     }

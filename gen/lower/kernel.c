@@ -34,6 +34,11 @@ bool spend(lowering *l, int64_t steps)
     return !l->failed;
 }
 
+value own_lanes(lowering *l)
+{
+    return l->kernel->source->group ? build_integer(&l->b, SCALAR_BOOL, true) : BUILD(&l->b, IR_ACTIVE, SCALAR_BOOL, .name = NULL);
+}
+
 static void start(lowering *l)
 {
     l->b = builder_new(l->memory);
@@ -68,6 +73,8 @@ static void make_members_resident(lowering *l, const decl *launch)
 static void store_resident_members(lowering *l)
 {
     const value always = build_integer(&l->b, SCALAR_BOOL, true);
+    if (l->kernel->source->group && l->shared_slots > ALIVE_SLOT + 1)
+        BUILD(&l->b, IR_AWAIT_GROUP, SCALAR_INVALID, .name = NULL); /* until every lane has loaded them */
     for (int id = ALIVE_SLOT + 1; id < l->shared_slots; id++) {
         const slot s = l->slots.items[id];
         const ir_inst load = *inst_at(&l->b, s.loaded);
@@ -87,11 +94,11 @@ static void attempt(lowering *l, const decl *launch)
 
     set_line(l, launch->where);
     make_members_resident(l, launch);
-    l->slots.items[ALIVE_SLOT].current = BUILD(&l->b, IR_ACTIVE, SCALAR_BOOL, .name = NULL);
+    l->slots.items[ALIVE_SLOT].current = own_lanes(l);
     value *sample = NEW(l->memory, value, 1);
     *sample = BUILD(&l->b, IR_SAMPLE, SCALAR_I64, .name = NULL);
     if (launch->parameters.count)
-        bind_variable(l, launch->parameters.items[0], sample);
+        bind_variable(l, launch->parameters.items[0], launch->domain->kind == DECL_GRID ? own_cell(l, launch->domain) : sample);
     lower_inline(l, launch, l->slots.count);
     set_line(l, launch->body->where);
     store_resident_members(l);

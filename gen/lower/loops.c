@@ -14,15 +14,29 @@ static int new_flag(lowering *l)
     return new_slot(l, SLOT_LOCAL, SCALAR_BOOL, build_integer(&l->b, SCALAR_BOOL, false));
 }
 
-static void bind_counter(lowering *l, const stmt *s, value current, value limit)
+void bind_counter(lowering *l, const stmt *s, value current, value limit, value within)
 {
+    const variable *counter = s->variables.items[0];
     value *held = NEW(l->memory, value, 1);
     *held = current;
-    bind_variable(l, s->variables.items[0], held);
-    l->bindings[s->variables.items[0]->id].limit = limit;
+    if (s->value->kind == EXPR_INDEX) {
+        const decl *index = s->value->decl;
+        *held = BUILD(&l->b, IR_BUCKET_ENTRY, SCALAR_I64, .subject = index->id, .args = {current, l->path});
+        limit = BUILD(&l->b, IR_COUNT, SCALAR_I64, .subject = index->domain->id);
+        within = l->path;
+    }
+    bind_variable(l, counter, counter->type.rank ? cell_numbered(l, counter->domain, current) : held);
+    l->bindings[counter->id].limit = limit;
+    l->bindings[counter->id].within = within;
 }
 
-static void lower_iteration(lowering *l, const stmt *s)
+value known_limit(lowering *l, value first, value end)
+{
+    const bool starts_in_range = is_constant(&l->b, first) && inst_at(&l->b, first)->constant.i >= 0;
+    return starts_in_range && inst_at(&l->b, end)->is_invariant ? end : 0;
+}
+
+void lower_iteration(lowering *l, const stmt *s)
 {
     const int outer = l->frame.skipping;
     l->frame.skipping = new_flag(l);
@@ -43,38 +57,40 @@ static void unroll(lowering *l, const stmt *s, value first, int64_t trips)
             l->plan->rolled[counter->id] = l->must_restart = true;
             break;
         }
-        bind_counter(l, s, build_2(&l->b, OP_ADD, first, build_integer(&l->b, counter->type.scalar, trip)),
-                     0);
+        bind_counter(l, s, build_2(&l->b, OP_ADD, first, build_integer(&l->b, counter->type.scalar, trip)), 0, 0);
         lower_iteration(l, s);
     }
     leave_rest(l, open);
 }
 
 /* Any slot in sight may change in the loop; end_loop finds out which did. */
-static change_list begin_loop(lowering *l)
+open_loop begin_loop(lowering *l, int64_t trips)
 {
-    change_list carried = {0};
+    open_loop loop = {.carries = NEW(l->memory, value, l->slots.count)};
     const bool sees_members = l->frame.function->kind != DECL_FN;
+    const number name = {.i = ++l->loops};
     for (int id = 0; id < l->slots.count; id++) {
         if (id != ALIVE_SLOT && id < l->frame.first_slot && !(sees_members && id < l->shared_slots))
             continue;
         const slot s = l->slots.items[id];
-        PUSH(l->memory, carried, (change){id, s.current});
-        write_slot(l, id, BUILD(&l->b, IR_CARRY, s.type, .args = {read_slot(l, id)}, .name = s.name));
+        const value carry = BUILD(&l->b, IR_CARRY, s.type, .args = {read_slot(l, id)}, .constant = name, .name = s.name);
+        loop.carries[loop.before.count] = carry;
+        PUSH(l->memory, loop.before, (change){id, s.current});
+        write_slot(l, id, carry);
     }
-    spend(l, carried.count);
-    return carried;
+    spend(l, l->slots.count);
+    BUILD(&l->b, IR_LOOP, SCALAR_INVALID, .subject = trips > 0 && trips < INT32_MAX ? (int)trips : 0, .constant = name);
+    return loop;
 }
 
-/* `carried` holds each slot's value before the loop, and `carries` the first of their CARRYs. */
-static void end_loop(lowering *l, change_list carried, const value *carries)
+void end_loop(lowering *l, open_loop loop)
 {
     BUILD(&l->b, IR_END_LOOP, SCALAR_INVALID, .name = NULL);
-    for (int k = 0; k < carried.count; k++) {
-        const change before = carried.items[k];
+    for (int k = 0; k < loop.before.count; k++) {
+        const change before = loop.before.items[k];
         const value after = read_slot(l, before.slot);
-        inst_at(&l->b, carries[k])->args[1] = after;
-        write_slot(l, before.slot, after == carries[k] ? before.held : carries[k]);
+        inst_at(&l->b, loop.carries[k])->args[1] = after;
+        write_slot(l, before.slot, after == loop.carries[k] ? before.held : loop.carries[k]);
     }
 }
 
@@ -86,14 +102,11 @@ static void repeat(lowering *l, const stmt *s, value first, value end, int64_t t
     const int counter = first ? new_slot(l, SLOT_LOCAL, inst_at(b, first)->type, first) : 0;
     l->slots.items[looping].name = "looping";
     if (counter)
-        l->slots.items[counter].name = s->variables.items[0]->name->text;
+        l->slots.items[counter].name = s->value->kind == EXPR_INDEX ? "entry" : s->variables.items[0]->name->text;
 
-    const change_list carried = begin_loop(l);
-    value *carries = NEW(l->memory, value, carried.count);
-    for (int k = 0; k < carried.count; k++)
-        carries[k] = read_slot(l, carried.items[k].slot);
-    BUILD(b, IR_LOOP, SCALAR_INVALID, .subject = trips > 0 && trips < INT32_MAX ? (int)trips : 0);
-
+    const open_loop loop = begin_loop(l, trips);
+    if (counter)
+        inst_at(b, read_slot(l, counter))->subject = trips < INT32_MAX && trips > 0 ? (int)trips : 0;
     const value alive_at_head = read_slot(l, ALIVE_SLOT);
     const value condition = counter ? build_2(b, OP_LT, read_slot(l, counter), end)
                                     : lower_where(l, read_slot(l, looping), s->value, s->value->type)[0];
@@ -104,10 +117,8 @@ static void repeat(lowering *l, const stmt *s, value first, value end, int64_t t
     region body = enter_region(l, going, false);
     clear_flag_within(l, &body, l->frame.returned);
     l->frame.broke = new_flag(l);
-    if (counter) {
-        const bool starts_in_range = is_constant(b, first) && inst_at(b, first)->constant.i >= 0;
-        bind_counter(l, s, read_slot(l, counter), starts_in_range && inst_at(b, end)->is_invariant ? end : 0);
-    }
+    if (counter)
+        bind_counter(l, s, read_slot(l, counter), known_limit(l, first, end), build_integer(b, SCALAR_BOOL, true));
     lower_iteration(l, s);
     const value leaving = build_2(b, OP_OR, read_slot(l, l->frame.broke), read_slot(l, l->frame.returned));
     apply_changes(l, leave_region(l, &body, (change_list){0}));
@@ -119,23 +130,39 @@ static void repeat(lowering *l, const stmt *s, value first, value end, int64_t t
     if (counter)
         write_slot(l, counter,
                    build_2(b, OP_ADD, read_slot(l, counter), build_integer(b, inst_at(b, first)->type, 1)));
-    end_loop(l, carried, carries);
+    end_loop(l, loop);
     if (alive_at_exit != alive_at_head)
         write_slot(l, ALIVE_SLOT, BUILD(b, IR_EXIT_VALUE, SCALAR_BOOL, .args = {alive_at_exit}));
+}
+
+static value lower_bound(lowering *l, const expr *range, int which)
+{
+    if (range->kind == EXPR_RANGE)
+        return lower_expr(l, range->args.items[which])[0];
+    /* No bucket has a negative key, and the index takes all as unsigned. */
+    builder *b = &l->b;
+    const value key = lower_expr(l, range->args.items[0])[0];
+    const value bound = BUILD(b, IR_BUCKET_START, SCALAR_I64, .subject = range->decl->id, .constant.i = which, .args = {build_cast(b, SCALAR_I64, key)});
+    if (!is_unsigned(range->decl->key->type.scalar) || is_unsigned(inst_at(b, key)->type))
+        return bound;
+    const value is_negative = build_2(b, OP_LT, key, build_integer(b, inst_at(b, key)->type, 0));
+    return build_select(b, is_negative, build_integer(b, SCALAR_I64, 0), bound);
 }
 
 void lower_loop(lowering *l, const stmt *s)
 {
     const int first_slot = l->slots.count, outer_broke = l->frame.broke;
-    const value first = s->kind == STMT_FOR ? lower_expr(l, s->value->args.items[0])[0] : 0;
-    const value end = first ? lower_expr(l, s->value->args.items[1])[0] : 0;
+    const value first = s->kind == STMT_FOR ? lower_bound(l, s->value, 0) : 0;
+    const value end = first ? lower_bound(l, s->value, 1) : 0;
     int64_t trips = -1;
     if (first && is_constant(&l->b, first) && is_constant(&l->b, end)) {
         const uint64_t distance = inst_at(&l->b, end)->constant.u - inst_at(&l->b, first)->constant.u;
         const bool runs = is_integer_constant(&l->b, build_2(&l->b, OP_LT, first, end), true);
         trips = !runs ? 0 : distance <= INT64_MAX ? (int64_t)distance : -1;
     }
-    if (trips >= 0 && trips <= MOST_UNROLLED_TRIPS && !l->plan->rolled[s->variables.items[0]->id])
+    if (s->group)
+        lower_group(l, s, first, end);
+    else if (trips >= 0 && trips <= MOST_UNROLLED_TRIPS && !l->plan->rolled[s->variables.items[0]->id])
         unroll(l, s, first, trips);
     else
         repeat(l, s, first, end, trips);

@@ -42,7 +42,8 @@ typedef struct {
     int first_slot;
     int array; /* 1 + its local array, once it has one */
     value path;
-    value limit; /* of a loop counter known to stay within 0..limit */
+    value limit, within; /* a loop counter is in 0..limit wherever `within` holds */
+    const value *seeds;  /* of a variable that is differentiated by */
 } binding;
 
 typedef struct {
@@ -64,8 +65,9 @@ typedef struct {
 typedef struct {
     int calls, inlined; /* how often, and how many operations in all */
     bool is_visited, is_subroutine, can_fault;
-    bool reads_written; /* a member that the launch may hold in values, out of a subroutine's sight */
-    int result, mask;   /* local arrays of a subroutine */
+    /* A subroutine could not see members held in values, a group's lanes, or that a cell is a neighbour. */
+    bool stays_inline;
+    int result, mask; /* local arrays of a subroutine */
 } function_state;
 
 typedef struct {
@@ -86,14 +88,18 @@ typedef struct {
     frame frame;
     int shared_slots; /* ALIVE_SLOT and the members' */
     int *member_slots;
-    binding *bindings;         /* by variable */
-    function_state *functions; /* by function */
+    binding *bindings;           /* by variable */
+    function_state *functions;   /* by function */
+    int loops;                   /* how many have been named */
+    int seeds;                   /* variables in scope that are differentiated by */
+    const struct place **shares; /* inside a group's loop, by member: this lane's share of an own plane */
 } lowering;
 
 enum { ALIVE_SLOT = 0 };
 
 /* kernel.c */
 bool spend(lowering *l, int64_t steps);
+value own_lanes(lowering *l); /* those that hold a sample */
 void set_line(lowering *l, span where);
 
 /* regions.c */
@@ -101,6 +107,7 @@ int new_slot(lowering *l, slot_kind kind, scalar of, value initial);
 value read_slot(lowering *l, int id);
 void write_slot(lowering *l, int id, value v);
 value active_mask(lowering *l);
+value effect_mask(lowering *l); /* for what a sample does once, however many lanes hold it */
 region enter_region(lowering *l, value condition, bool is_guarded);
 void clear_flag_within(lowering *l, region *r, int flag);
 change_list leave_region(lowering *l, const region *r, change_list other_branch);
@@ -122,17 +129,34 @@ typedef struct place {
     int base;    /* first slot, or local array */
     const value *values;
     value sample, sample_in_range;
+    int64_t reach;
+    bool is_share; /* one lane's part of a group's sum */
 } place;
 
 place place_of(lowering *l, const expr *e);
+place own_place(lowering *l, const expr *member);
+value require_index(lowering *l, const expr *written, value index, value limit, ir_site site);
 const place *unchanging_place(lowering *l, const variable *v, const expr *e);
 void bind_alias(lowering *l, const variable *v, const place *alias);
 void bind_variable(lowering *l, const variable *v, const value *values);
 int new_local(lowering *l, const char *name, type of, span where);
+int new_group_local(lowering *l, const char *name, type of, int group, span where);
 int local_of(lowering *l, const variable *v);
 const value *load_local(lowering *l, int array, type of);
 void store_local(lowering *l, int array, type of, const value *values);
 const char *component_name(lowering *l, const char *name, type of, int component);
+
+/* grids.c */
+const value *own_cell(lowering *l, const decl *grid);
+const value *cell_numbered(lowering *l, const decl *grid, value number);
+value grid_value(lowering *l, const decl *grid, grid_part part, int axis);
+bool locate_cell(lowering *l, place *p); /* fills in the sample; false if it is the launch's own */
+
+/* ranges.c */
+typedef struct {
+    int64_t low, high;
+} range;
+range range_of(const lowering *l, value integer);
 
 /* access.c */
 int offset_of(const place *p, int component);
@@ -145,6 +169,13 @@ void write_place(lowering *l, const place *p, const value *values);
 const value *read_plane(lowering *l, const place *plane);
 void lower_accumulate(lowering *l, const stmt *s);
 void lower_clear(lowering *l, const stmt *s);
+void clear_place(lowering *l, const place *plane);
+void combine_in_place(lowering *l, const place *plane, const value *terms, const value *lost);
+place residuals_of(const place *plane);
+
+/* requests.c */
+void request(lowering *l, sink wanted, value mask);
+void lower_request(lowering *l, const stmt *s);
 
 /* expressions.c */
 const value *spread(lowering *l, type of, const value *values, type shape);
@@ -158,7 +189,12 @@ value *zeros(lowering *l, type of);
 const value *lower_operation(lowering *l, const expr *e);
 value multiply_add(lowering *l, value x, value y, value addend);
 
+/* random.c */
+value lower_random(lowering *l, const expr *e, value seed, value sample, value draw);
+
 /* rolling.c: NULL or false if the operation is better written out. */
+value begin_counting(builder *b, value trips); /* a loop that all lanes run */
+void end_counting(builder *b, value counter);
 bool roll_copy(lowering *l, const place *to, const value *values);
 const value *roll_library_call(lowering *l, const expr *e, const value *const *args);
 const value *roll_matmul(lowering *l, const expr *e, const value *const *args);
@@ -179,6 +215,18 @@ bool enter_rest(lowering *l, region_list *open, int loop_flag);
 void leave_rest(lowering *l, region_list open);
 
 /* loops.c */
+typedef struct {
+    change_list before; /* each slot's value ahead of the loop */
+    value *carries;
+} open_loop;
+open_loop begin_loop(lowering *l, int64_t trips);
+void end_loop(lowering *l, open_loop loop);
+void bind_counter(lowering *l, const stmt *s, value current, value limit, value within);
+value known_limit(lowering *l, value first, value end);
+void lower_iteration(lowering *l, const stmt *s);
 void lower_loop(lowering *l, const stmt *s);
+
+/* groups.c */
+void lower_group(lowering *l, const stmt *s, value first, value end);
 
 #endif

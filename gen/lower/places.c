@@ -14,16 +14,20 @@ const char *component_name(lowering *l, const char *name, type of, int component
     return format(l->memory, "%s%d", name, component);
 }
 
-int new_local(lowering *l, const char *name, type of, span where)
+int new_group_local(lowering *l, const char *name, type of, int group, span where)
 {
-    const scalar stored = of.scalar == SCALAR_BOOL ? SCALAR_I32 : of.scalar;
-    PUSH(l->memory, l->kernel->locals, (ir_array){name, stored, type_width(of), NULL});
+    PUSH(l->memory, l->kernel->locals, (ir_array){name, held_as(of.scalar), type_width(of), .group = group});
     if (local_bytes(l->kernel) > MAX_LOCAL_BYTES && !l->failed) {
         error_at(l->unit->diags, where, "one sample's indexed arrays exceed %d KiB; make this one a field",
                  MAX_LOCAL_BYTES >> 10);
         l->failed = true;
     }
     return l->kernel->locals.count - 1;
+}
+
+int new_local(lowering *l, const char *name, type of, span where)
+{
+    return new_group_local(l, name, of, 0, where);
 }
 
 int local_of(lowering *l, const variable *v)
@@ -63,7 +67,7 @@ const place *unchanging_place(lowering *l, const variable *v, const expr *e)
                                (root->kind == EXPR_VARIABLE && l->bindings[root->variable->id].alias) ||
                                (root->kind == EXPR_MEMBER && root->decl->kind == DECL_FIELD &&
                                 !l->kernel->source->writes[root->decl->id]);
-    if (!is_unchanging || v->is_assigned || type_width(e->type) <= WIDEST_SELECTED)
+    if (!is_unchanging || v->is_assigned || v->is_differentiated || type_width(e->type) <= WIDEST_SELECTED)
         return NULL;
     const place p = place_of(l, e);
     return arena_copy(l->memory, &p, 1, sizeof p);
@@ -74,11 +78,23 @@ void bind_alias(lowering *l, const variable *v, const place *alias)
     l->bindings[v->id].alias = alias;
 }
 
+/* Sets the values apart from equal ones that do not come through this variable. */
+static const value *seeds_for(lowering *l, type of, const value *values)
+{
+    value *seeds = new_values(l, of);
+    for (int k = 0; k < type_width(of); k++)
+        seeds[k] = BUILD(&l->b, IR_SEED, of.scalar, .args = {values[k]});
+    l->seeds++;
+    return seeds;
+}
+
 /* NULL values mean zeros. */
 void bind_variable(lowering *l, const variable *v, const value *values)
 {
     binding *bound = &l->bindings[v->id];
     *bound = (binding){.array = bound->array, .path = l->path};
+    if (v->is_differentiated && values)
+        values = bound->seeds = seeds_for(l, v->type, values);
     if (l->plan->in_memory[v->id]) {
         if (values)
             store_local(l, local_of(l, v), v->type, values);
@@ -103,13 +119,13 @@ void bind_variable(lowering *l, const variable *v, const value *values)
 }
 
 /* Faults unless 0 <= index < limit, and returns whether that holds. */
-static value check_index(lowering *l, const expr *written, value index, value limit, ir_site site)
+value require_index(lowering *l, const expr *written, value index, value limit, ir_site site)
 {
     const value known = written->kind == EXPR_VARIABLE ? l->bindings[written->variable->id].limit : 0;
     const bool within_constant = known && is_constant(&l->b, known) && is_constant(&l->b, limit) &&
                                  inst_at(&l->b, known)->constant.u <= inst_at(&l->b, limit)->constant.u;
-    if (known == limit || within_constant)
-        return build_integer(&l->b, SCALAR_BOOL, true);
+    if (known && (known == limit || within_constant))
+        return l->bindings[written->variable->id].within;
     const value in_range = BUILD(&l->b, IR_IN_RANGE, SCALAR_BOOL, .args = {index, limit});
     site.where = written->where;
     site.is_unsigned = is_unsigned(written->type.scalar);
@@ -117,27 +133,40 @@ static value check_index(lowering *l, const expr *written, value index, value li
     return in_range;
 }
 
+place own_place(lowering *l, const expr *member)
+{
+    const int id = member->decl->id;
+    place p = whole(l->member_slots[id] ? IN_SLOTS : IN_OWN_SAMPLE, member, member->type);
+    p.base = l->member_slots[id];
+    p.sample = BUILD(&l->b, IR_SAMPLE, SCALAR_I64, .name = NULL);
+    p.sample_in_range = own_lanes(l);
+    p.reach = OWN_CELL;
+    return p;
+}
+
+/* Fills in the sample; false if it is the launch's own. */
+static bool locate_sample(lowering *l, place *p)
+{
+    const decl *domain = p->root->decl->domain;
+    const expr *written = p->root->args.items[0];
+    p->sample = build_cast(&l->b, SCALAR_I64, lower_expr(l, written)[0]);
+    if ((domain->is_global || inst_at(&l->b, p->sample)->op == IR_SAMPLE) &&
+        domain == l->kernel->source->domain)
+        return false;
+    const value count = BUILD(&l->b, IR_COUNT, SCALAR_I64, .subject = domain->id);
+    p->sample_in_range = domain->is_global
+                             ? build_integer(&l->b, SCALAR_BOOL, true)
+                             : require_index(l, written, p->sample, count,
+                                             (ir_site){FAULT_SAMPLE_INDEX, .subject = domain->id});
+    return true;
+}
+
 static place member_place(lowering *l, const expr *e)
 {
-    const decl *member = e->decl;
-    const expr *written = e->args.items[0];
-    const value index = build_cast(&l->b, SCALAR_I64, lower_expr(l, written)[0]);
-    const decl *launch = l->kernel->source;
-    if ((member->is_global || inst_at(&l->b, index)->op == IR_SAMPLE) && member->domain == launch->domain) {
-        place p = whole(l->member_slots[member->id] ? IN_SLOTS : IN_OWN_SAMPLE, e, e->type);
-        p.base = l->member_slots[member->id];
-        p.sample = BUILD(&l->b, IR_SAMPLE, SCALAR_I64, .name = NULL);
-        p.sample_in_range = BUILD(&l->b, IR_ACTIVE, SCALAR_BOOL, .name = NULL);
-        return p;
-    }
     place p = whole(IN_OTHER_SAMPLE, e, e->type);
-    const value count = BUILD(&l->b, IR_COUNT, SCALAR_I64, .subject = member->domain->id);
-    p.sample = index;
-    p.sample_in_range = member->is_global
-                            ? build_integer(&l->b, SCALAR_BOOL, true)
-                            : check_index(l, written, index, count,
-                                          (ir_site){FAULT_SAMPLE_INDEX, .subject = member->domain->id});
-    return p;
+    if ((e->decl->domain->kind == DECL_GRID ? locate_cell : locate_sample)(l, &p))
+        return p;
+    return l->shares && l->shares[e->decl->id] ? *l->shares[e->decl->id] : own_place(l, e);
 }
 
 static place variable_place(lowering *l, const expr *e)
@@ -175,8 +204,8 @@ static void apply_index(lowering *l, place *p, const expr *written, int extent, 
 {
     builder *b = &l->b;
     value index = build_cast(b, SCALAR_I64, lower_expr(l, written)[0]);
-    const value in_range = check_index(l, written, index, build_integer(b, SCALAR_I64, extent),
-                                       (ir_site){FAULT_ARRAY_INDEX, .subject = extent});
+    const value in_range = require_index(l, written, index, build_integer(b, SCALAR_I64, extent),
+                                         (ir_site){FAULT_ARRAY_INDEX, .subject = extent});
     index = build_select(b, in_range, index, build_integer(b, SCALAR_I64, 0));
     if (is_constant(b, index)) {
         p->offset += (int)inst_at(b, index)->constant.i * stride;

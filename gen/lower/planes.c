@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-static place residuals_of(const place *plane)
+place residuals_of(const place *plane)
 {
     place residuals = *plane;
     residuals.offset += type_width(plane->root->type);
@@ -19,7 +19,7 @@ static value read_wide_cell(lowering *l, const place *plane, int component)
     builder *b = &l->b;
     const decl *member = plane->root->decl;
     ir_inst read = {
-        IR_TOTAL, member->type.scalar, .subject = member->id, .name = member->name->text,
+        IR_TOTAL, member->type.scalar, .subject = member->id, .name = member->name->text, .constant.i = plane->reach,
         .args = {position_of(l, plane, offset_of(plane, component)), plane->sample, plane->sample_in_range}};
     const value total = build(b, read);
     if (member->is_global)
@@ -55,47 +55,47 @@ const value *read_plane(lowering *l, const place *plane)
 
 static void change_wide_cells(lowering *l, const place *plane, int op, const value *terms)
 {
-    const value mask = active_mask(l);
+    const value mask = effect_mask(l);
     for (int k = 0; k < type_width(plane->type); k++)
         BUILD(&l->b, op, plane->type.scalar, .subject = plane->root->decl->id,
               .args = {position_of(l, plane, offset_of(plane, k)), terms ? terms[k] : 0, mask});
+}
+
+void clear_place(lowering *l, const place *plane)
+{
+    const policy of = plane->root->decl->policy;
+    value *identities = zeros(l, plane->type);
+    if (of >= POLICY_MIN && of != POLICY_ANY) {
+        /* An infinity saturates to an integer type's extreme. */
+        const number extreme = {.f = of == POLICY_MAX ? -INFINITY : INFINITY};
+        for (int k = 0; k < type_width(plane->type); k++)
+            identities[k] = build_cast(&l->b, plane->type.scalar, build_constant(&l->b, SCALAR_F64, extreme));
+    }
+    write_place(l, plane, identities);
+    if (of == POLICY_COMPENSATED) {
+        const place residuals = residuals_of(plane);
+        write_place(l, &residuals, identities);
+    }
 }
 
 void lower_clear(lowering *l, const stmt *s)
 {
     const place plane = place_of(l, s->target);
     const decl *member = plane.root->decl;
-    if (plane.storage == IN_OTHER_SAMPLE) {
-        BUILD(&l->b, IR_CLEAR_LATER, SCALAR_INVALID, .subject = member->id,
-              .args = {0, 0,
-                       is_constant(&l->b, l->path) ? BUILD(&l->b, IR_ACTIVE, SCALAR_BOOL, .name = NULL)
-                                                   : active_mask(l)});
-        return;
-    }
-    if (has_wide_cells(member)) {
+    if (plane.storage == IN_OTHER_SAMPLE)
+        request(l, (sink){SINK_CLEAR, .target = member->id},
+                is_constant(&l->b, l->path) ? BUILD(&l->b, IR_ACTIVE, SCALAR_BOOL, .name = NULL) : effect_mask(l));
+    else if (has_wide_cells(member))
         change_wide_cells(l, &plane, IR_CLEAR_OWN, NULL);
-        return;
-    }
-
-    value *identities = zeros(l, plane.type);
-    if (member->policy >= POLICY_MIN && member->policy != POLICY_ANY) {
-        /* An infinity saturates to an integer type's extreme. */
-        const number extreme = {.f = member->policy == POLICY_MAX ? -INFINITY : INFINITY};
-        for (int k = 0; k < type_width(plane.type); k++)
-            identities[k] = build_cast(&l->b, plane.type.scalar, build_constant(&l->b, SCALAR_F64, extreme));
-    }
-    write_place(l, &plane, identities);
-    if (member->policy == POLICY_COMPENSATED) {
-        const place residuals = residuals_of(&plane);
-        write_place(l, &residuals, identities);
-    }
+    else
+        clear_place(l, &plane);
 }
 
 static void scatter(lowering *l, const place *plane, const value *terms)
 {
     builder *b = &l->b;
     const decl *member = plane->root->decl;
-    const value active = active_mask(l);
+    const value active = effect_mask(l);
     const value slot =
         build_select(b, plane->sample_in_range, plane->sample, build_integer(b, SCALAR_I64, 0));
     const value first_cell = build_2(b, OP_MUL, slot, build_integer(b, SCALAR_I64, type_width(member->type)));
@@ -123,7 +123,8 @@ static operation combining_operation(policy of)
     }
 }
 
-static void combine_in_place(lowering *l, const place *plane, const value *terms)
+/* `lost` holds the terms' own residuals, or is NULL. */
+void combine_in_place(lowering *l, const place *plane, const value *terms, const value *lost)
 {
     const policy of = plane->root->decl->policy;
     const value *old = read_place(l, plane);
@@ -138,7 +139,7 @@ static void combine_in_place(lowering *l, const place *plane, const value *terms
     const value *old_residuals = read_place(l, &residual_place);
     value *residuals = new_values(l, plane->type);
     for (int k = 0; k < type_width(plane->type); k++)
-        residuals[k] = build_2(&l->b, OP_ADD, old_residuals[k],
+        residuals[k] = build_2(&l->b, OP_ADD, lost ? build_2(&l->b, OP_ADD, old_residuals[k], lost[k]) : old_residuals[k],
                                build_3(&l->b, OP_SUM_ERROR, old[k], terms[k], results[k]));
     write_place(l, &residual_place, residuals);
 }
@@ -156,5 +157,5 @@ void lower_accumulate(lowering *l, const stmt *s)
     else if (has_wide_cells(plane.root->decl))
         change_wide_cells(l, &plane, IR_ADD_TO_OWN, terms);
     else
-        combine_in_place(l, &plane, terms);
+        combine_in_place(l, &plane, terms, NULL);
 }

@@ -40,6 +40,14 @@ value active_mask(lowering *l)
     return build_2(&l->b, OP_AND, read_slot(l, ALIVE_SLOT), l->path);
 }
 
+value effect_mask(lowering *l)
+{
+    const value active = active_mask(l);
+    if (!l->kernel->source->group || l->shares)
+        return active;
+    return build_2(&l->b, OP_AND, active, BUILD(&l->b, IR_ACTIVE, SCALAR_BOOL, .name = NULL));
+}
+
 region enter_region(lowering *l, value condition, bool is_guarded)
 {
     const region r = {condition,      l->path,          l->trail.count,

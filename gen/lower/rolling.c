@@ -43,21 +43,25 @@ static value offset_by(builder *b, value position, int offset)
     return build_2(b, OP_ADD, position, build_integer(b, SCALAR_I64, offset));
 }
 
-static value begin_counting(builder *b, int trips)
+value begin_counting(builder *b, value trips)
 {
     const value counter =
         BUILD(b, IR_CARRY, SCALAR_I64, .args = {build_integer(b, SCALAR_I64, 0)}, .name = "k");
-    BUILD(b, IR_LOOP, SCALAR_INVALID, .subject = trips);
-    BUILD(b, IR_EXIT_UNLESS, SCALAR_INVALID,
-          .args = {build_2(b, OP_LT, counter, build_integer(b, SCALAR_I64, trips))});
+    BUILD(b, IR_LOOP, SCALAR_INVALID, .subject = is_constant(b, trips) ? (int)inst_at(b, trips)->constant.i : 1);
+    BUILD(b, IR_EXIT_UNLESS, SCALAR_INVALID, .args = {build_2(b, OP_LT, counter, trips)});
     return counter;
 }
 
-static void end_counting(builder *b, value counter)
+void end_counting(builder *b, value counter)
 {
     const value next = offset_by(b, counter, 1);
     inst_at(b, counter)->args[1] = next;
     BUILD(b, IR_END_LOOP, SCALAR_INVALID, .name = NULL);
+}
+
+static value count_to(builder *b, int trips)
+{
+    return begin_counting(b, build_integer(b, SCALAR_I64, trips));
 }
 
 static value element(builder *b, scalar of, int array, value position)
@@ -80,7 +84,7 @@ const value *roll_library_call(lowering *l, const expr *e, const value *const *a
     if (!info->header || info->rule != TAKES_FLOATS || info->cost < 8 ||
         info->cost * type_width(e->type) <= LONGEST_LIBRARY_RUN || !stage(l, e, args, types, arrays))
         return NULL;
-    const value k = begin_counting(b, type_width(e->type));
+    const value k = count_to(b, type_width(e->type));
     value operands[3] = {0};
     for (int n = 0; n < e->args.count; n++)
         operands[n] = element(b, e->type.scalar, arrays[n], k);
@@ -101,9 +105,9 @@ const value *roll_matmul(lowering *l, const expr *e, const value *const *args)
         return NULL;
 
     value *in_row = NEW(l->memory, value, length), *in_column = NEW(l->memory, value, length);
-    const value row = begin_counting(b, rows),
+    const value row = count_to(b, rows),
                 row_start = build_2(b, OP_MUL, row, build_integer(b, SCALAR_I64, length));
-    const value column = begin_counting(b, columns);
+    const value column = count_to(b, columns);
     for (int k = 0; k < length; k++) {
         in_row[k] = element(b, of, arrays[0], offset_by(b, row_start, k));
         in_column[k] = element(b, of, arrays[1], offset_by(b, column, k * columns));
@@ -155,7 +159,7 @@ bool roll_copy(lowering *l, const place *to, const value *values)
                               : load.op == IR_RELOAD && load.subject == to->root->decl->id;
     if (overlaps)
         return false;
-    const value k = begin_counting(b, width);
+    const value k = count_to(b, width);
     load.args[0] = build_2(b, OP_ADD, load.args[0], k);
     write_to_memory(l, to, build_2(b, OP_ADD, position_of(l, to, to->offset), k), build(b, load));
     end_counting(b, k);

@@ -32,11 +32,12 @@ void leave_rest(lowering *l, region_list open)
 
 static void lower_block(lowering *l, const stmt *s)
 {
-    const int first_slot = l->slots.count;
+    const int first_slot = l->slots.count, seeds = l->seeds;
     region_list open = {0};
     for (int k = 0; k < s->statements.count && enter_rest(l, &open, l->frame.skipping); k++)
         lower_stmt(l, s->statements.items[k]);
     leave_rest(l, open);
+    l->seeds = seeds;
     l->slots.count = first_slot;
 }
 
@@ -97,7 +98,7 @@ static void lower_append(lowering *l, const stmt *s)
     const value **values = NEW(l->memory, const value *, fields.count);
     for (int k = 0; k < fields.count; k++)
         values[k] = lower_expr(l, fields.items[k]->args.items[0]);
-    const value mask = active_mask(l);
+    const value mask = effect_mask(l);
     BUILD(&l->b, IR_APPEND, SCALAR_INVALID, .subject = s->value->decl->id, .args = {0, 0, mask});
     for (int k = 0; k < fields.count; k++) {
         const decl *field = fields.items[k]->decl;
@@ -131,6 +132,9 @@ void lower_stmt(lowering *l, const stmt *s)
     case STMT_WHILE: lower_loop(l, s); break;
     case STMT_ASSIGN: lower_assign(l, s); break;
     case STMT_CLEAR: lower_clear(l, s); break;
+    case STMT_SWAP:
+    case STMT_REQUEST: lower_request(l, s); break;
+    case STMT_REMOVE: BUILD(&l->b, IR_REMOVE, SCALAR_INVALID, .args = {0, 0, effect_mask(l)}); break;
     case STMT_APPEND: lower_append(l, s); break;
     case STMT_ACCUMULATE: lower_accumulate(l, s); break;
     case STMT_ASSERT:

@@ -4,12 +4,17 @@
 
 #include "gen/ir/ir.h"
 
-void optimize(arena *memory, ir_kernel *kernel);
+/* Returns false after reporting an error. */
+bool optimize(arena *memory, ir_kernel *kernel, bool contract);
+
+bool differentiate(arena *memory, ir_kernel *kernel, bool contract);
 
 void find_varying(ir_kernel *kernel);
 void remove_dead_values(arena *memory, ir_kernel *kernel);
 void simplify(arena *memory, ir_kernel *kernel);
 void combine_siblings(arena *memory, ir_kernel *kernel);
+int choose_refilled_loop(const ir_kernel *kernel); /* 0 for none */
+bool split_into_phases(arena *memory, ir_kernel *kernel);
 void schedule(arena *memory, ir_kernel *kernel);
 
 /* Keeps just the instructions in `order`, in that order. */

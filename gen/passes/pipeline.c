@@ -2,11 +2,10 @@
 
 enum { MOST_ROUNDS = 6 };
 
-void optimize(arena *memory, ir_kernel *kernel)
+/* Each round exposes work for the next: a flattened guard lets more be
+ * shared, and a uniform loop sheds its selects and then its masks. */
+static void simplify_fully(arena *memory, ir_kernel *kernel)
 {
-    /* Each round exposes work for the next: a flattened guard lets more be
-     * shared, and a uniform loop sheds its selects and then its masks. */
-    remove_dead_values(memory, kernel);
     for (int round = 0, before = 0; round < MOST_ROUNDS && (round < 2 || kernel->code.count != before);
          round++) {
         arena scratch = {0};
@@ -17,10 +16,29 @@ void optimize(arena *memory, ir_kernel *kernel)
         arena_free(&scratch);
     }
     find_varying(kernel);
+}
+
+bool optimize(arena *memory, ir_kernel *kernel, bool contract)
+{
+    if (kernel->derivatives.count && !differentiate(memory, kernel, contract))
+        return false;
+    remove_dead_values(memory, kernel);
+    ir_kernel refilled = *kernel;
+    simplify_fully(memory, kernel);
+
+    /* Simplifying took the loop's counter for uniform, so a refilled one starts over. */
+    refilled.refilled_loop = choose_refilled_loop(kernel);
+    if (refilled.refilled_loop) {
+        simplify_fully(memory, &refilled);
+        if (split_into_phases(memory, &refilled))
+            *kernel = refilled;
+        find_varying(kernel);
+    }
     combine_siblings(memory, kernel);
     remove_dead_values(memory, kernel);
     find_varying(kernel);
     schedule(memory, kernel);
+    return true;
 }
 
 void reorder(arena *memory, ir_kernel *kernel, int_list order)

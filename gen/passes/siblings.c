@@ -17,9 +17,9 @@ static int part_of(const ir_kernel *kernel, const ir_inst *inst, value *key)
         return -1;
     const decl *member = kernel->unit->members.items[inst->subject];
     const int width = type_width(member->type);
-    value distance = 0;
+    
     const bool packs =
-        member->kind == DECL_FIELD && (width == 3 || width == 4) && !is_near_sample(code, *key, &distance);
+        member->kind == DECL_FIELD && (width == 3 || width == 4) && !is_consecutive(code, *key) && !inst->constant.u;
     return packs ? (int)code[inst->args[0]].constant.i : -1;
 }
 
@@ -53,8 +53,6 @@ void combine_siblings(arena *memory, ir_kernel *kernel)
         }
         copy[v] = build(&b, inst);
     }
-    for (value v = 1; v < count; v++)
-        if (old[v].op == IR_CARRY)
-            inst_at(&b, copy[v])->args[1] = copy[old[v].args[1]];
+    relink_carries(&b, &kernel->code, copy);
     kernel->code = b.code;
 }

@@ -35,6 +35,7 @@ typedef struct {
     open_region just_closed;
     int_list carries; /* of the open loops, in the old code */
     int claimed_carries, depth;
+    value refilled_loop; /* no guard may stay around it */
 } simplifier;
 
 static open_region *innermost(const simplifier *s)
@@ -72,7 +73,7 @@ static void open_guard(simplifier *s, value v)
             !is_integer_constant(&s->b, r.condition, true) && (has_effects || cost >= CHEAPEST_UNIFORM_GUARD);
     else
         r.is_kept = cost >= CHEAPEST_VARYING_GUARD;
-    r.is_kept = r.is_kept && s->depth < DEEPEST_GUARD;
+    r.is_kept = r.is_kept && s->depth < DEEPEST_GUARD && !(v < s->refilled_loop && s->refilled_loop < s->ends[v]);
     if (r.is_kept) {
         ir_inst guard = s->old[v];
         const value mask = r.condition ? 0 : s->copy[guard.args[1]];
@@ -133,7 +134,7 @@ static void open_loop(simplifier *s, value v)
         const value carry = s->carries.items[s->claimed_carries];
         const ir_inst *old = &s->old[carry];
         s->copy[carry] =
-            BUILD(&s->b, IR_CARRY, old->type, .args = {s->copy[old->args[0]]}, .name = old->name);
+            BUILD(&s->b, IR_CARRY, old->type, .args = {s->copy[old->args[0]]}, .constant = old->constant, .name = old->name);
     }
     copy_inst(s, v);
 }
@@ -166,6 +167,8 @@ void simplify(arena *memory, ir_kernel *kernel)
                     builder_new(memory),         .copy = NEW(memory, value, count)};
     for (value v = 1; v < count; v++) {
         const int op = s.old[v].op;
+        if (op == IR_LOOP && kernel->refilled_loop && s.old[v].constant.i == kernel->refilled_loop)
+ s.refilled_loop = v;
         s.cost_before[v + 1] = s.cost_before[v] + cost_of(&s.old[v]);
         s.effects_before[v + 1] = s.effects_before[v] + (class_of(op) == IR_EFFECT || op == IR_LOOP);
     }

@@ -93,8 +93,7 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
 
 /* load and store reach the lanes' own samples, and gather any. The _part forms
  * take a component for each lane. overwrite is for members that are not read. */
-#define AETH_OWN(Stored, distance) \
-    ((Stored *)address_of(array, component, add_i64(i.first, distance), sizeof(Stored)))
+#define AETH_FROM(Stored, first) ((Stored *)address_of(array, component, first, sizeof(Stored)))
 #define AETH_ACCESS(T, Stored) \
     AETH_INLINE T element_##T(const void *base, i64 position) \
     { \
@@ -106,12 +105,15 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
     } \
     AETH_INLINE T##v load_##T##v(aeth_array array, i64 component, lanes i) \
     { \
-        return read_##T##v(AETH_OWN(Stored, 0), i.active, i.full); \
+        return read_##T##v(AETH_FROM(Stored, i.first), i.active, i.full); \
     } \
-    AETH_INLINE T##v load_near_##T##v(aeth_array array, i64 component, i64 distance, boolv in_range, \
-                                      lanes i) \
+    AETH_INLINE T##v load_beside_##T##v(aeth_array array, i64 component, i64 first, lanes i) \
     { \
-        return read_##T##v(AETH_OWN(Stored, distance), in_range, !any_boolv(not_boolv(in_range))); \
+        return read_##T##v(AETH_FROM(Stored, first), i.active, i.full); \
+    } \
+    AETH_INLINE T##v load_run_##T##v(aeth_array array, i64 component, i64 first, boolv in_range) \
+    { \
+        return read_##T##v(AETH_FROM(Stored, first), in_range, !any_boolv(not_boolv(in_range))); \
     } \
     AETH_INLINE T gather_##T(aeth_array array, i64 component, i64 sample, bool in_range) \
     { \
@@ -128,24 +130,24 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
     } \
     AETH_INLINE T##v load_part_##T##v(aeth_array array, i64v component, lanes i) \
     { \
-        return gather_part_##T##v(array, component, sample_numbers(i), i.active); \
+        return gather_part_##T##v(array, component, sample_numbers(i), or_boolv(i.active, splat_boolv(i.group))); \
     } \
     AETH_INLINE void store_##T##v(aeth_array array, i64 component, T##v value, lanes i) \
     { \
         if (!i.counting) \
-            write_##T##v(AETH_OWN(Stored, 0), value, i.active, i.full); \
+            write_##T##v(AETH_FROM(Stored, i.first), value, i.active, i.full); \
     } \
     AETH_INLINE void overwrite_##T##v(aeth_array array, i64 component, T##v value, lanes i) \
     { \
         if (i.streaming) \
-            write_around_##T##v(AETH_OWN(Stored, 0), value); \
+            write_around_##T##v(AETH_FROM(Stored, i.first), value); \
         else \
             store_##T##v(array, component, value, i); \
     } \
     AETH_INLINE void store_where_##T##v(aeth_array array, i64 component, T##v value, boolv mask, lanes i) \
     { \
         if (!i.counting) \
-            write_##T##v(AETH_OWN(Stored, 0), value, mask, !any_boolv(not_boolv(mask))); \
+            write_##T##v(AETH_FROM(Stored, i.first), value, mask, !any_boolv(not_boolv(mask))); \
     } \
     AETH_INLINE void store_part_##T##v(aeth_array array, i64v component, T##v value, boolv mask, lanes i) \
     { \

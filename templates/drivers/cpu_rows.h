@@ -29,7 +29,7 @@ AETH_INLINE rows claim_rows(int sink_number, aeth_sink_kind kind, int columns, A
     sink->count += __builtin_popcountll(lane_bits(mask));
     if (kind == AETH_SINK_TAGGED_ROWS)
         write_packed_i64v((i64 *)(claimed.log + columns * claimed.column_bytes) + claimed.first,
-                          sample_numbers(i), mask);
+                          counting_from(shl_i64(i.group ? *i.rounds : i.number, 6)), mask);
     return claimed;
 }
 

@@ -12,10 +12,13 @@
 #define AETH_RESIDENT_BLOCKS 1024
 
 typedef struct {
-    i64 count;
+    i64 count; /* of threads */
     aeth_fault *fault;
     u64 ticket;
     u64 *tallies;
+    i64 begin;
+    aeth_box box;
+    aeth_grid grid;
 } device_launch;
 
 AETH_INLINE i64 tile_count(i64 samples)
@@ -33,7 +36,7 @@ AETH_INLINE void set_tally(u64 *tally, u64 value)
     *(volatile u64 *)tally = value;
 }
 
-AETH_INLINE void ask_to_clear(int sink, bool mask, lanes i)
+AETH_INLINE void make_request(int sink, bool mask, lanes i)
 {
     if (mask && !i.counting)
         set_tally(&i.tallies[sink], 1);
@@ -68,27 +71,53 @@ AETH_INLINE void publish_fault(aeth_fault *shared, aeth_fault own, u64 ticket, i
     }
 }
 
-#define AETH_RUN_TILE(kernel, tile) \
-    i.first = (i64)(tile)*AETH_BLOCK + threadIdx.x; \
-    if (i.first < launch->count) \
-    kernel##body(args, state, i)
+/* A kernel is three macros deep. Each has other forms, in the drivers for grids, groups, rows and refills.
+ * <kernel>_locate finds the launch's nth sample. */
+#define AETH_ON_SAMPLES(kernel) \
+    enum { kernel##grid = -1 }; \
+    AETH_INLINE void kernel##locate(lanes *i, const device_launch *launch, i64 sample) \
+    { \
+        i->number = i->first = launch->begin + sample; \
+    }
 
-#define AETH_LAUNCHER(kernel, number, domain, most_blocks) \
+/* <kernel>_thread does one thread's part. If the body stages tiles, threads without a sample must help. */
+#define AETH_BY_THREADS(kernel, has_tiles) \
+    enum { kernel##threads = 1 }; \
+    AETH_INLINE void kernel##thread(AETH_ARGUMENTS(kernel), const device_launch *launch, i64 thread, lanes i) \
+    { \
+        if (has_tiles) \
+            i.active = i.full = thread < launch->count; \
+        else if (thread >= launch->count) \
+            return; \
+        kernel##locate(&i, launch, thread); \
+        kernel##body(args, state, i); \
+    }
+
+#define AETH_RUN_TILE(kernel, tile) kernel##thread(args, state, launch, (i64)(tile)*AETH_BLOCK + threadIdx.x, i)
+
+#define AETH_LAUNCHER(kernel, number, most_blocks) \
     static __global__ void __launch_bounds__(AETH_BLOCK, 1) \
-        kernel##kernel(const __grid_constant__ kernel##args args, const device_launch launch) \
+        kernel##kernel(const __grid_constant__ kernel##args args, const __grid_constant__ device_launch launch) \
     { \
         aeth_fault own = {}; \
-        const lanes i = {true, true, false, false, 0, &own, NULL, launch.tallies, NULL}; \
+        lanes i = {}; \
+        i.active = i.full = true; \
+        i.fault = &own; \
+        i.tallies = launch.tallies; \
         kernel##state state; \
         kernel##begin(&args, &state, i); \
         kernel##tiles(&args, &state, &launch, i); \
         kernel##end(&args, &state, i); \
+        if (own.underflowed) \
+            *(volatile int32_t *)&launch.fault->underflowed = 1; \
         if (own.ticket) \
             publish_fault(launch.fault, own, launch.ticket, number); \
     } \
     static int kernel##entry(const aeth_launch_info *from, const void *args) \
     { \
-        device_launch launch = {from->counts[domain], from->fault, from->ticket, from->tallies}; \
+        device_launch launch = {(from->end - from->begin) * kernel##threads, from->fault, from->ticket, from->tallies, from->begin, from->box, {}}; \
+        if (kernel##grid >= 0) \
+            launch.grid = *(from->grids + kernel##grid); \
         const i64 tiles = (launch.count - 1) / AETH_BLOCK + 1; \
         void *arguments[] = {(void *)args, &launch}; \
         return (int)cudaLaunchKernel(kernel##kernel, \
@@ -96,20 +125,19 @@ AETH_INLINE void publish_fault(aeth_fault *shared, aeth_fault own, u64 ticket, i
                                      dim3(AETH_BLOCK), arguments, 0, (cudaStream_t)from->stream); \
     }
 
-#define AETH_KERNEL(kernel, number, domain) \
+#define AETH_KERNEL(kernel, number) \
     AETH_INLINE void kernel##tiles(AETH_ARGUMENTS(kernel), const device_launch *launch, lanes i) \
     { \
         AETH_RUN_TILE(kernel, blockIdx.x); \
     } \
-    AETH_LAUNCHER(kernel, number, domain, INT32_MAX)
+    AETH_LAUNCHER(kernel, number, INT32_MAX)
 
-#define AETH_STATEFUL_KERNEL(kernel, number, domain) \
+#define AETH_STATEFUL_KERNEL(kernel, number) \
     AETH_INLINE void kernel##tiles(AETH_ARGUMENTS(kernel), const device_launch *launch, lanes i) \
     { \
-        for (i64 tile = blockIdx.x; tile < tile_count(launch->count); tile += gridDim.x) { \
+        for (i64 tile = blockIdx.x; tile < tile_count(launch->count); tile += gridDim.x) \
             AETH_RUN_TILE(kernel, tile); \
-        } \
     } \
-    AETH_LAUNCHER(kernel, number, domain, AETH_RESIDENT_BLOCKS)
+    AETH_LAUNCHER(kernel, number, AETH_RESIDENT_BLOCKS)
 
 #endif

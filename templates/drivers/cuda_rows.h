@@ -17,10 +17,10 @@
  * and undoes them. No other thread can see the sample meanwhile. */
 #define AETH_SAVE_IF_COUNTING(saved, array, Word, words, i) \
     Word saved[words]; \
-    for (int word = 0; (i).counting && word < (words); word++) \
+    for (int word = 0; (i).counting && (i).active && word < (words); word++) \
     (saved)[word] = *(Word *)address_of(array, word, (i).first, sizeof(Word))
 #define AETH_RESTORE_IF_COUNTING(saved, array, Word, words, i) \
-    for (int word = 0; (i).counting && word < (words); word++) \
+    for (int word = 0; (i).counting && (i).active && word < (words); word++) \
     *(Word *)address_of(array, word, (i).first, sizeof(Word)) = (saved)[word]
 
 AETH_INLINE lanes even_if_counting(lanes i)
@@ -140,7 +140,7 @@ AETH_INLINE i64 take_tile(u64 *ticket)
 }
 
 /* The first `ordered` of the kernel's `sinks` are ordered rows. */
-#define AETH_ORDERED_KERNEL(kernel, number, domain, sinks, ordered) \
+#define AETH_ORDERED_KERNEL(kernel, number, sinks, ordered) \
     AETH_INLINE void kernel##tiles(AETH_ARGUMENTS(kernel), const device_launch *launch, lanes i) \
     { \
         for (i64 tile; (tile = take_tile(launch->tallies + (sinks))) < tile_count(launch->count);) { \
@@ -154,6 +154,6 @@ AETH_INLINE i64 take_tile(u64 *ticket)
             AETH_RUN_TILE(kernel, tile); \
         } \
     } \
-    AETH_LAUNCHER(kernel, number, domain, AETH_RESIDENT_BLOCKS)
+    AETH_LAUNCHER(kernel, number, AETH_RESIDENT_BLOCKS)
 
 #endif

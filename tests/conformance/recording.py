@@ -27,7 +27,7 @@ class Recording:
 
     def size(self, **counts):
         for domain, count in counts.items():
-            self.step("size", domain, count)
+            self.step("size", domain, spell(count))
 
     def reserve(self, **capacities):
         for domain, capacity in capacities.items():

@@ -5,7 +5,7 @@
  * Each line of STEPS is one of these. Values are listed sample by sample.
  *
  *     test NAME                  start again with a new instance
- *     size DOMAIN COUNT
+ *     size DOMAIN COUNT          or a grid's extents, x first
  *     reserve DOMAIN CAPACITY
  *     set PARAM VALUE...
  *     fill MEMBER VALUE...
@@ -152,14 +152,25 @@ static uint64_t rank_of(aeth_scalar scalar, element value)
     return value.u64 & sign ? sign - 1 - (value.u64 ^ sign) : sign + value.u64;
 }
 
+static void resize(replay *r)
+{
+    const int domain = FIND(r, next_word(r), domain, 0);
+    const int rank = r->module->grids ? r->module->grids[domain].rank : 0;
+    int64_t shape[3] = {next_value(r, AETH_I64).i64};
+    for (int axis = 1; axis < rank; axis++)
+        shape[axis] = next_value(r, AETH_I64).i64;
+    must(r, rank ? aeth_resize_grid(r->instance, domain, shape) : aeth_resize(r->instance, domain, shape[0]));
+}
+
 static void set_param(replay *r)
 {
     const int param = FIND(r, next_word(r), param, 0);
     const aeth_type type = r->module->params[param].type;
-    const size_t size = aeth_scalar_size(type.scalar);
+    const aeth_scalar given = type.scalar == AETH_BAND ? AETH_F64 : type.scalar;
+    const size_t size = aeth_scalar_size(given);
     char *values = calloc((size_t)aeth_type_width(type), size);
     for (int k = 0; k < aeth_type_width(type); k++) {
-        const element value = next_value(r, type.scalar);
+        const element value = next_value(r, given);
         memcpy(values + (size_t)k * size, &value, size);
     }
     must(r, aeth_set_param(r->instance, param, values));
@@ -170,10 +181,10 @@ static void fill(replay *r)
 {
     AETH_SCOPED_VIEW(view);
     must(r, aeth_open(r->instance, next_member(r), AETH_HOST_OVERWRITE, &view));
-    const size_t size = aeth_scalar_size(view.type.scalar);
+    const size_t size = aeth_scalar_size(view.scalar);
     for (int64_t sample = 0; sample < view.count; sample++) {
         for (int k = 0; k < view.components; k++) {
-            const element value = next_value(r, view.type.scalar);
+            const element value = next_value(r, view.scalar);
             memcpy(aeth_element(&view, size, sample, k), &value, size);
         }
     }
@@ -185,7 +196,7 @@ static void expect(replay *r)
     const uint64_t ulps = next_value(r, AETH_U64).u64;
     AETH_SCOPED_VIEW(view);
     must(r, aeth_open(r->instance, member, AETH_HOST_READ, &view));
-    const aeth_scalar scalar = view.type.scalar;
+    const aeth_scalar scalar = view.scalar;
     const size_t size = aeth_scalar_size(scalar);
     int wrong = 0;
     for (int64_t sample = 0; sample < view.count; sample++) {
@@ -225,8 +236,7 @@ static void take_step(replay *r)
         snprintf(r->test, sizeof r->test, "%s", next_word(r));
         must(r, aeth_create(r->context, r->module, &r->instance));
     } else if (strcmp(verb, "size") == 0) {
-        const int domain = FIND(r, next_word(r), domain, 0);
-        must(r, aeth_resize(r->instance, domain, next_value(r, AETH_I64).i64));
+        resize(r);
     } else if (strcmp(verb, "reserve") == 0) {
         const int domain = FIND(r, next_word(r), domain, 0);
         must(r, aeth_reserve(r->instance, domain, next_value(r, AETH_I64).i64));

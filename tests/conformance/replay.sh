@@ -21,6 +21,7 @@ build_and_replay() (
         case $target in
         avx2) $c -I"$include" -DAETH_VARIANT -mavx2 -mfma ./*.c -o avx2.o ;;
         avx512) $c -I"$include" -DAETH_VARIANT -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma ./*.c -o avx512.o ;;
+        neon) $c -I"$include" -DAETH_VARIANT ./*.c -o neon.o ;;
         cuda) $NVCC -I"$include" -Xcompiler -fPIC,-Wall,-Wextra,-Werror -c ./*.cu -o cuda.o ;;
         esac
         with="$with -DAETH_WITH_$(echo "$target" | tr '[:lower:]' '[:upper:]')"

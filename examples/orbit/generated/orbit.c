@@ -9,8 +9,9 @@
  *
  * Built plainly, a generated .c holds the module's descriptor and the kernels
  * for the best instruction set that the flags allow. With AETH_VARIANT it holds
- * only those kernels. AETH_WITH_AVX2, AETH_WITH_AVX512 and AETH_WITH_CUDA tell
- * the plain build which other units it is linked with.
+ * only those kernels. AETH_WITH_AVX2, AETH_WITH_AVX512, AETH_WITH_NEON and AETH_WITH_CUDA
+ * tell
+ the plain build which other units it is linked with.
  */
 #ifndef AETH_DRIVERS_CPU_H
 #define AETH_DRIVERS_CPU_H
@@ -54,6 +55,12 @@
 
 #if defined(__CUDACC__)
 /* The device's float primitives are immune by themselves. */
+#elif defined(__clang__) && defined(__aarch64__) && __clang_major__ < 16
+/* It has no float_control. */
+#pragma clang fp contract(off) reassociate(off)
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__
+#error "On AArch64, Aether kernels need clang 16 to withstand -ffast-math: add -fno-fast-math"
+#endif
 #elif defined(__clang__)
 #pragma float_control(precise, on)
 #pragma clang fp contract(off)
@@ -127,17 +134,22 @@ typedef uint64_t u64;
     X(i64, 64, f32, 32) X(u64, 64, f32, 32) X(i32, 32, f32, 32) X(u32, 32, f32, 32)
 /* clang-format on */
 
+/* The asm constraint for a float or a vector that is read and written. */
+#if defined(__x86_64__)
+#define AETH_IN_VECTOR_REGISTER "+v"
+#elif defined(__aarch64__)
+#define AETH_IN_VECTOR_REGISTER "+w"
+#else
+#define AETH_IN_VECTOR_REGISTER "+m"
+#endif
+
 /* Hides a product from the optimiser: clang's -ffp-contract=fast ignores the
  * pragmas, and gcc's pragma does not survive inlining into another LTO unit.
  * Generated code is never inlined into one, and is faster without. */
 #if defined(AETH_GENERATED) && !defined(__clang__)
 #define AETH_KEEP_ROUNDED(value) (void)0
-#elif defined(__x86_64__)
-#define AETH_KEEP_ROUNDED(value) __asm__("" : "+v"(value))
-#elif defined(__aarch64__)
-#define AETH_KEEP_ROUNDED(value) __asm__("" : "+w"(value))
 #else
-#define AETH_KEEP_ROUNDED(value) __asm__("" : "+m"(value))
+#define AETH_KEEP_ROUNDED(value) __asm__("" : AETH_IN_VECTOR_REGISTER(value))
 #endif
 
 /* Clang marks calls, selects and negations as fast-math in spite of the pragmas,
@@ -257,7 +269,15 @@ AETH_EACH_FLOAT(AETH_SCALAR_FLOAT)
     AETH_DEFINE_2(T, mod_##T, T, b ? sub_##T(a, mul_##T(div_##T(a, b), b)) : 0)
 AETH_EACH_INTEGER(AETH_SCALAR_INTEGER)
 
-#define AETH_SCALAR_CAST(To, ToBits, From, FromBits) AETH_DEFINE_1(To, To##_from_##From, From, (To)a)
+#if defined(__clang__) && defined(__aarch64__) && !defined(__CUDACC__)
+/* In a vector, clang takes a 64-bit integer to f32 by way of f64, so that cast is kept scalar. */
+#define AETH_ROUNDS_TWICE(To, From) ((To)0.5 > 0 && (From)0.5 == 0 && sizeof(To) < sizeof(From))
+#define AETH_CAST(To, From, a) (AETH_ROUNDS_TWICE(To, From) ? (To)rounded_f32((f32)(a)) : (To)(a))
+#else
+#define AETH_CAST(To, From, a) ((To)(a))
+#endif
+#define AETH_SCALAR_CAST(To, ToBits, From, FromBits) \
+    AETH_DEFINE_1(To, To##_from_##From, From, AETH_CAST(To, From, a))
 #define AETH_SCALAR_CASTS(T, B) AETH_CASTS_FROM_INTEGERS(AETH_SCALAR_CAST, T, B)
 AETH_EACH_NUMBER(AETH_SCALAR_CASTS)
 
@@ -271,8 +291,12 @@ AETH_EACH_TRUNCATION(AETH_SCALAR_TRUNCATION)
 #define AETH_TARGET_SINGLE
 #elif defined(__AVX512F__) && defined(__AVX512DQ__) && defined(__AVX512BW__) && defined(__AVX512VL__)
 #define AETH_TARGET_AVX512
+#define AETH_TARGET_X86
 #elif defined(__AVX2__) && defined(__FMA__)
 #define AETH_TARGET_AVX2
+#define AETH_TARGET_X86
+#elif defined(__AARCH64EL__) && defined(__ARM_NEON)
+#define AETH_TARGET_NEON
 #else
 #define AETH_TARGET_SINGLE
 #endif
@@ -409,18 +433,16 @@ AETH_INLINE void finish_writes(void)
 #ifndef AETH_LANES_INTERLEAVE_H
 #define AETH_LANES_INTERLEAVE_H
 
-/* Register operations that AVX2 and AVX-512 spell alike. */
-#ifndef AETH_LANES_X86_H
-#define AETH_LANES_X86_H
-
 /* Native register types: f64r and so on, and halves of the 32-bit ones. */
 #ifndef AETH_LANES_REGISTERS_H
 #define AETH_LANES_REGISTERS_H
 
 #if defined(AETH_TARGET_AVX512)
 #define AETH_REGISTER_BYTES 64
-#else
+#elif defined(AETH_TARGET_AVX2)
 #define AETH_REGISTER_BYTES 32
+#else
+#define AETH_REGISTER_BYTES 16
 #endif
 
 #define AETH_REGISTER(T, B) \
@@ -431,7 +453,7 @@ AETH_EACH_NUMBER(AETH_REGISTER)
 #define AETH_HIDDEN_FLOATS(T, B) \
     AETH_INLINE T##r hidden_##T##r(T##r a) \
     { \
-        AETH_HIDE(u##B##r, "+v", a); \
+        AETH_HIDE(u##B##r, AETH_IN_VECTOR_REGISTER, a); \
         return a; \
     }
 #define AETH_HIDDEN_INTEGERS(T, B) AETH_DEFINE_1(T##r, hidden_##T##r, T##r, a)
@@ -439,6 +461,11 @@ AETH_EACH_FLOAT(AETH_HIDDEN_FLOATS)
 AETH_EACH_INTEGER(AETH_HIDDEN_INTEGERS)
 
 #endif
+
+#if defined(AETH_TARGET_X86)
+/* Register operations that AVX2 and AVX-512 spell alike. */
+#ifndef AETH_LANES_X86_H
+#define AETH_LANES_X86_H
 
 #include <immintrin.h>
 
@@ -510,6 +537,8 @@ AETH_INLINE void finish_writes(void)
 {
     _mm_sfence();
 }
+
+#endif
 
 #endif
 
@@ -616,7 +645,7 @@ AETH_INLINE void write_around_register(void *to, u64r value)
 
 #endif
 
-#else
+#elif defined(AETH_TARGET_AVX2)
 /* What AVX2 registers need beyond C's vector operators. */
 #ifndef AETH_LANES_AVX2_H
 #define AETH_LANES_AVX2_H
@@ -710,9 +739,156 @@ AETH_INLINE void write_around_register(void *to, u64r value)
 
 #endif
 
+#else
+/* What AArch64's NEON registers need beyond C's vector operators. */
+#ifndef AETH_LANES_NEON_H
+#define AETH_LANES_NEON_H
+
+#include <arm_neon.h>
+
+/* Each element is all ones or all zeros. */
+typedef i64r mask64r;
+typedef i32r mask32r;
+
+AETH_DEFINE_2(u32r, join_halves, u32h, (u32r)vcombine_u32((uint32x2_t)a, (uint32x2_t)b))
+AETH_DEFINE_1(u32h, low_half, u32r, (u32h)vget_low_u32((uint32x4_t)a))
+AETH_DEFINE_1(u32h, high_half, u32r, (u32h)vget_high_u32((uint32x4_t)a))
+AETH_DEFINE_1(mask64r, low_mask, mask32r, (mask64r)vzip1q_s32((int32x4_t)a, (int32x4_t)a))
+AETH_DEFINE_1(mask64r, high_mask, mask32r, (mask64r)vzip2q_s32((int32x4_t)a, (int32x4_t)a))
+AETH_DEFINE_2(mask32r, join_masks, mask64r, (mask32r)vuzp1q_s32((int32x4_t)a, (int32x4_t)b))
+AETH_DEFINE_1(u64, bits_of_mask64r, mask64r, vaddvq_u64((uint64x2_t)(a & (mask64r){1, 2})))
+AETH_DEFINE_1(u64, bits_of_mask32r, mask32r, vaddvq_u32((uint32x4_t)(a & (mask32r){1, 2, 4, 8})))
+
+/* There are no masked moves, so a partial register goes element by element. */
+#define AETH_EACH_ELEMENT(B) _Pragma("GCC unroll 4") for (size_t k = 0; k < 128 / (B); k++)
+#define AETH_NEON_WIDTH(B) \
+    typedef u##B u##B##_element __attribute__((aligned(1), may_alias)); \
+    AETH_DEFINE_1(mask##B##r, splat_mask##B##r, bool, (mask##B##r){0} - (i##B)a) \
+    AETH_DEFINE_1(bool, any_mask##B##r, mask##B##r, vmaxvq_u32((uint32x4_t)a) != 0) \
+    AETH_DEFINE_1(mask##B##r, not_mask##B##r, mask##B##r, ~a) \
+    AETH_INLINE void write_packed_##B##r(void *to, u##B##r value, mask##B##r mask) \
+    { \
+        u##B##_element *next = (u##B##_element *)to; \
+        AETH_EACH_ELEMENT(B) *next = value[k], next -= mask[k]; \
+    } \
+    AETH_INLINE u##B##r read_##B##r(const void *from, mask##B##r mask, bool full) \
+    { \
+        u##B##r value = {0}; \
+        if (AETH_RARELY(!full)) \
+            AETH_EACH_ELEMENT(B) value[k] = mask[k] ? ((const u##B##_element *)from)[k] : 0; \
+        else \
+            memcpy(&value, from, sizeof value); \
+        return value; \
+    } \
+    AETH_INLINE void write_##B##r(void *to, u##B##r value, mask##B##r mask, bool full) \
+    { \
+        if (AETH_RARELY(!full)) \
+            AETH_EACH_ELEMENT(B) mask[k] ? (void)(((u##B##_element *)to)[k] = value[k]) : (void)0; \
+        else \
+            memcpy(to, &value, sizeof value); \
+    }
+AETH_NEON_WIDTH(64)
+AETH_NEON_WIDTH(32)
+
+#define AETH_NEON_NUMBER(T, B) \
+    AETH_DEFINE_2(mask##B##r, eq_##T##r, T##r, (mask##B##r)(hidden_##T##r(a) == hidden_##T##r(b))) \
+    AETH_DEFINE_2(mask##B##r, lt_##T##r, T##r, (mask##B##r)(hidden_##T##r(a) < hidden_##T##r(b))) \
+    AETH_DEFINE_2(mask##B##r, le_##T##r, T##r, (mask##B##r)(hidden_##T##r(a) <= hidden_##T##r(b))) \
+    AETH_INLINE T##r select_##T##r(mask##B##r mask, T##r yes, T##r no) \
+    { \
+        return (T##r)vbslq_u8((uint8x16_t)mask, (uint8x16_t)yes, (uint8x16_t)no); \
+    }
+AETH_EACH_NUMBER(AETH_NEON_NUMBER)
+
+/* Clang would apply its fast-math flags to these intrinsics, in spite of the pragmas. */
+#if defined(__clang__)
+#define AETH_NEON_ROUNDED_ONCE(T, shape) \
+    AETH_INLINE T##r sqrt_##T##r(T##r a) \
+    { \
+        __asm__("fsqrt %0." shape ", %1." shape : "=w"(a) : "w"(a)); \
+        return a; \
+    } \
+    AETH_INLINE T##r fma_##T##r(T##r a, T##r b, T##r c) \
+    { \
+        __asm__("fmla %0." shape ", %1." shape ", %2." shape : "+w"(c) : "w"(a), "w"(b)); \
+        return c; \
+    } \
+    AETH_INLINE T##r fnma_##T##r(T##r a, T##r b, T##r c) \
+    { \
+        __asm__("fmls %0." shape ", %1." shape ", %2." shape : "+w"(c) : "w"(a), "w"(b)); \
+        return c; \
+    }
+#else
+#define AETH_NEON_ROUNDED_ONCE(T, shape) \
+    AETH_DEFINE_1(T##r, sqrt_##T##r, T##r, vsqrtq_##T(a)) \
+    AETH_DEFINE_3(T##r, fma_##T##r, T##r, vfmaq_##T(c, a, b)) \
+    AETH_DEFINE_3(T##r, fnma_##T##r, T##r, vfmsq_##T(c, a, b))
+#endif
+
+/* The minimum and maximum instructions treat NaNs and zeros in their own way. */
+#define AETH_NEON_FLOAT(T, shape) \
+    AETH_NEON_ROUNDED_ONCE(T, shape) \
+    AETH_DEFINE_3(T##r, fms_##T##r, T##r, fma_##T##r(a, b, hidden_##T##r(-hidden_##T##r(c)))) \
+    AETH_DEFINE_2(T##r, lesser_##T##r, T##r, select_##T##r(lt_##T##r(a, b), a, b)) \
+    AETH_DEFINE_2(T##r, greater_##T##r, T##r, select_##T##r(lt_##T##r(b, a), a, b))
+AETH_NEON_FLOAT(f64, "2d")
+AETH_NEON_FLOAT(f32, "4s")
+
+/* The instructions read one signed byte of the count, so oversized counts need a test. */
+#define AETH_NEON_SHIFTS(B) \
+    AETH_DEFINE_2(u##B##r, shl_u##B##r, u##B##r, (a << b % (B) & (u##B##r)(b < (B)))) \
+    AETH_DEFINE_2(u##B##r, shr_u##B##r, u##B##r, (a >> b % (B) & (u##B##r)(b < (B)))) \
+    AETH_DEFINE_2(i##B##r, shl_i##B##r, i##B##r, (i##B##r)shl_u##B##r((u##B##r)a, (u##B##r)b)) \
+    AETH_DEFINE_2(i##B##r, shr_i##B##r, i##B##r, a >> ((b | (i##B##r)((u##B##r)b >= (B))) & ((B)-1)))
+AETH_NEON_SHIFTS(64)
+AETH_NEON_SHIFTS(32)
+
+/* Half a register to a whole one. */
+AETH_DEFINE_1(f64r, f64r_from_f32h, f32h, (f64r)vcvt_f64_f32((float32x2_t)a))
+AETH_DEFINE_1(i64r, i64r_from_i32h, i32h, (i64r)vmovl_s32((int32x2_t)a))
+AETH_DEFINE_1(u64r, u64r_from_u32h, u32h, (u64r)vmovl_u32((uint32x2_t)a))
+AETH_DEFINE_1(u64r, u64r_from_i32h, i32h, (u64r)i64r_from_i32h(a))
+AETH_DEFINE_1(i64r, i64r_from_u32h, u32h, (i64r)u64r_from_u32h(a))
+AETH_DEFINE_1(f64r, f64r_from_i32h, i32h, __builtin_convertvector(i64r_from_i32h(a), f64r))
+AETH_DEFINE_1(f64r, f64r_from_u32h, u32h, __builtin_convertvector(u64r_from_u32h(a), f64r))
+AETH_DEFINE_1(i64r, i64r_from_f32h, f32h, __builtin_convertvector(f64r_from_f32h(a), i64r))
+AETH_DEFINE_1(u64r, u64r_from_f32h, f32h, __builtin_convertvector(f64r_from_f32h(a), u64r))
+
+/* a[0], b[0], c[0], d[0], a[1], ... */
+AETH_INLINE void write_interleaved_64r(void *to, u64r a, u64r b, u64r c, u64r d)
+{
+    const u64r rows[] = {{a[0], b[0]}, {c[0], d[0]}, {a[1], b[1]}, {c[1], d[1]}};
+    memcpy(to, rows, sizeof rows);
+}
+
+/* The reverse, from four adjacent elements at each of the places. */
+AETH_INLINE void read_interleaved_64r(u64r parts[4], const f64 *base, const i64 at[])
+{
+#define AETH_TWO_PARTS(lane, part) (uint64x2_t) vld1q_f64(base + at[lane] + (part))
+    parts[0] = (u64r)vzip1q_u64(AETH_TWO_PARTS(0, 0), AETH_TWO_PARTS(1, 0));
+    parts[1] = (u64r)vzip2q_u64(AETH_TWO_PARTS(0, 0), AETH_TWO_PARTS(1, 0));
+    parts[2] = (u64r)vzip1q_u64(AETH_TWO_PARTS(0, 2), AETH_TWO_PARTS(1, 2));
+    parts[3] = (u64r)vzip2q_u64(AETH_TWO_PARTS(0, 2), AETH_TWO_PARTS(1, 2));
+}
+
+/* Plain stores: nothing here bypasses the caches. */
+AETH_INLINE void write_around_register(void *to, u64r value)
+{
+    memcpy(to, &value, sizeof value);
+}
+
+AETH_INLINE void finish_writes(void)
+{
+}
+
+#endif
+
 #endif
 
 #ifndef AETH_WAYS
+#define AETH_WAYS 4
+#elif AETH_WAYS * AETH_REGISTER_BYTES < 64 /* other templates rely on a multiple of eight lanes */
+#undef AETH_WAYS
 #define AETH_WAYS 4
 #endif
 #ifndef AETH_MASK_BITS
@@ -821,15 +997,19 @@ AETH_INLINE u64 lane_bits(boolv a)
         to += __builtin_popcountll(bits_of_mask##B##r(AETH_MASK_##B(mask, w)))
 
 /* Separate loads beat the gather instructions. */
-#define AETH_PICK_4(k) base[at[k]], base[at[(k) + 1]], base[at[(k) + 2]], base[at[(k) + 3]]
+#define AETH_PICK_2(k) base[at[k]], base[at[(k) + 1]]
+#define AETH_PICK_4(k) AETH_PICK_2(k), AETH_PICK_2((k) + 2)
 #define AETH_PICK_8(k) AETH_PICK_4(k), AETH_PICK_4((k) + 4)
 #define AETH_PICK_16(k) AETH_PICK_8(k), AETH_PICK_8((k) + 8)
 #if AETH_REGISTER_BYTES == 64
 #define AETH_PICK_64(w, T) ((T##r){AETH_PICK_8(8 * (w))})
 #define AETH_PICK_32(w, T) ((T##r){AETH_PICK_16(16 * (w))})
-#else
+#elif AETH_REGISTER_BYTES == 32
 #define AETH_PICK_64(w, T) ((T##r){AETH_PICK_4(4 * (w))})
 #define AETH_PICK_32(w, T) ((T##r){AETH_PICK_8(8 * (w))})
+#else
+#define AETH_PICK_64(w, T) ((T##r){AETH_PICK_2(2 * (w))})
+#define AETH_PICK_32(w, T) ((T##r){AETH_PICK_4(4 * (w))})
 #endif
 
 #define AETH_SIMD_NUMBER(T, B) \
@@ -930,12 +1110,17 @@ AETH_EACH_FLOAT(AETH_SIMD_FLOAT)
 AETH_EACH_INTEGER(AETH_SIMD_INTEGER)
 
 #define AETH_HALF(w) ((w) % 2 ? high_half((u32r)a.r[(w) / 2]) : low_half((u32r)a.r[(w) / 2]))
-#define AETH_NARROW(w, To) ((u32h) __builtin_convertvector(a.r[w], To##h))
+#if defined(AETH_ROUNDS_TWICE)
+#define AETH_NARROW(w, To, From) \
+    ((u32h)(To##h){AETH_CAST(To, From, a.r[w][0]), AETH_CAST(To, From, a.r[w][1])})
+#else
+#define AETH_NARROW(w, To, From) ((u32h) __builtin_convertvector(a.r[w], To##h))
+#endif
 #define AETH_CAST_64_64(w, To, From) __builtin_convertvector(a.r[w], To##r)
 #define AETH_CAST_32_32 AETH_CAST_64_64
 #define AETH_CAST_64_32(w, To, From) To##r_from_##From##h((From##h)AETH_HALF(w))
 #define AETH_CAST_32_64(w, To, From) \
-    ((To##r)join_halves(AETH_NARROW(2 * (w), To), AETH_NARROW(2 * (w) + 1, To)))
+    ((To##r)join_halves(AETH_NARROW(2 * (w), To, From), AETH_NARROW(2 * (w) + 1, To, From)))
 #define AETH_SIMD_CONVERSION(name, To, ToBits, From, FromBits) \
     AETH_DEFINE_1(To##v, name, From##v, AETH_BUILD(To, ToBits, AETH_CAST_##ToBits##_##FromBits, To, From))
 #define AETH_SIMD_CAST(To, ToBits, From, FromBits) \
@@ -948,7 +1133,7 @@ AETH_EACH_TRUNCATION(AETH_SIMD_TRUNCATION)
 /* There is no integer division in SIMD, but below 2^52 a quotient of doubles truncates exactly. */
 #define AETH_IS_SMALL_32(T, x) splat_boolv(true)
 #define AETH_IS_SMALL_64(T, x) \
-    and_boolv(splat_boolv(AETH_REGISTER_BYTES == 64), /* AVX2 cannot convert */ \
+    and_boolv(splat_boolv(AETH_REGISTER_BYTES != 32), /* AVX2 cannot convert */ \
               lt_u64v(add_u64v(u64v_from_##T##v(x), splat_u64v((u64)AETH_IS_SIGNED(T) << 51)), \
                       splat_u64v((u64)1 << 52)))
 #define AETH_SIMD_DIVISION(T, B) \
@@ -1062,7 +1247,13 @@ typedef struct {
     bool full;      /* every lane is active */
     bool streaming; /* only if full */
     bool counting;  /* GPU: a trial run that only counts rows, and changes nothing */
+    bool refills;   /* more samples are waiting for lanes */
     i64 first;
+    i64 number;              /* what a fault calls the first lane */
+    const i64v *numbers;     /* or each lane, once they have been moved */
+    i64 cell[3];             /* on a grid, the first lane's */
+    int group;               /* if nonzero, every lane holds sample `first` */
+    i64 rank, *rounds;       /* in a group: the GPU thread's place, and the rounds that the CPU thread has begun */
     aeth_fault *fault;       /* this thread's own; a nonzero ticket marks it as set */
     aeth_sink *const *sinks; /* CPU */
     u64 *tallies, *cursors;  /* GPU: the launch's tallies, and this thread's next row for each sink */
@@ -1071,7 +1262,7 @@ typedef struct {
 /* Macros take a kernel's or module's name with "_" appended, which no macro is called. */
 #define AETH_ARGUMENTS(kernel) \
     AETH_UNUSED const kernel##args *__restrict args, AETH_UNUSED kernel##state *state
-#define AETH_LANES_ARGUMENT AETH_UNUSED const lanes i
+#define AETH_LANES_ARGUMENT AETH_UNUSED lanes i
 #define AETH_LOCALS(kernel) AETH_UNUSED kernel##locals local[1]
 
 /* A thread's state lasts from <kernel>_begin, over many calls of the body, to <kernel>_end. */
@@ -1084,10 +1275,11 @@ typedef struct {
     { \
     }
 
-AETH_INLINE i64v sample_numbers(lanes i)
-{
-    return add_i64v(splat_i64v(i.first), lane_numbers());
-}
+AETH_DEFINE_1(i64v, counting_from, i64, add_i64v(splat_i64v(a), lane_numbers()))
+AETH_DEFINE_1(i64v, sample_numbers, lanes, a.group ? splat_i64v(a.first) : counting_from(a.first))
+
+/* A kernel runs this many lanes of a group at once. */
+#define AETH_STEP_OF(kernel, size) ((size) < kernel##lanes ? (size) : kernel##lanes)
 
 AETH_DEFINE_2(bool, in_range_i64, i64, (u64)a < (u64)b)
 AETH_DEFINE_2(boolv, in_range_i64v, i64v, lt_u64v(u64v_from_i64v(a), u64v_from_i64v(b)))
@@ -1113,21 +1305,22 @@ AETH_INLINE
 #else
 AETH_OUTLINE __attribute__((cold))
 #endif
-void note_faults(aeth_fault *fault, i64 first, int site, const i32 stopped[], const i64 offenders[])
+void note_faults(aeth_fault *fault, int site, const i32 stopped[], const i64 numbers[], const i64 offenders[])
 {
     for (int lane = 0; lane < AETH_LANES; lane++)
         if (stopped[lane])
-            keep_lowest_fault(fault, first + lane, site, offenders[lane]);
+            keep_lowest_fault(fault, numbers[lane], site, offenders[lane]);
 }
 
 AETH_INLINE void fault_where(boolv stopping, int site, i64v offender, lanes i)
 {
     if (AETH_RARELY(any_boolv(stopping)) && !i.counting) {
         i32 stopped[AETH_LANES];
-        i64 offenders[AETH_LANES];
+        i64 numbers[AETH_LANES], offenders[AETH_LANES];
         unpack_mask(stopped, stopping);
         write_i64v(offenders, offender, splat_boolv(true), true);
-        note_faults(i.fault, i.first, site, stopped, offenders);
+        write_i64v(numbers, i.numbers ? *i.numbers : counting_from(i.number), splat_boolv(true), true);
+ note_faults(i.fault, site, stopped, numbers, offenders);
     }
 }
 
@@ -1222,8 +1415,7 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
 
 /* load and store reach the lanes' own samples, and gather any. The _part forms
  * take a component for each lane. overwrite is for members that are not read. */
-#define AETH_OWN(Stored, distance) \
-    ((Stored *)address_of(array, component, add_i64(i.first, distance), sizeof(Stored)))
+#define AETH_FROM(Stored, first) ((Stored *)address_of(array, component, first, sizeof(Stored)))
 #define AETH_ACCESS(T, Stored) \
     AETH_INLINE T element_##T(const void *base, i64 position) \
     { \
@@ -1235,12 +1427,15 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
     } \
     AETH_INLINE T##v load_##T##v(aeth_array array, i64 component, lanes i) \
     { \
-        return read_##T##v(AETH_OWN(Stored, 0), i.active, i.full); \
+        return read_##T##v(AETH_FROM(Stored, i.first), i.active, i.full); \
     } \
-    AETH_INLINE T##v load_near_##T##v(aeth_array array, i64 component, i64 distance, boolv in_range, \
-                                      lanes i) \
+    AETH_INLINE T##v load_beside_##T##v(aeth_array array, i64 component, i64 first, lanes i) \
     { \
-        return read_##T##v(AETH_OWN(Stored, distance), in_range, !any_boolv(not_boolv(in_range))); \
+        return read_##T##v(AETH_FROM(Stored, first), i.active, i.full); \
+    } \
+    AETH_INLINE T##v load_run_##T##v(aeth_array array, i64 component, i64 first, boolv in_range) \
+    { \
+        return read_##T##v(AETH_FROM(Stored, first), in_range, !any_boolv(not_boolv(in_range))); \
     } \
     AETH_INLINE T gather_##T(aeth_array array, i64 component, i64 sample, bool in_range) \
     { \
@@ -1257,24 +1452,24 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
     } \
     AETH_INLINE T##v load_part_##T##v(aeth_array array, i64v component, lanes i) \
     { \
-        return gather_part_##T##v(array, component, sample_numbers(i), i.active); \
+        return gather_part_##T##v(array, component, sample_numbers(i), or_boolv(i.active, splat_boolv(i.group))); \
     } \
     AETH_INLINE void store_##T##v(aeth_array array, i64 component, T##v value, lanes i) \
     { \
         if (!i.counting) \
-            write_##T##v(AETH_OWN(Stored, 0), value, i.active, i.full); \
+            write_##T##v(AETH_FROM(Stored, i.first), value, i.active, i.full); \
     } \
     AETH_INLINE void overwrite_##T##v(aeth_array array, i64 component, T##v value, lanes i) \
     { \
         if (i.streaming) \
-            write_around_##T##v(AETH_OWN(Stored, 0), value); \
+            write_around_##T##v(AETH_FROM(Stored, i.first), value); \
         else \
             store_##T##v(array, component, value, i); \
     } \
     AETH_INLINE void store_where_##T##v(aeth_array array, i64 component, T##v value, boolv mask, lanes i) \
     { \
         if (!i.counting) \
-            write_##T##v(AETH_OWN(Stored, 0), value, mask, !any_boolv(not_boolv(mask))); \
+            write_##T##v(AETH_FROM(Stored, i.first), value, mask, !any_boolv(not_boolv(mask))); \
     } \
     AETH_INLINE void store_part_##T##v(aeth_array array, i64v component, T##v value, boolv mask, lanes i) \
     { \
@@ -1344,6 +1539,29 @@ static inline void aeth_fp_leave(aeth_fp_environment saved)
     __asm__ volatile("ldmxcsr %0" : : "m"(saved) : "memory");
 }
 
+#elif defined(__aarch64__)
+
+typedef struct {
+    unsigned long control, status;
+} aeth_fp_environment;
+
+/* The defaults are all zeros. Writing the control register may stall, so it is done only if needed. */
+static inline aeth_fp_environment aeth_fp_enter(void)
+{
+    aeth_fp_environment saved;
+    __asm__ volatile("mrs %0, fpcr\n\tmrs %1, fpsr" : "=r"(saved.control), "=r"(saved.status) : : "memory");
+    if (saved.control)
+        __asm__ volatile("msr fpcr, xzr" : : : "memory");
+    return saved;
+}
+
+static inline void aeth_fp_leave(aeth_fp_environment saved)
+{
+    if (saved.control)
+        __asm__ volatile("msr fpcr, %0" : : "r"(saved.control) : "memory");
+    __asm__ volatile("msr fpsr, %0" : : "r"(saved.status) : "memory");
+}
+
 #else
 
 #include <fenv.h>
@@ -1366,47 +1584,57 @@ static inline void aeth_fp_leave(aeth_fp_environment saved)
 #endif
 #endif
 
-typedef void range_function(const void *args, const aeth_work *work, bool streaming, aeth_fault *fault);
+typedef void range_function(const aeth_launch_info *launch, const void *args, const aeth_work *work, aeth_fault *fault);
 
-AETH_INLINE lanes full_lanes_at(i64 first, const aeth_work *work, bool streaming, aeth_fault *fault)
+/* The lanes `skipped` samples into a row that starts at i. */
+AETH_INLINE lanes lanes_further(lanes i, i64 skipped)
 {
-    return (lanes){splat_boolv(true), true, streaming, .first = first, .fault = fault, .sinks = work->sinks};
+    i.first += skipped;
+    i.number += skipped;
+    i.cell[0] += skipped;
+    return i;
 }
 
-AETH_INLINE lanes lanes_at(i64 first, const aeth_work *work, bool streaming, aeth_fault *fault)
+AETH_INLINE lanes at_most(i64 count, lanes i)
 {
-    lanes i = full_lanes_at(first, work, streaming, fault);
-    if (work->end - first < AETH_LANES) {
-        i.active = lt_i64v(lane_numbers(), splat_i64v(work->end - first));
+    if (count < AETH_LANES) {
+        i.active = lt_i64v(lane_numbers(), splat_i64v(count));
         i.full = i.streaming = false;
     }
     return i;
 }
 
-AETH_INLINE void ask_to_clear(int sink, boolv mask, lanes i)
+AETH_INLINE void make_request(int sink, boolv mask, lanes i)
 {
     if (any_boolv(mask))
         i.sinks[sink]->count = 1;
 }
 
 AETH_INLINE void run_worker(const aeth_launch_info *launch, const void *args, range_function *range,
-                            int worker, i64 count, aeth_fault *fault)
+                            int worker, aeth_fault *fault)
 {
     aeth_work work = {0};
     if (launch->next_work) {
         while (launch->next_work(launch, worker, &work))
-            range(args, &work, launch->streaming, fault);
+            range(launch, args, &work, fault);
         return;
     }
-    work.begin = worker ? aeth_share_begin(count, worker, launch->threads) : 0;
-    work.end = launch->threads > 1 ? aeth_share_begin(count, worker + 1, launch->threads) : count;
-    range(args, &work, launch->streaming, fault);
+    const i64 count = launch->end - launch->begin;
+    work.begin = launch->begin + (worker ? aeth_share_begin(count, worker, launch->threads) : 0);
+    work.end = launch->begin + (launch->threads > 1 ? aeth_share_begin(count, worker + 1, launch->threads) : count);
+    range(launch, args, &work, fault);
+}
+
+AETH_INLINE void merge_faults(aeth_fault *into, const aeth_fault *own)
+{
+    into->underflowed |= own->underflowed;
+    if (own->ticket)
+        keep_lowest_fault(into, own->sample, own->site, own->value);
 }
 
 /* Calls no omp_ function: with fewer threads than workers, as inside the
  * caller's own parallel region, a thread simply stands in for several. */
-AETH_OUTLINE void run_workers(const aeth_launch_info *launch, const void *args, range_function *range,
-                              i64 count, aeth_fault *fault)
+AETH_OUTLINE void run_workers(const aeth_launch_info *launch, const void *args, range_function *range, aeth_fault *fault)
 {
     const int workers = launch->threads;
 #ifdef _OPENMP
@@ -1415,29 +1643,31 @@ AETH_OUTLINE void run_workers(const aeth_launch_info *launch, const void *args, 
     for (int worker = 0; worker < workers; worker++) {
         aeth_fault own = {0};
         const aeth_fp_environment saved = aeth_fp_enter();
-        run_worker(launch, args, range, worker, count, &own);
+        run_worker(launch, args, range, worker, &own);
         aeth_fp_leave(saved);
-        if (own.ticket) {
+        if (own.ticket || own.underflowed) {
 #ifdef _OPENMP
 #pragma omp critical(aeth_fault)
 #endif
-            keep_lowest_fault(fault, own.sample, own.site, own.value);
+            merge_faults(fault, &own);
         }
     }
 }
 
-AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, range_function *range,
-                              int kernel, i64 count)
+/* A launch may come in parts, which share a ticket. */
+AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, range_function *range, int kernel)
 {
-    aeth_fault fault = {0};
+    aeth_fault fault = {0}, *record = launch->fault;
     if (launch->threads > 1)
-        run_workers(launch, args, range, count, &fault);
+        run_workers(launch, args, range, &fault);
     else
-        run_worker(launch, args, range, 0, count, &fault);
-    if (fault.ticket && !launch->fault->ticket) {
+        run_worker(launch, args, range, 0, &fault);
+    fault.underflowed |= record->underflowed;
+    record->underflowed = fault.underflowed;
+    if (fault.ticket && (!record->ticket || (record->ticket == launch->ticket && fault.sample < record->sample))) {
         fault.ticket = launch->ticket;
         fault.kernel = kernel;
-        *launch->fault = fault;
+        *record = fault;
     }
 }
 
@@ -1445,22 +1675,57 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
     AETH_OUTLINE void kernel##prepare(AETH_UNUSED const aeth_launch_info *launch, \
                                       AETH_UNUSED kernel##args *args)
 
-/* A short body gets a second copy for full vectors, where every mask folds away. */
-#define AETH_KERNEL(kernel, number, domain, is_short) \
-    AETH_OUTLINE void kernel##range(const void *__restrict arguments, const aeth_work *given, \
-                                    bool streaming, aeth_fault *fault) \
+/* A kernel is four macros deep. Each has other forms, in the drivers for grids, groups and refills.
+ * <kernel>_take starts the samples in some lanes, which <kernel>_drain must have finished. */
+#define AETH_TAKER(kernel) AETH_ARGUMENTS(kernel), AETH_UNUSED kernel##window *window
+#define AETH_DIRECT(kernel) \
+    typedef struct { \
+        int count; \
+    } kernel##window; \
+    AETH_INLINE void kernel##take(AETH_TAKER(kernel), lanes i) \
+    { \
+        kernel##body(args, state, i); \
+    } \
+    AETH_INLINE void kernel##drain(AETH_TAKER(kernel)) \
+    { \
+    }
+
+/* <kernel>_row takes adjacent samples. A short body gets a second copy for full vectors, where every mask folds away. */
+#define AETH_BY_LANES(kernel, is_short) \
+    AETH_INLINE void kernel##row(AETH_TAKER(kernel), lanes i, i64 count) \
+    { \
+        i64 done = 0; \
+        for (; AETH_LANES > 1 && (is_short) && done <= count - AETH_LANES; done += AETH_LANES) \
+            kernel##take(args, state, window, lanes_further(i, done)); \
+        for (; done < count; done += AETH_LANES) \
+            kernel##take(args, state, window, at_most(count - done, lanes_further(i, done))); \
+    }
+
+/* <kernel>_rows takes a piece of work. */
+#define AETH_ROWS(kernel) \
+    AETH_INLINE void kernel##rows(AETH_TAKER(kernel), AETH_UNUSED const aeth_launch_info *launch, i64 begin, i64 end, \
+                                  AETH_UNUSED bool in_order, lanes i)
+#define AETH_ON_SAMPLES(kernel) \
+    AETH_ROWS(kernel) \
+    { \
+        kernel##row(args, state, window, lanes_further(i, begin), end - begin); \
+    }
+
+#define AETH_KERNEL(kernel, number, in_order) \
+    AETH_OUTLINE void kernel##range(const aeth_launch_info *launch, const void *__restrict arguments, \
+                                    const aeth_work *work, aeth_fault *fault) \
     { \
         const kernel##args *args = (const kernel##args *)arguments; \
-        const aeth_work work = *given; \
+        i64 rounds = 0; \
+        const lanes i = {splat_boolv(true), true, launch->streaming, .rounds = &rounds, .fault = fault, .sinks = work->sinks}; \
         kernel##state state; \
-        kernel##begin(args, &state, lanes_at(work.begin, &work, false, fault)); \
-        i64 first = work.begin; \
-        for (; AETH_LANES > 1 && (is_short) && first <= work.end - AETH_LANES; first += AETH_LANES) \
-            kernel##body(args, &state, full_lanes_at(first, &work, streaming, fault)); \
-        for (; first < work.end; first += AETH_LANES) \
-            kernel##body(args, &state, lanes_at(first, &work, streaming, fault)); \
-        kernel##end(args, &state, lanes_at(work.begin, &work, false, fault)); \
-        if (streaming) \
+        kernel##window window; \
+        window.count = 0; \
+        kernel##begin(args, &state, i); \
+        kernel##rows(args, &state, &window, launch, work->begin, work->end, in_order, i); \
+        kernel##drain(args, &state, &window); \
+        kernel##end(args, &state, i); \
+        if (i.streaming) \
             finish_writes(); \
     } \
     static int kernel##entry(const aeth_launch_info *launch) \
@@ -1472,7 +1737,7 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
         if (launch->cuda) \
             status = launch->cuda(launch, &args); \
         else \
-            run_on_host(launch, &args, kernel##range, number, launch->counts[domain]); \
+            run_on_host(launch, &args, kernel##range, number); \
         aeth_fp_leave(saved); \
         return status; \
     }
@@ -1481,6 +1746,8 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
 #define AETH_OWN_ENTRIES(module) module##avx512_entries
 #elif defined(AETH_TARGET_AVX2)
 #define AETH_OWN_ENTRIES(module) module##avx2_entries
+#elif defined(AETH_TARGET_NEON)
+#define AETH_OWN_ENTRIES(module) module##neon_entries
 #else
 #define AETH_OWN_ENTRIES(module) module##portable_entries
 #endif
@@ -1500,17 +1767,25 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
 #else
 #define AETH_AVX512_ENTRIES(module) NULL
 #endif
+#if defined(AETH_TARGET_NEON) || defined(AETH_WITH_NEON)
+#define AETH_NEON_ENTRIES(module) module##neon_entries
+#else
+#define AETH_NEON_ENTRIES(module) NULL
+#endif
 #if defined(AETH_WITH_CUDA)
 #define AETH_CUDA_ENTRIES(module) module##cuda_entries
+#define AETH_CUDA_SERVICES(module) (&module##cuda_services)
 #else
 #define AETH_CUDA_ENTRIES(module) NULL
+#define AETH_CUDA_SERVICES(module) NULL
 #endif
 
 #define AETH_DECLARE_ENTRIES(module) \
-    extern aeth_entry *const module##avx2_entries[], *const module##avx512_entries[]; \
-    extern aeth_cuda_entry *const module##cuda_entries[];
+    extern aeth_entry *const module##avx2_entries[], *const module##avx512_entries[], *const module##neon_entries[]; \
+    extern aeth_cuda_entry *const module##cuda_entries[]; \
+    extern const struct aeth_cuda_services module##cuda_services;
 #define AETH_ALL_ENTRIES(module) \
-    {AETH_PORTABLE_ENTRIES(module), AETH_AVX2_ENTRIES(module), AETH_AVX512_ENTRIES(module)}, \
+    {AETH_PORTABLE_ENTRIES(module), AETH_AVX2_ENTRIES(module), AETH_AVX512_ENTRIES(module), AETH_NEON_ENTRIES(module)}, \
         AETH_CUDA_ENTRIES(module)
 
 #endif
@@ -1561,7 +1836,7 @@ AETH_EACH_FLOAT(AETH_TWO_SUM)
 #define AETH_MATH_EXP_H
 
 /* lookup(table, index) reads a constant table of eight floats at the index's low
- * three bits. Eight entries fit in registers on every instruction set. */
+ * three bits. Eight entries are few enough to keep in registers. */
 #ifndef AETH_MATH_LOOKUP_H
 #define AETH_MATH_LOOKUP_H
 
@@ -1584,6 +1859,19 @@ AETH_INLINE f64r lookup_f64r(const f64 table[8], u64r index)
 AETH_INLINE f32r lookup_f32r(const f32 table[8], u32r index)
 {
     return _mm512_permutexvar_ps((__m512i)index, _mm512_broadcast_f32x8(_mm256_loadu_ps(table)));
+}
+#elif defined(AETH_TARGET_NEON)
+/* Two loads, where a table in registers would take four of them. */
+AETH_INLINE f64r lookup_f64r(const f64 table[8], u64r index)
+{
+    return (f64r){table[index[0] & 7], table[index[1] & 7]};
+}
+
+/* The instruction picks bytes, so each index becomes the numbers of four. */
+AETH_INLINE f32r lookup_f32r(const f32 table[8], u32r index)
+{
+    const uint8x16x2_t bytes = {{(uint8x16_t)vld1q_f32(table), (uint8x16_t)vld1q_f32(table + 4)}};
+    return (f32r)vqtbl2q_u8(bytes, (uint8x16_t)((index & 7) * 0x04040404 + 0x03020100));
 }
 #else
 AETH_INLINE f32r lookup_f32r(const f32 table[8], u32r index)
@@ -1879,12 +2167,14 @@ AETH_MATH(AETH_EXP)
  * The two differ in the top exponent bit, which x supplies. */
 #define AETH_RSQRT_CUBE(T, V, U, constant, splat, add, sub, mul, fma, fms, fnma) \
     AETH_DEFINE_1(V, rsqrt_##V, V, div_##V(splat(1), sqrt_##V(a))) \
-    AETH_INLINE V rsqrt_cube_##V(V x) \
+    AETH_INLINE V cube_scale_##V(V x) \
     { \
         const V below_two = bit_and_##V(from_bits_##V(bit_not_##U(bits_##V(x))), splat(2)); \
-        const V scale = bit_or_##V(below_two, constant(CUBE_SCALE)); \
-        return div_##V(scale, mul(mul(x, scale), sqrt_##V(x))); \
-    }
+        return bit_or_##V(below_two, constant(CUBE_SCALE)); \
+    } \
+    /* b is the root of a. */ \
+    AETH_DEFINE_2(V, cube_divisor_##V, V, mul(mul(a, cube_scale_##V(a)), b)) \
+    AETH_DEFINE_1(V, rsqrt_cube_##V, V, div_##V(cube_scale_##V(a), cube_divisor_##V(a, sqrt_##V(a))))
 AETH_MATH(AETH_RSQRT_CUBE)
 
 #endif
@@ -2877,14 +3167,20 @@ AETH_PREPARE(gravity_)
     args->pos_1 = launch->arrays[0];
     args->acc_1 = launch->arrays[5];
 }
-AETH_KERNEL(gravity_, 0, 0, true)
+AETH_DIRECT(gravity_)
+AETH_BY_LANES(gravity_, true)
+AETH_ON_SAMPLES(gravity_)
+AETH_KERNEL(gravity_, 0, false)
 
 AETH_PREPARE(zonal_)
 {
     args->pos_1 = launch->arrays[0];
     args->acc_1 = launch->arrays[5];
 }
-AETH_KERNEL(zonal_, 1, 0, true)
+AETH_DIRECT(zonal_)
+AETH_BY_LANES(zonal_, true)
+AETH_ON_SAMPLES(zonal_)
+AETH_KERNEL(zonal_, 1, false)
 
 AETH_PREPARE(atmosphere_)
 {
@@ -2893,7 +3189,10 @@ AETH_PREPARE(atmosphere_)
     args->bc_1 = launch->arrays[2];
     args->acc_1 = launch->arrays[5];
 }
-AETH_KERNEL(atmosphere_, 2, 0, true)
+AETH_DIRECT(atmosphere_)
+AETH_BY_LANES(atmosphere_, true)
+AETH_ON_SAMPLES(atmosphere_)
+AETH_KERNEL(atmosphere_, 2, false)
 
 AETH_PREPARE(solar_)
 {
@@ -2908,7 +3207,10 @@ AETH_PREPARE(solar_)
     args->t_4 = mul_f64(t_2, args->sun_y_1);
     args->t_5 = mul_f64(t_2, args->sun_z_1);
 }
-AETH_KERNEL(solar_, 3, 0, true)
+AETH_DIRECT(solar_)
+AETH_BY_LANES(solar_, true)
+AETH_ON_SAMPLES(solar_)
+AETH_KERNEL(solar_, 3, false)
 
 AETH_PREPARE(lunar_)
 {
@@ -2923,7 +3225,10 @@ AETH_PREPARE(lunar_)
     args->t_4 = mul_f64(t_2, args->moon_y_1);
     args->t_5 = mul_f64(t_2, args->moon_z_1);
 }
-AETH_KERNEL(lunar_, 4, 0, true)
+AETH_DIRECT(lunar_)
+AETH_BY_LANES(lunar_, true)
+AETH_ON_SAMPLES(lunar_)
+AETH_KERNEL(lunar_, 4, false)
 
 AETH_PREPARE(light_)
 {
@@ -2939,7 +3244,10 @@ AETH_PREPARE(light_)
     args->t_4 = div_f64(args->sun_y_1, t_2);
     args->t_5 = div_f64(args->sun_z_1, t_2);
 }
-AETH_KERNEL(light_, 5, 0, true)
+AETH_DIRECT(light_)
+AETH_BY_LANES(light_, true)
+AETH_ON_SAMPLES(light_)
+AETH_KERNEL(light_, 5, false)
 
 AETH_PREPARE(forces_)
 {
@@ -2970,7 +3278,10 @@ AETH_PREPARE(forces_)
     args->t_15 = div_f64(args->sun_z_1, t_12);
     args->acc_1 = launch->arrays[5];
 }
-AETH_KERNEL(forces_, 6, 0, true)
+AETH_DIRECT(forces_)
+AETH_BY_LANES(forces_, true)
+AETH_ON_SAMPLES(forces_)
+AETH_KERNEL(forces_, 6, false)
 
 AETH_PREPARE(evaluate_)
 {
@@ -3001,7 +3312,10 @@ AETH_PREPARE(evaluate_)
     args->t_15 = div_f64(args->sun_z_1, t_12);
     args->total_1 = launch->arrays[4];
 }
-AETH_KERNEL(evaluate_, 7, 0, true)
+AETH_DIRECT(evaluate_)
+AETH_BY_LANES(evaluate_, true)
+AETH_ON_SAMPLES(evaluate_)
+AETH_KERNEL(evaluate_, 7, false)
 
 AETH_PREPARE(propagate_)
 {
@@ -3035,7 +3349,10 @@ AETH_PREPARE(propagate_)
     args->t_16 = mul_f64(args->dt_1, 0.5);
     args->t_17 = div_f64(args->dt_1, 6.0);
 }
-AETH_KERNEL(propagate_, 8, 0, false)
+AETH_DIRECT(propagate_)
+AETH_BY_LANES(propagate_, false)
+AETH_ON_SAMPLES(propagate_)
+AETH_KERNEL(propagate_, 8, false)
 
 aeth_entry *const AETH_OWN_ENTRIES(orbit_)[] = {
     gravity_entry,
@@ -3088,7 +3405,8 @@ const aeth_module orbit_module = {
             NULL, 0,
             120, 68,
             NULL, 0,
-            NULL, 0, 1, false, false,
+            NULL, 0,
+            1, false, false,
         },
         {
             "zonal", 0,
@@ -3101,7 +3419,8 @@ const aeth_module orbit_module = {
             NULL, 0,
             120, 76,
             NULL, 0,
-            NULL, 0, 1, false, false,
+            NULL, 0,
+            1, false, false,
         },
         {
             "atmosphere", 0,
@@ -3116,7 +3435,8 @@ const aeth_module orbit_module = {
             NULL, 0,
             152, 102,
             NULL, 0,
-            NULL, 0, 1, false, false,
+            NULL, 0,
+            1, false, false,
         },
         {
             "solar", 0,
@@ -3132,7 +3452,8 @@ const aeth_module orbit_module = {
             NULL, 0,
             120, 77,
             NULL, 0,
-            NULL, 0, 1, false, false,
+            NULL, 0,
+            1, false, false,
         },
         {
             "lunar", 0,
@@ -3148,7 +3469,8 @@ const aeth_module orbit_module = {
             NULL, 0,
             120, 77,
             NULL, 0,
-            NULL, 0, 1, false, false,
+            NULL, 0,
+            1, false, false,
         },
         {
             "light", 0,
@@ -3165,7 +3487,8 @@ const aeth_module orbit_module = {
             NULL, 0,
             128, 90,
             NULL, 0,
-            NULL, 0, 1, false, false,
+            NULL, 0,
+            1, false, false,
         },
         {
             "forces", 0,
@@ -3185,7 +3508,8 @@ const aeth_module orbit_module = {
             NULL, 0,
             112, 312,
             NULL, 0,
-            NULL, 0, 1, false, false,
+            NULL, 0,
+            1, false, false,
         },
         {
             "evaluate", 0,
@@ -3205,7 +3529,8 @@ const aeth_module orbit_module = {
             NULL, 0,
             88, 210,
             NULL, 0,
-            NULL, 0, 1, false, false,
+            NULL, 0,
+            1, false, false,
         },
         {
             "propagate", 0,
@@ -3226,12 +3551,15 @@ const aeth_module orbit_module = {
             NULL, 0,
             112, 83017,
             NULL, 0,
-            NULL, 0, 1, false, false,
+            NULL, 0,
+            1, false, false,
         },
     },
     9,
     AETH_ALL_ENTRIES(orbit_),
     false,
-    NULL, NULL, 0, NULL,
+    NULL,
+    NULL, 0,
+    NULL,
 };
 #endif

@@ -44,6 +44,12 @@
 
 #if defined(__CUDACC__)
 /* The device's float primitives are immune by themselves. */
+#elif defined(__clang__) && defined(__aarch64__) && __clang_major__ < 16
+/* It has no float_control. */
+#pragma clang fp contract(off) reassociate(off)
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__
+#error "On AArch64, Aether kernels need clang 16 to withstand -ffast-math: add -fno-fast-math"
+#endif
 #elif defined(__clang__)
 #pragma float_control(precise, on)
 #pragma clang fp contract(off)
@@ -117,17 +123,22 @@ typedef uint64_t u64;
     X(i64, 64, f32, 32) X(u64, 64, f32, 32) X(i32, 32, f32, 32) X(u32, 32, f32, 32)
 /* clang-format on */
 
+/* The asm constraint for a float or a vector that is read and written. */
+#if defined(__x86_64__)
+#define AETH_IN_VECTOR_REGISTER "+v"
+#elif defined(__aarch64__)
+#define AETH_IN_VECTOR_REGISTER "+w"
+#else
+#define AETH_IN_VECTOR_REGISTER "+m"
+#endif
+
 /* Hides a product from the optimiser: clang's -ffp-contract=fast ignores the
  * pragmas, and gcc's pragma does not survive inlining into another LTO unit.
  * Generated code is never inlined into one, and is faster without. */
 #if defined(AETH_GENERATED) && !defined(__clang__)
 #define AETH_KEEP_ROUNDED(value) (void)0
-#elif defined(__x86_64__)
-#define AETH_KEEP_ROUNDED(value) __asm__("" : "+v"(value))
-#elif defined(__aarch64__)
-#define AETH_KEEP_ROUNDED(value) __asm__("" : "+w"(value))
 #else
-#define AETH_KEEP_ROUNDED(value) __asm__("" : "+m"(value))
+#define AETH_KEEP_ROUNDED(value) __asm__("" : AETH_IN_VECTOR_REGISTER(value))
 #endif
 
 /* Clang marks calls, selects and negations as fast-math in spite of the pragmas,
@@ -292,7 +303,15 @@ AETH_EACH_FLOAT(AETH_SCALAR_FLOAT)
     AETH_DEFINE_2(T, mod_##T, T, b ? sub_##T(a, mul_##T(div_##T(a, b), b)) : 0)
 AETH_EACH_INTEGER(AETH_SCALAR_INTEGER)
 
-#define AETH_SCALAR_CAST(To, ToBits, From, FromBits) AETH_DEFINE_1(To, To##_from_##From, From, (To)a)
+#if defined(__clang__) && defined(__aarch64__) && !defined(__CUDACC__)
+/* In a vector, clang takes a 64-bit integer to f32 by way of f64, so that cast is kept scalar. */
+#define AETH_ROUNDS_TWICE(To, From) ((To)0.5 > 0 && (From)0.5 == 0 && sizeof(To) < sizeof(From))
+#define AETH_CAST(To, From, a) (AETH_ROUNDS_TWICE(To, From) ? (To)rounded_f32((f32)(a)) : (To)(a))
+#else
+#define AETH_CAST(To, From, a) ((To)(a))
+#endif
+#define AETH_SCALAR_CAST(To, ToBits, From, FromBits) \
+    AETH_DEFINE_1(To, To##_from_##From, From, AETH_CAST(To, From, a))
 #define AETH_SCALAR_CASTS(T, B) AETH_CASTS_FROM_INTEGERS(AETH_SCALAR_CAST, T, B)
 AETH_EACH_NUMBER(AETH_SCALAR_CASTS)
 
@@ -306,8 +325,12 @@ AETH_EACH_TRUNCATION(AETH_SCALAR_TRUNCATION)
 #define AETH_TARGET_SINGLE
 #elif defined(__AVX512F__) && defined(__AVX512DQ__) && defined(__AVX512BW__) && defined(__AVX512VL__)
 #define AETH_TARGET_AVX512
+#define AETH_TARGET_X86
 #elif defined(__AVX2__) && defined(__FMA__)
 #define AETH_TARGET_AVX2
+#define AETH_TARGET_X86
+#elif defined(__AARCH64EL__) && defined(__ARM_NEON)
+#define AETH_TARGET_NEON
 #else
 #define AETH_TARGET_SINGLE
 #endif
@@ -496,7 +519,13 @@ typedef struct {
     bool full;      /* every lane is active */
     bool streaming; /* only if full */
     bool counting;  /* GPU: a trial run that only counts rows, and changes nothing */
+    bool refills;   /* more samples are waiting for lanes */
     i64 first;
+    i64 number;              /* what a fault calls the first lane */
+    const i64v *numbers;     /* or each lane, once they have been moved */
+    i64 cell[3];             /* on a grid, the first lane's */
+    int group;               /* if nonzero, every lane holds sample `first` */
+    i64 rank, *rounds;       /* in a group: the GPU thread's place, and the rounds that the CPU thread has begun */
     aeth_fault *fault;       /* this thread's own; a nonzero ticket marks it as set */
     aeth_sink *const *sinks; /* CPU */
     u64 *tallies, *cursors;  /* GPU: the launch's tallies, and this thread's next row for each sink */
@@ -505,7 +534,7 @@ typedef struct {
 /* Macros take a kernel's or module's name with "_" appended, which no macro is called. */
 #define AETH_ARGUMENTS(kernel) \
     AETH_UNUSED const kernel##args *__restrict args, AETH_UNUSED kernel##state *state
-#define AETH_LANES_ARGUMENT AETH_UNUSED const lanes i
+#define AETH_LANES_ARGUMENT AETH_UNUSED lanes i
 #define AETH_LOCALS(kernel) AETH_UNUSED kernel##locals local[1]
 
 /* A thread's state lasts from <kernel>_begin, over many calls of the body, to <kernel>_end. */
@@ -518,10 +547,11 @@ typedef struct {
     { \
     }
 
-AETH_INLINE i64v sample_numbers(lanes i)
-{
-    return add_i64v(splat_i64v(i.first), lane_numbers());
-}
+AETH_DEFINE_1(i64v, counting_from, i64, add_i64v(splat_i64v(a), lane_numbers()))
+AETH_DEFINE_1(i64v, sample_numbers, lanes, a.group ? splat_i64v(a.first) : counting_from(a.first))
+
+/* A kernel runs this many lanes of a group at once. */
+#define AETH_STEP_OF(kernel, size) ((size) < kernel##lanes ? (size) : kernel##lanes)
 
 AETH_DEFINE_2(bool, in_range_i64, i64, (u64)a < (u64)b)
 AETH_DEFINE_2(boolv, in_range_i64v, i64v, lt_u64v(u64v_from_i64v(a), u64v_from_i64v(b)))
@@ -547,21 +577,22 @@ AETH_INLINE
 #else
 AETH_OUTLINE __attribute__((cold))
 #endif
-void note_faults(aeth_fault *fault, i64 first, int site, const i32 stopped[], const i64 offenders[])
+void note_faults(aeth_fault *fault, int site, const i32 stopped[], const i64 numbers[], const i64 offenders[])
 {
     for (int lane = 0; lane < AETH_LANES; lane++)
         if (stopped[lane])
-            keep_lowest_fault(fault, first + lane, site, offenders[lane]);
+            keep_lowest_fault(fault, numbers[lane], site, offenders[lane]);
 }
 
 AETH_INLINE void fault_where(boolv stopping, int site, i64v offender, lanes i)
 {
     if (AETH_RARELY(any_boolv(stopping)) && !i.counting) {
         i32 stopped[AETH_LANES];
-        i64 offenders[AETH_LANES];
+        i64 numbers[AETH_LANES], offenders[AETH_LANES];
         unpack_mask(stopped, stopping);
         write_i64v(offenders, offender, splat_boolv(true), true);
-        note_faults(i.fault, i.first, site, stopped, offenders);
+        write_i64v(numbers, i.numbers ? *i.numbers : counting_from(i.number), splat_boolv(true), true);
+ note_faults(i.fault, site, stopped, numbers, offenders);
     }
 }
 
@@ -656,8 +687,7 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
 
 /* load and store reach the lanes' own samples, and gather any. The _part forms
  * take a component for each lane. overwrite is for members that are not read. */
-#define AETH_OWN(Stored, distance) \
-    ((Stored *)address_of(array, component, add_i64(i.first, distance), sizeof(Stored)))
+#define AETH_FROM(Stored, first) ((Stored *)address_of(array, component, first, sizeof(Stored)))
 #define AETH_ACCESS(T, Stored) \
     AETH_INLINE T element_##T(const void *base, i64 position) \
     { \
@@ -669,12 +699,15 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
     } \
     AETH_INLINE T##v load_##T##v(aeth_array array, i64 component, lanes i) \
     { \
-        return read_##T##v(AETH_OWN(Stored, 0), i.active, i.full); \
+        return read_##T##v(AETH_FROM(Stored, i.first), i.active, i.full); \
     } \
-    AETH_INLINE T##v load_near_##T##v(aeth_array array, i64 component, i64 distance, boolv in_range, \
-                                      lanes i) \
+    AETH_INLINE T##v load_beside_##T##v(aeth_array array, i64 component, i64 first, lanes i) \
     { \
-        return read_##T##v(AETH_OWN(Stored, distance), in_range, !any_boolv(not_boolv(in_range))); \
+        return read_##T##v(AETH_FROM(Stored, first), i.active, i.full); \
+    } \
+    AETH_INLINE T##v load_run_##T##v(aeth_array array, i64 component, i64 first, boolv in_range) \
+    { \
+        return read_##T##v(AETH_FROM(Stored, first), in_range, !any_boolv(not_boolv(in_range))); \
     } \
     AETH_INLINE T gather_##T(aeth_array array, i64 component, i64 sample, bool in_range) \
     { \
@@ -691,24 +724,24 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
     } \
     AETH_INLINE T##v load_part_##T##v(aeth_array array, i64v component, lanes i) \
     { \
-        return gather_part_##T##v(array, component, sample_numbers(i), i.active); \
+        return gather_part_##T##v(array, component, sample_numbers(i), or_boolv(i.active, splat_boolv(i.group))); \
     } \
     AETH_INLINE void store_##T##v(aeth_array array, i64 component, T##v value, lanes i) \
     { \
         if (!i.counting) \
-            write_##T##v(AETH_OWN(Stored, 0), value, i.active, i.full); \
+            write_##T##v(AETH_FROM(Stored, i.first), value, i.active, i.full); \
     } \
     AETH_INLINE void overwrite_##T##v(aeth_array array, i64 component, T##v value, lanes i) \
     { \
         if (i.streaming) \
-            write_around_##T##v(AETH_OWN(Stored, 0), value); \
+            write_around_##T##v(AETH_FROM(Stored, i.first), value); \
         else \
             store_##T##v(array, component, value, i); \
     } \
     AETH_INLINE void store_where_##T##v(aeth_array array, i64 component, T##v value, boolv mask, lanes i) \
     { \
         if (!i.counting) \
-            write_##T##v(AETH_OWN(Stored, 0), value, mask, !any_boolv(not_boolv(mask))); \
+            write_##T##v(AETH_FROM(Stored, i.first), value, mask, !any_boolv(not_boolv(mask))); \
     } \
     AETH_INLINE void store_part_##T##v(aeth_array array, i64v component, T##v value, boolv mask, lanes i) \
     { \
@@ -760,10 +793,13 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
 #define AETH_RESIDENT_BLOCKS 1024
 
 typedef struct {
-    i64 count;
+    i64 count; /* of threads */
     aeth_fault *fault;
     u64 ticket;
     u64 *tallies;
+    i64 begin;
+    aeth_box box;
+    aeth_grid grid;
 } device_launch;
 
 AETH_INLINE i64 tile_count(i64 samples)
@@ -781,7 +817,7 @@ AETH_INLINE void set_tally(u64 *tally, u64 value)
     *(volatile u64 *)tally = value;
 }
 
-AETH_INLINE void ask_to_clear(int sink, bool mask, lanes i)
+AETH_INLINE void make_request(int sink, bool mask, lanes i)
 {
     if (mask && !i.counting)
         set_tally(&i.tallies[sink], 1);
@@ -816,27 +852,53 @@ AETH_INLINE void publish_fault(aeth_fault *shared, aeth_fault own, u64 ticket, i
     }
 }
 
-#define AETH_RUN_TILE(kernel, tile) \
-    i.first = (i64)(tile)*AETH_BLOCK + threadIdx.x; \
-    if (i.first < launch->count) \
-    kernel##body(args, state, i)
+/* A kernel is three macros deep. Each has other forms, in the drivers for grids, groups, rows and refills.
+ * <kernel>_locate finds the launch's nth sample. */
+#define AETH_ON_SAMPLES(kernel) \
+    enum { kernel##grid = -1 }; \
+    AETH_INLINE void kernel##locate(lanes *i, const device_launch *launch, i64 sample) \
+    { \
+        i->number = i->first = launch->begin + sample; \
+    }
 
-#define AETH_LAUNCHER(kernel, number, domain, most_blocks) \
+/* <kernel>_thread does one thread's part. If the body stages tiles, threads without a sample must help. */
+#define AETH_BY_THREADS(kernel, has_tiles) \
+    enum { kernel##threads = 1 }; \
+    AETH_INLINE void kernel##thread(AETH_ARGUMENTS(kernel), const device_launch *launch, i64 thread, lanes i) \
+    { \
+        if (has_tiles) \
+            i.active = i.full = thread < launch->count; \
+        else if (thread >= launch->count) \
+            return; \
+        kernel##locate(&i, launch, thread); \
+        kernel##body(args, state, i); \
+    }
+
+#define AETH_RUN_TILE(kernel, tile) kernel##thread(args, state, launch, (i64)(tile)*AETH_BLOCK + threadIdx.x, i)
+
+#define AETH_LAUNCHER(kernel, number, most_blocks) \
     static __global__ void __launch_bounds__(AETH_BLOCK, 1) \
-        kernel##kernel(const __grid_constant__ kernel##args args, const device_launch launch) \
+        kernel##kernel(const __grid_constant__ kernel##args args, const __grid_constant__ device_launch launch) \
     { \
         aeth_fault own = {}; \
-        const lanes i = {true, true, false, false, 0, &own, NULL, launch.tallies, NULL}; \
+        lanes i = {}; \
+        i.active = i.full = true; \
+        i.fault = &own; \
+        i.tallies = launch.tallies; \
         kernel##state state; \
         kernel##begin(&args, &state, i); \
         kernel##tiles(&args, &state, &launch, i); \
         kernel##end(&args, &state, i); \
+        if (own.underflowed) \
+            *(volatile int32_t *)&launch.fault->underflowed = 1; \
         if (own.ticket) \
             publish_fault(launch.fault, own, launch.ticket, number); \
     } \
     static int kernel##entry(const aeth_launch_info *from, const void *args) \
     { \
-        device_launch launch = {from->counts[domain], from->fault, from->ticket, from->tallies}; \
+        device_launch launch = {(from->end - from->begin) * kernel##threads, from->fault, from->ticket, from->tallies, from->begin, from->box, {}}; \
+        if (kernel##grid >= 0) \
+            launch.grid = *(from->grids + kernel##grid); \
         const i64 tiles = (launch.count - 1) / AETH_BLOCK + 1; \
         void *arguments[] = {(void *)args, &launch}; \
         return (int)cudaLaunchKernel(kernel##kernel, \
@@ -844,21 +906,20 @@ AETH_INLINE void publish_fault(aeth_fault *shared, aeth_fault own, u64 ticket, i
                                      dim3(AETH_BLOCK), arguments, 0, (cudaStream_t)from->stream); \
     }
 
-#define AETH_KERNEL(kernel, number, domain) \
+#define AETH_KERNEL(kernel, number) \
     AETH_INLINE void kernel##tiles(AETH_ARGUMENTS(kernel), const device_launch *launch, lanes i) \
     { \
         AETH_RUN_TILE(kernel, blockIdx.x); \
     } \
-    AETH_LAUNCHER(kernel, number, domain, INT32_MAX)
+    AETH_LAUNCHER(kernel, number, INT32_MAX)
 
-#define AETH_STATEFUL_KERNEL(kernel, number, domain) \
+#define AETH_STATEFUL_KERNEL(kernel, number) \
     AETH_INLINE void kernel##tiles(AETH_ARGUMENTS(kernel), const device_launch *launch, lanes i) \
     { \
-        for (i64 tile = blockIdx.x; tile < tile_count(launch->count); tile += gridDim.x) { \
+        for (i64 tile = blockIdx.x; tile < tile_count(launch->count); tile += gridDim.x) \
             AETH_RUN_TILE(kernel, tile); \
-        } \
     } \
-    AETH_LAUNCHER(kernel, number, domain, AETH_RESIDENT_BLOCKS)
+    AETH_LAUNCHER(kernel, number, AETH_RESIDENT_BLOCKS)
 
 #endif
 
@@ -908,7 +969,7 @@ AETH_EACH_FLOAT(AETH_TWO_SUM)
 #define AETH_MATH_EXP_H
 
 /* lookup(table, index) reads a constant table of eight floats at the index's low
- * three bits. Eight entries fit in registers on every instruction set. */
+ * three bits. Eight entries are few enough to keep in registers. */
 #ifndef AETH_MATH_LOOKUP_H
 #define AETH_MATH_LOOKUP_H
 
@@ -931,6 +992,19 @@ AETH_INLINE f64r lookup_f64r(const f64 table[8], u64r index)
 AETH_INLINE f32r lookup_f32r(const f32 table[8], u32r index)
 {
     return _mm512_permutexvar_ps((__m512i)index, _mm512_broadcast_f32x8(_mm256_loadu_ps(table)));
+}
+#elif defined(AETH_TARGET_NEON)
+/* Two loads, where a table in registers would take four of them. */
+AETH_INLINE f64r lookup_f64r(const f64 table[8], u64r index)
+{
+    return (f64r){table[index[0] & 7], table[index[1] & 7]};
+}
+
+/* The instruction picks bytes, so each index becomes the numbers of four. */
+AETH_INLINE f32r lookup_f32r(const f32 table[8], u32r index)
+{
+    const uint8x16x2_t bytes = {{(uint8x16_t)vld1q_f32(table), (uint8x16_t)vld1q_f32(table + 4)}};
+    return (f32r)vqtbl2q_u8(bytes, (uint8x16_t)((index & 7) * 0x04040404 + 0x03020100));
 }
 #else
 AETH_INLINE f32r lookup_f32r(const f32 table[8], u32r index)
@@ -1226,12 +1300,14 @@ AETH_MATH(AETH_EXP)
  * The two differ in the top exponent bit, which x supplies. */
 #define AETH_RSQRT_CUBE(T, V, U, constant, splat, add, sub, mul, fma, fms, fnma) \
     AETH_DEFINE_1(V, rsqrt_##V, V, div_##V(splat(1), sqrt_##V(a))) \
-    AETH_INLINE V rsqrt_cube_##V(V x) \
+    AETH_INLINE V cube_scale_##V(V x) \
     { \
         const V below_two = bit_and_##V(from_bits_##V(bit_not_##U(bits_##V(x))), splat(2)); \
-        const V scale = bit_or_##V(below_two, constant(CUBE_SCALE)); \
-        return div_##V(scale, mul(mul(x, scale), sqrt_##V(x))); \
-    }
+        return bit_or_##V(below_two, constant(CUBE_SCALE)); \
+    } \
+    /* b is the root of a. */ \
+    AETH_DEFINE_2(V, cube_divisor_##V, V, mul(mul(a, cube_scale_##V(a)), b)) \
+    AETH_DEFINE_1(V, rsqrt_cube_##V, V, div_##V(cube_scale_##V(a), cube_divisor_##V(a, sqrt_##V(a))))
 AETH_MATH(AETH_RSQRT_CUBE)
 
 #endif
@@ -2219,15 +2295,41 @@ AETH_INLINE void propagate_body(AETH_ARGUMENTS(propagate_), AETH_LANES_ARGUMENT)
     store_f64v(args->vel_1, 2, v_z_1, i);
 }
 
-AETH_KERNEL(gravity_, 0, 0)
-AETH_KERNEL(zonal_, 1, 0)
-AETH_KERNEL(atmosphere_, 2, 0)
-AETH_KERNEL(solar_, 3, 0)
-AETH_KERNEL(lunar_, 4, 0)
-AETH_KERNEL(light_, 5, 0)
-AETH_KERNEL(forces_, 6, 0)
-AETH_KERNEL(evaluate_, 7, 0)
-AETH_KERNEL(propagate_, 8, 0)
+AETH_ON_SAMPLES(gravity_)
+AETH_BY_THREADS(gravity_, false)
+AETH_KERNEL(gravity_, 0)
+
+AETH_ON_SAMPLES(zonal_)
+AETH_BY_THREADS(zonal_, false)
+AETH_KERNEL(zonal_, 1)
+
+AETH_ON_SAMPLES(atmosphere_)
+AETH_BY_THREADS(atmosphere_, false)
+AETH_KERNEL(atmosphere_, 2)
+
+AETH_ON_SAMPLES(solar_)
+AETH_BY_THREADS(solar_, false)
+AETH_KERNEL(solar_, 3)
+
+AETH_ON_SAMPLES(lunar_)
+AETH_BY_THREADS(lunar_, false)
+AETH_KERNEL(lunar_, 4)
+
+AETH_ON_SAMPLES(light_)
+AETH_BY_THREADS(light_, false)
+AETH_KERNEL(light_, 5)
+
+AETH_ON_SAMPLES(forces_)
+AETH_BY_THREADS(forces_, false)
+AETH_KERNEL(forces_, 6)
+
+AETH_ON_SAMPLES(evaluate_)
+AETH_BY_THREADS(evaluate_, false)
+AETH_KERNEL(evaluate_, 7)
+
+AETH_ON_SAMPLES(propagate_)
+AETH_BY_THREADS(propagate_, false)
+AETH_KERNEL(propagate_, 8)
 
 extern "C" aeth_cuda_entry *const orbit_cuda_entries[] = {
     gravity_entry,

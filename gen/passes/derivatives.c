@@ -1,0 +1,177 @@
+/* Replaces every DERIVATIVE with the code that computes it. A derivative of a
+ * derivative waits until the inner one is ordinary code. */
+#include "gen/passes/derivatives.h"
+
+#include "dsl/ceilings.h"
+#include "gen/passes/passes.h"
+
+enum { MOST_COPIED = 50 * MAX_OPERATIONS }; /* by all jobs together */
+
+int direction_of(const job *j, value seed)
+{
+    for (int d = 0; d < j->directions; d++)
+        if (j->seeds[d] == seed)
+            return d;
+    return -1;
+}
+
+bool is_asked(const job *j, value v)
+{
+    const ir_inst *inst = &j->old[v];
+    return inst->op == IR_DERIVATIVE && inst->subject == j->which && direction_of(j, inst->args[1]) >= 0;
+}
+
+value add_product(job *j, value sum, value x, value y)
+{
+    if (sum && j->contract)
+        return build_3(&j->b, OP_FMA, x, y, sum);
+    const value product = build_2(&j->b, OP_MUL, x, y);
+    return sum ? build_2(&j->b, OP_ADD, sum, product) : product;
+}
+
+/* The operands that a derivative flows from, as bits. */
+static unsigned sources_of(const ir_inst *inst)
+{
+    if (!is_float(inst->type))
+        return 0;
+    switch (inst->op) {
+    case IR_SELECT: return 6;
+    case IR_MERGE:
+    case IR_CARRY: return 3;
+    case IR_LOCAL_STORE: return 2;
+    case IR_CAST:
+    case IR_SEED:
+    case IR_DERIVATIVE:
+    case IR_FROM_LANE:
+    case IR_FROM_FIRST: return 1;
+    default: return inst->op < OP_COUNT && operations[inst->op].partials ? 7 : 0;
+    }
+}
+
+/* What comes before the seeds is fixed, even if a loop around them carries their effects back to it. */
+static void find_moving(job *j)
+{
+    for (int d = 0; d < j->directions; d++)
+        j->moves[j->seeds[d]] = (direction_set)1 << d;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (value v = j->seeds[0]; v < j->count; v++) {
+            const ir_inst *inst = &j->old[v];
+            direction_set *own = inst->op == IR_LOCAL_STORE ? &j->array_moves[inst->subject] : &j->moves[v];
+            direction_set found = *own | (inst->op == IR_LOCAL_LOAD ? j->array_moves[inst->subject] : 0);
+            for (int k = 0; k < 3; k++)
+                found |= sources_of(inst) >> k & 1 ? j->moves[inst->args[k]] : 0;
+            changed = changed || found != *own;
+            *own = found;
+        }
+    }
+}
+
+/* Forgets what no answer needs. Returns false if one needs a DERIVATIVE that is still open. */
+static bool keep_needed(job *j)
+{
+    bool *needed = NEW(j->memory, bool, j->count), *array_needed = NEW(j->memory, bool, j->kernel->locals.count);
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (value v = j->count; v-- > j->seeds[0];) {
+            const ir_inst *inst = &j->old[v];
+            if (!(inst->op == IR_LOCAL_STORE ? array_needed[inst->subject] : needed[v] || is_asked(j, v)))
+                continue;
+            if (inst->op == IR_LOCAL_LOAD && !array_needed[inst->subject])
+                changed = array_needed[inst->subject] = true;
+            for (int k = 0; k < 3; k++)
+                if (sources_of(inst) >> k & 1 && j->moves[inst->args[k]] && !needed[inst->args[k]])
+                    changed = needed[inst->args[k]] = true;
+        }
+    }
+    bool is_ready = true;
+    for (value v = j->seeds[0]; v < j->count; v++) {
+        j->moves[v] = needed[v] ? j->moves[v] : 0;
+        is_ready = is_ready && !(j->moves[v] && j->old[v].op == IR_DERIVATIVE);
+    }
+    for (int k = 0; k < j->kernel->locals.count; k++)
+        j->array_moves[k] = array_needed[k] ? j->array_moves[k] : 0;
+    return is_ready;
+}
+
+/* `first` is the earliest open DERIVATIVE of its grad or jacobian, and so has its earliest seed. */
+static bool try_job(job j, value first)
+{
+    arena *memory = j.memory;
+    ir_kernel *kernel = j.kernel;
+    const int count = j.count = kernel->code.count;
+    j.old = kernel->code.items;
+    j.which = j.old[first].subject;
+    j.moves = NEW(memory, direction_set, count);
+    j.array_moves = NEW(memory, direction_set, kernel->locals.count);
+    for (value v = first; v < count && j.directions < MOST_DIRECTIONS; v++)
+        if (j.old[v].op == IR_DERIVATIVE && j.old[v].subject == j.which && !is_asked(&j, v))
+            j.seeds[j.directions++] = j.old[v].args[1];
+    find_moving(&j);
+    if (!keep_needed(&j))
+        return false;
+    j.b = builder_new(memory);
+    j.copy = NEW(memory, value, count);
+    if (suits_reverse(&j))
+        differentiate_in_reverse(&j);
+    else
+        differentiate_forward(&j);
+    relink_carries(&j.b, &kernel->code, j.copy);
+    kernel->code = j.b.code;
+    return true;
+}
+
+static void drop_copies(arena *memory, ir_kernel *kernel)
+{
+    const ir_code old = kernel->code;
+    builder b = builder_new(memory);
+    value *copy = NEW(memory, value, old.count);
+    for (value v = 1; v < old.count; v++) {
+        const ir_inst inst = translate(&b, old.items[v], copy);
+        copy[v] = inst.op == IR_SEED || inst.op == IR_DETACH ? inst.args[0] : build(&b, inst);
+    }
+    relink_carries(&b, &old, copy);
+    kernel->code = b.code;
+}
+
+/* The first DERIVATIVE after `after` that belongs to a later grad or jacobian; 0 if there is none. */
+static value next_open(const ir_code *code, value after)
+{
+    for (value v = after + 1; v < code->count; v++)
+        if (code->items[v].op == IR_DERIVATIVE && (!after || code->items[v].subject != code->items[after].subject))
+            return v;
+    return 0;
+}
+
+static const char *run_job(const job *blank, int *copied)
+{
+ const ir_kernel *kernel = blank->kernel;
+    for (value first = 0; (first = next_open(&kernel->code, first));) {
+        *copied += kernel->code.count;
+        if (kernel->code.count > MAX_OPERATIONS || *copied > MOST_COPIED)
+            return "the derivatives of this kernel are too many or too large; use loops and smaller types";
+        if (!try_job(*blank, first))
+            continue;
+        return local_bytes(kernel) > MAX_LOCAL_BYTES ? "this derivative needs too many copies of an indexed array; take it by fewer components" : NULL;
+    }
+    return "a loop feeds this derivative back into its own expression; take it by a 'let' inside the loop";
+}
+
+bool differentiate(arena *memory, ir_kernel *kernel, bool contract)
+{
+    arena scratch[2] = {{0}, {0}};
+    const char *failure = NULL;
+    int copied = 0;
+    for (value first, turn = 0; !failure && (first = next_open(&kernel->code, 0)); turn = !turn) {
+        const span where = kernel->derivatives.items[kernel->code.items[first].subject];
+        arena_free(&scratch[turn]);
+        failure = run_job(&(job){&scratch[turn], memory, kernel, .contract = contract}, &copied);
+        if (failure)
+            error_at(kernel->unit->diags, where, "%s", failure);
+    }
+    if (!failure)
+        drop_copies(memory, kernel);
+    arena_free(&scratch[0]);
+    arena_free(&scratch[1]);
+    return !failure;
+}
