@@ -29,10 +29,11 @@ AETH_INLINE bandv carry_limbs(f32v hi, f32v lo, f32v tail)
     return bandv_of_limbs(sum, ordered_limb_error(hi, lo, sum), tail);
 }
 
-/* `special` is what the leading limbs give, for when that is -0 or the others have made a NaN. */
-AETH_INLINE bandv sum_of_bands(bandv a, bandv b, f32v special)
+/* `top` is a.hi + b.hi. `special` is the result of the leading limbs alone, for when that is -0 or
+ * the others have made a NaN. */
+AETH_INLINE bandv sum_of_bands(bandv a, bandv b, f32v top, f32v special)
 {
-    const f32v top = add_f32v(a.hi, b.hi), middle = add_f32v(a.lo, b.lo), lead = add_f32v(top, middle);
+    const f32v middle = add_f32v(a.lo, b.lo), lead = add_f32v(top, middle);
     const f32v top_error = limb_error(a.hi, b.hi, top), lead_error = ordered_limb_error(top, middle, lead);
     const f32v bottom = add_f32v(add_f32v(a.tail, b.tail), limb_error(a.lo, b.lo, middle));
 
@@ -48,7 +49,12 @@ AETH_INLINE bandv sum_of_bands(bandv a, bandv b, f32v special)
     return sum;
 }
 
-AETH_DEFINE_2(bandv, add_bandv, bandv, sum_of_bands(a, b, add_f32v(a.hi, b.hi)))
+AETH_INLINE bandv add_bandv(bandv a, bandv b)
+{
+    const f32v top = add_f32v(a.hi, b.hi);
+    return sum_of_bands(a, b, top, top);
+}
+
 AETH_DEFINE_2(bandv, sub_bandv, bandv, add_bandv(a, neg_bandv(b)))
 
 /* Sums terms of the second level on top of an offset that outweighs them all. Every addition
@@ -118,7 +124,8 @@ AETH_INLINE bandv fma_bandv(bandv a, bandv b, bandv c)
         tally_product(start_tally(lead, AETH_TALLY_OFFSET, fms_f32v(a.hi, b.hi, lead)), a.hi, b.lo), a.lo,
         b.hi);
     const f32v tail = fma_f32v(a.hi, b.tail, fma_f32v(a.tail, b.hi, fma_f32v(a.lo, b.lo, tally.errors)));
-    return sum_of_bands(bandv_of_limbs(lead, tally_total(tally), tail), c, fma_f32v(a.hi, b.hi, c.hi));
+    return sum_of_bands(bandv_of_limbs(lead, tally_total(tally), tail), c, add_f32v(lead, c.hi),
+                        fma_f32v(a.hi, b.hi, c.hi));
 }
 
 AETH_DEFINE_3(bandv, fms_bandv, bandv, fma_bandv(a, b, neg_bandv(c)))
