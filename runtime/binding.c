@@ -1,7 +1,8 @@
 /* Members whose memory is not theirs alone: bound to the caller's, or shared. */
 #include <inttypes.h>
+#include <string.h>
 
-#include "instance.h"
+#include "index_state.h"
 
 /* Every bound buffer in the process, since instances of any context can race. */
 static aeth_buffer *all_bound;
@@ -77,6 +78,9 @@ void aeth_replace_buffer(aeth_instance *instance, int member, aeth_buffer *repla
         *link = old->next_bound;
         pthread_mutex_unlock(&all_bound_lock);
     }
+    for (int index = 0; index < instance->module->index_count; index++)
+        if (instance->index_states[index].key == old)
+            instance->index_states[index].key = NULL; /* a later buffer may get its address */
     aeth_buffer_drop(old);
     instance->buffers[member] = replacement;
 }
@@ -92,18 +96,17 @@ static aeth_status prepare_to_replace(aeth_instance *instance, int member, const
     return aeth_buffer_hand_back(instance->buffers[member]);
 }
 
-static aeth_status check_shape(const aeth_instance *instance, int member, const aeth_memory *memory)
+aeth_status aeth_check_like(const aeth_instance *instance, int member, const aeth_memory *wanted, const aeth_memory *given)
 {
-    const aeth_buffer *buffer = instance->buffers[member];
     const aeth_member_info *info = &instance->module->members[member];
-    if (memory->scalar != buffer->spec.scalar || memory->components != buffer->spec.components)
+    if (given->scalar != wanted->scalar || given->components != wanted->components)
         return FAIL(AETH_ERROR_ARGUMENT, "'%s' stores %d of %s per sample, but was given %d of %s",
-                    info->name, buffer->spec.components, aeth_scalar_name(buffer->spec.scalar),
-                    memory->components, aeth_scalar_name(memory->scalar));
-    if (memory->count != buffer->count)
+                    info->name, wanted->components, aeth_scalar_name(wanted->scalar),
+                    given->components, aeth_scalar_name(given->scalar));
+    if (given->count != wanted->count)
         return FAIL(AETH_ERROR_ARGUMENT,
                     "'%s' has %" PRId64 " samples, but was given %" PRId64 ": resize '%s' first", info->name,
-                    buffer->count, memory->count, instance->module->domains[info->domain]);
+                    wanted->count, given->count, instance->module->domains[info->domain]);
     return AETH_OK;
 }
 
@@ -112,8 +115,7 @@ static bool overflows(size_t count, size_t stride)
     return count > 0 && stride > PTRDIFF_MAX / 4 / count;
 }
 
-/* Gives a stride that is never stepped its plainest value, then checks that no elements coincide. */
-static aeth_status normalise_strides(const char *name, aeth_memory *memory)
+aeth_status aeth_normalise_strides(const char *name, const char *action, aeth_memory *memory)
 {
     const size_t size = aeth_scalar_size(memory->scalar), count = (size_t)memory->count,
                  components = (size_t)memory->components;
@@ -124,10 +126,10 @@ static aeth_status normalise_strides(const char *name, aeth_memory *memory)
     if (count == 0)
         return AETH_OK;
     if (!memory->data)
-        return FAIL(AETH_ERROR_ARGUMENT, "cannot bind '%s' to NULL", name);
+        return FAIL(AETH_ERROR_ARGUMENT, "cannot %s '%s': the memory is NULL", action, name);
     if (overflows(count, memory->sample_stride) || overflows(components, memory->component_stride))
         return FAIL(AETH_ERROR_ARGUMENT,
-                    "cannot bind '%s': a stride is negative or overflows the address space", name);
+                    "cannot %s '%s': a stride is negative or overflows the address space", action, name);
 
     const size_t row = (count - 1) * memory->sample_stride + size,
                  structure = (components - 1) * memory->component_stride + size;
@@ -137,9 +139,9 @@ static aeth_status normalise_strides(const char *name, aeth_memory *memory)
     if (by_rows || by_structures)
         return AETH_OK;
     return FAIL(AETH_ERROR_ARGUMENT,
-                "cannot bind '%s': with strides of %zu bytes between samples and %zu between components, its "
+                "cannot %s '%s': with strides of %zu bytes between samples and %zu between components, its "
                 "elements overlap or interleave",
-                name, memory->sample_stride, memory->component_stride);
+                action, name, memory->sample_stride, memory->component_stride);
 }
 
 /* Finds whether kernels, or else asynchronous transfers, can use the memory as it lies. */
@@ -178,6 +180,21 @@ static aeth_status check_not_ours(const aeth_instance *instance, const char *nam
     return AETH_OK;
 }
 
+/* The caller's memory has no ghosts or other ranks' blocks, so it is staged amid those of `old`. */
+static aeth_status surround(aeth_buffer *buffer, const aeth_memory *memory, const aeth_layout *layout, aeth_buffer *old)
+{
+    const size_t misalignment = ((uintptr_t)memory->data | memory->sample_stride | memory->component_stride) & (aeth_scalar_size(memory->scalar) - 1);
+    if (memory->space == AETH_DEVICE && (misalignment || !buffer->spec.services))
+        return FAIL(AETH_ERROR_ARGUMENT, "cannot bind '%s' to device memory: %s", buffer->spec.name,
+                    misalignment ? "a grid's must be aligned to its elements" : "every rank stores its whole domain");
+    buffer->storage = layout->storage;
+    buffer->bound_part = aeth_shown(layout);
+    TRY(aeth_buffer_copy(buffer, old));
+    TRY(aeth_buffer_acquire(buffer, memory->space, AETH_USE_READ | AETH_USE_WRITE));
+    buffer->copies[AETH_HOST].current = buffer->copies[AETH_DEVICE].current = buffer->changed = false;
+    return AETH_OK;
+}
+
 static aeth_status attach(aeth_buffer *buffer, const aeth_memory *memory, bool in_place,
                           const aeth_buffer *replaced)
 {
@@ -210,14 +227,20 @@ aeth_status aeth_bind(aeth_instance *instance, int member, const aeth_memory *me
     spec.unified = false;
     aeth_memory layout = *memory;
     bool in_place;
-    TRY(check_shape(instance, member, &layout));
-    TRY(normalise_strides(spec.name, &layout));
+    const aeth_layout *cells = aeth_layout_of(instance, member);
+    aeth_memory wanted = aeth_buffer_memory(instance->buffers[member], AETH_HOST);
+    wanted.count = aeth_cells_in(aeth_shown(cells));
+    TRY(aeth_check_like(instance, member, &wanted, &layout));
+    TRY(aeth_normalise_strides(spec.name, "bind", &layout));
     TRY(check_placement(instance->context, spec.name, &layout, &in_place));
     TRY(check_not_ours(instance, spec.name, &layout));
 
     aeth_buffer *buffer;
-    TRY(aeth_buffer_create(instance->context, &spec, layout.count, layout.count, &buffer));
-    const aeth_status status = attach(buffer, &layout, in_place, instance->buffers[member]);
+    TRY(aeth_buffer_create(instance->context, &spec, cells->stored, cells->stored, &buffer));
+    const bool is_part = layout.count != cells->stored;
+    aeth_status status = is_part ? surround(buffer, &layout, cells, instance->buffers[member]) : AETH_OK;
+    if (status == AETH_OK)
+        status = attach(buffer, &layout, in_place && !is_part, instance->buffers[member]);
     if (status == AETH_OK)
         aeth_replace_buffer(instance, member, buffer);
     else
@@ -245,6 +268,15 @@ static bool has_same_cells(const aeth_member_info *a, const aeth_member_info *b)
 {
     return a->type.scalar == b->type.scalar &&
            (a->policy == b->policy || (holds_plain_values(a->policy) && holds_plain_values(b->policy)));
+}
+
+static bool is_laid_out_alike(const aeth_layout *a, const aeth_layout *b)
+{
+    if (!a->axes && !b->axes && a->ranks == 1)
+        return true;
+    return memcmp(&a->storage, &b->storage, sizeof a->storage) == 0 && memcmp(&a->own, &b->own, sizeof a->own) == 0 &&
+           memcmp(a->periodic, b->periodic, sizeof a->periodic) == 0 && memcmp(a->halo, b->halo, sizeof a->halo) == 0 &&
+           a->is_replicated == b->is_replicated && a->is_global == b->is_global;
 }
 
 static void mark_as_sharing(aeth_instance *instance)
@@ -280,8 +312,12 @@ aeth_status aeth_share(aeth_instance *instance, int member, aeth_instance *sourc
             return FAIL(AETH_ERROR_ARGUMENT,
                         "cannot share: '%s' and '%s' of one instance would be the same array", info->name,
                         instance->module->members[other].name);
-    const aeth_memory shape = aeth_buffer_memory(buffer, AETH_HOST);
-    TRY(check_shape(instance, member, &shape));
+    if (!is_laid_out_alike(aeth_layout_of(instance, member), aeth_layout_of(source, source_member)))
+        return FAIL(AETH_ERROR_ARGUMENT, "cannot share '%s' with '%s': their domains are stored differently. Both need "
+                    "the same shape, halo, periodic axes and narrowest number type, and to be split or replicated alike",
+                    info->name, source_info->name);
+    const aeth_memory wanted = aeth_buffer_memory(instance->buffers[member], AETH_HOST), given = aeth_buffer_memory(buffer, AETH_HOST);
+    TRY(aeth_check_like(instance, member, &wanted, &given));
     TRY(prepare_to_replace(instance, member, "share"));
     if (aeth_member_spec(instance, member).kernels_write)
         TRY(allow_kernel_writes(buffer));
@@ -297,5 +333,7 @@ aeth_status aeth_unbind(aeth_instance *instance, int member)
     const aeth_buffer *buffer = instance->buffers[member];
     if (!buffer->bound && buffer->owners == 1)
         return AETH_OK;
-    return aeth_move_member(instance, member, instance->capacities[instance->module->members[member].domain]);
+    const aeth_layout *layout = aeth_layout_of(instance, member);
+    const int64_t capacity = instance->capacities[instance->module->members[member].domain];
+    return aeth_move_member(instance, member, layout->axes || instance->network ? layout->stored : capacity);
 }

@@ -11,11 +11,6 @@ static aeth_space other(aeth_space space)
     return space == AETH_HOST ? AETH_DEVICE : AETH_HOST;
 }
 
-static bool is_blank(const aeth_buffer *buffer)
-{
-    return !buffer->copies[AETH_HOST].current && !buffer->copies[AETH_DEVICE].current;
-}
-
 aeth_status aeth_buffer_create(aeth_context *context, const aeth_buffer_spec *spec, int64_t count,
                                int64_t capacity, aeth_buffer **buffer)
 {
@@ -110,7 +105,7 @@ aeth_status aeth_buffer_allocate(aeth_buffer *buffer, aeth_space space)
     return context->gpu->advise(context->device, host->block.data, bytes, !spec->kernels_write);
 }
 
-static int threads_for(const aeth_buffer *buffer, int64_t count)
+int aeth_buffer_threads(const aeth_buffer *buffer, int64_t count)
 {
     const int64_t own_cost = 8 * (int64_t)buffer->spec.components;
     return aeth_threads_for(buffer->context, count,
@@ -123,7 +118,7 @@ aeth_status aeth_buffer_clear_part(const aeth_buffer *buffer, aeth_memory part)
         return AETH_OK;
     if (part.space == AETH_DEVICE)
         return buffer->context->gpu->fill(buffer->context->device, &part, buffer->spec.identity);
-    aeth_host_fill(part, buffer->spec.identity, threads_for(buffer, part.count));
+    aeth_host_fill(part, buffer->spec.identity, aeth_buffer_threads(buffer, part.count));
     return AETH_OK;
 }
 
@@ -133,33 +128,19 @@ static aeth_status copy_within_space(const aeth_buffer *buffer, aeth_memory to, 
         return AETH_OK;
     if (to.space == AETH_DEVICE)
         return buffer->context->gpu->copy(buffer->context->device, &to, &from);
-    aeth_host_copy(to, from, threads_for(buffer, to.count));
+    aeth_host_copy(to, from, aeth_buffer_threads(buffer, to.count));
     return AETH_OK;
 }
 
-static int64_t deliver_share(const void *job, int64_t begin, int64_t end)
+static aeth_status copy_binding(const aeth_buffer *buffer, bool outwards)
 {
-    const aeth_buffer *buffer = job;
-    const aeth_plane plane = aeth_buffer_plane(buffer);
-    return aeth_cells_deliver(&plane, buffer->totals->copies[AETH_HOST].array, begin, end);
-}
-
-static int64_t seed_share(const void *job, int64_t begin, int64_t end)
-{
-    const aeth_buffer *buffer = job;
-    const aeth_plane plane = aeth_buffer_plane(buffer);
-    return aeth_cells_seed(&plane, buffer->totals->copies[AETH_HOST].array, begin, end);
-}
-
-aeth_status aeth_buffer_deliver(const aeth_buffer *plane)
-{
-    return aeth_check_headroom(plane->spec.name, aeth_in_shares(deliver_share, plane, plane->count,
-                                                                threads_for(plane, plane->count)));
-}
-
-void aeth_buffer_seed(const aeth_buffer *plane)
-{
-    aeth_in_shares(seed_share, plane, plane->count, threads_for(plane, plane->count));
+    const aeth_memory own = aeth_buffer_memory(buffer, buffer->binding.space);
+    if (buffer->binding.count == buffer->count)
+        return outwards ? copy_within_space(buffer, buffer->binding, own) : copy_within_space(buffer, own, buffer->binding);
+    const aeth_grid dense = aeth_dense_storage(buffer->bound_part);
+    const aeth_region inside = aeth_region_in(own, &buffer->storage, buffer->bound_part);
+    const aeth_region outside = aeth_region_in(buffer->binding, &dense, buffer->bound_part);
+    return aeth_copy_region(buffer->context, buffer->spec.services, outwards ? outside : inside, outwards ? inside : outside);
 }
 
 aeth_status aeth_buffer_await(aeth_buffer *buffer, aeth_space space, int use)
@@ -197,7 +178,7 @@ static aeth_status fill(aeth_buffer *buffer, aeth_space wanted)
 {
     const aeth_space space = buffer->bound ? buffer->binding.space : wanted;
     const aeth_memory memory = aeth_buffer_memory(buffer, space);
-    TRY(buffer->bound ? copy_within_space(buffer, memory, buffer->binding)
+    TRY(buffer->bound ? copy_binding(buffer, false)
                       : aeth_buffer_clear_part(buffer, memory));
     buffer->copies[space].current = true;
     return space == AETH_DEVICE && !aeth_buffer_is_exposed(buffer) ? mark_use(buffer) : AETH_OK;
@@ -206,7 +187,7 @@ static aeth_status fill(aeth_buffer *buffer, aeth_space wanted)
 aeth_status aeth_buffer_fetch(aeth_buffer *buffer, aeth_space space)
 {
     TRY(aeth_buffer_allocate(buffer, space));
-    if (is_blank(buffer))
+    if (aeth_buffer_is_blank(buffer))
         TRY(fill(buffer, space));
     return buffer->copies[space].current ? AETH_OK : transfer(buffer, space);
 }
@@ -214,7 +195,7 @@ aeth_status aeth_buffer_fetch(aeth_buffer *buffer, aeth_space space)
 aeth_status aeth_buffer_acquire(aeth_buffer *buffer, aeth_space space, int use)
 {
     /* Even an overwriter needs the first touch of new memory, and managed pages on its side. */
-    const bool is_new = is_blank(buffer) && !buffer->bound;
+    const bool is_new = aeth_buffer_is_blank(buffer) && !buffer->bound;
     if (use & AETH_USE_READ || is_new || buffer->spec.unified)
         TRY(aeth_buffer_fetch(buffer, space));
     else
@@ -231,7 +212,7 @@ aeth_status aeth_buffer_hand_back(aeth_buffer *buffer)
         TRY(aeth_buffer_fetch(buffer, space));
     TRY(aeth_buffer_await(buffer, space, AETH_USE_WRITE));
     if (buffer->changed && buffer->staged)
-        TRY(copy_within_space(buffer, buffer->binding, aeth_buffer_memory(buffer, space)));
+        TRY(copy_binding(buffer, true));
     buffer->changed = false;
     buffer->copies[space].current = !buffer->staged;
     buffer->copies[other(space)].current = false;
@@ -240,6 +221,8 @@ aeth_status aeth_buffer_hand_back(aeth_buffer *buffer)
 
 aeth_status aeth_buffer_release(aeth_buffer *buffer, aeth_space space, int use, aeth_event **mark)
 {
+    buffer->version += (use & AETH_USE_WRITE) != 0;
+
     /* The host waits for a kernel that reads its own pages only if it has to fetch them. */
     if (use & AETH_USE_WRITE || (use && space == AETH_DEVICE && buffer->spec.unified)) {
         buffer->copies[space].current = buffer->changed = true;
@@ -264,18 +247,20 @@ aeth_status aeth_buffer_clear(aeth_buffer *buffer, aeth_space space)
 {
     TRY(aeth_buffer_acquire(buffer, space, AETH_USE_WRITE));
     TRY(aeth_buffer_clear_part(buffer, aeth_buffer_memory(buffer, space)));
+    buffer->walls = 0;
     return aeth_buffer_release(buffer, space, AETH_USE_WRITE, NULL);
 }
 
 aeth_status aeth_buffer_copy(aeth_buffer *to, aeth_buffer *from)
 {
-    if (is_blank(from) && !from->bound)
+    if (aeth_buffer_is_blank(from) && !from->bound)
         return AETH_OK;
     const aeth_space preferred = from->context->space;
     const aeth_space space = from->copies[preferred].current ? preferred
-                             : is_blank(from)                ? from->binding.space
+                             : aeth_buffer_is_blank(from)                ? from->binding.space
                                                              : other(preferred);
     TRY(aeth_buffer_allocate(to, space));
+    to->walls = from->walls;
     aeth_status status = aeth_buffer_acquire(from, space, AETH_USE_READ);
     if (status == AETH_OK)
         status = copy_within_space(to, aeth_buffer_memory(to, space), aeth_buffer_memory(from, space));

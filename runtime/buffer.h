@@ -13,7 +13,7 @@
 #define AETH_BUFFER_H
 
 #include "cells.h"
-#include "context.h"
+#include "region.h"
 
 typedef struct {
     const char *name;
@@ -23,6 +23,7 @@ typedef struct {
     uint64_t identity;                /* what a cleared word holds */
     int first_component;              /* among all of its instance's, which staggers addresses */
     int64_t cost;                     /* of its costliest kernel, which decides who touches it first */
+    const aeth_cuda_services *services;
     bool kernels_write;
     bool unified; /* both copies are one managed block */
 } aeth_buffer_spec;
@@ -46,11 +47,18 @@ typedef struct aeth_buffer {
     aeth_context *context;
     aeth_buffer_spec spec;
     int64_t count, capacity;
+    uint64_t version;         /* rises with every write */
+    uint64_t replica_version; /* at which other ranks' blocks were fetched */
+    uint64_t ghost_version;   /* at which ghosts were filled, to these depths by direction */
+    int ghost_depths[AETH_DIRECTIONS];
+    uint64_t walls; /* buffers with the same number have the same walls; 0: cleared ones */
     aeth_memory binding;
+    aeth_grid storage; /* of a bound buffer, in which the binding is just the box `bound_part` */
+    aeth_box bound_part;
     aeth_event *transferred; /* the end of the latest transfer */
     aeth_space transferred_to;
     aeth_event *last_use;       /* on the kernels' stream; borrowed */
-    struct aeth_buffer *totals; /* what views show of a plane with several words to a cell */
+    struct aeth_buffer *totals; /* what views show of a band, or a plane with several words to a cell */
     struct aeth_buffer *next_bound;
 } aeth_buffer;
 
@@ -85,10 +93,21 @@ aeth_status aeth_buffer_release(aeth_buffer *buffer, aeth_space space, int use, 
 aeth_status aeth_buffer_hand_back(aeth_buffer *buffer);
 aeth_status aeth_buffer_clear(aeth_buffer *buffer, aeth_space space);
 
-/* These need the buffers acquired; the last two, on the host. */
+/* Needs the buffer acquired. */
 aeth_status aeth_buffer_clear_part(const aeth_buffer *buffer, aeth_memory part);
-aeth_status aeth_buffer_deliver(const aeth_buffer *plane); /* into plane->totals */
-void aeth_buffer_seed(const aeth_buffer *plane);           /* from them */
+
+/* As many as its kernels would use for that many samples. */
+int aeth_buffer_threads(const aeth_buffer *buffer, int64_t count);
+
+static inline bool aeth_buffer_is_blank(const aeth_buffer *buffer)
+{
+    return !buffer->copies[AETH_HOST].current && !buffer->copies[AETH_DEVICE].current;
+}
+
+static inline void aeth_note_new_walls(aeth_buffer *buffer)
+{
+    buffer->walls = ++buffer->context->walls;
+}
 
 static inline aeth_plane aeth_buffer_plane(const aeth_buffer *buffer)
 {

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "error.h"
+#include "network.h"
 
 /* From the kernel, since glibc adds up the separate caches of an AMD processor's dies. */
 static int64_t last_level_cache_bytes(void)
@@ -118,9 +119,21 @@ aeth_status aeth_context_destroy(aeth_context *context)
     aeth_pool_deinit(&context->scratch);
     if (context->gpu)
         context->gpu->close(context->device);
+    if (context->network)
+        context->network->ops->close(context->network);
     pthread_mutex_destroy(&context->sharing);
     free(context);
     return status;
+}
+
+int aeth_rank(const aeth_context *context)
+{
+    return context && context->network ? context->network->rank : 0;
+}
+
+int aeth_rank_count(const aeth_context *context)
+{
+    return context && context->network ? context->network->ranks : 1;
 }
 
 void *aeth_context_stream(const aeth_context *context)

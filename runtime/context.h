@@ -17,7 +17,17 @@ struct aeth_context {
     aeth_host_pool pool, scratch;
     pthread_mutex_t sharing; /* held during every call on an instance that shares an array */
     atomic_int instances;
+    atomic_uint_fast64_t walls;   /* the latest number given to a buffer's */
+    struct aeth_network *network; /* NULL for a single process */
 };
+
+enum { AETH_SHARE_UNIT = 64 }; /* see aeth_share_begin() */
+
+static inline int64_t aeth_saturated_product(int64_t a, int64_t b)
+{
+    int64_t product;
+    return __builtin_mul_overflow(a, b, &product) ? INT64_MAX : product;
+}
 
 /* How many threads pay for `work` simple operations, spread over `count` samples. */
 static inline int aeth_threads_for_work(const aeth_context *context, int64_t count, int64_t work)
@@ -25,16 +35,14 @@ static inline int aeth_threads_for_work(const aeth_context *context, int64_t cou
     const int64_t work_per_thread = 50000; /* about 2 microseconds */
     if (context->exact_threads)
         return context->threads;
-    const int64_t paying = work / work_per_thread, blocks = (count + 63) / 64; /* see aeth_share_begin() */
+    const int64_t paying = work / work_per_thread, blocks = (count + AETH_SHARE_UNIT - 1) / AETH_SHARE_UNIT;
     const int64_t useful = paying < blocks ? paying : blocks;
     return useful < 1 ? 1 : useful < context->threads ? (int)useful : context->threads;
 }
 
 static inline int aeth_threads_for(const aeth_context *context, int64_t count, int64_t cost)
 {
-    int64_t work;
-    return aeth_threads_for_work(context, count,
-                                 __builtin_mul_overflow(count, cost, &work) ? INT64_MAX : work);
+    return aeth_threads_for_work(context, count, aeth_saturated_product(count, cost));
 }
 
 #endif

@@ -1,7 +1,7 @@
-/* Hands the samples of a kernel with sinks to its CPU threads.
+/* Hands a kernel's samples to its CPU threads, if it has sinks or the usual shares would not do.
  *
- * Without rows, each worker gets its usual share. With rows, workers draw
- * pieces in order, and a finished piece waits only for the one before it to claim
+ * Each worker gets one share, or else workers draw pieces in order: for rows, and
+ * for samples of uneven cost. A finished piece waits only for the one before it to claim
  * its rows. That piece has been drawn, so it is running: nothing can deadlock,
  * even if the workers run one after another.
  */
@@ -10,67 +10,82 @@
 #include <sched.h>
 #include <string.h>
 
-enum { MOST_PIECE_SAMPLES = 32768, MOST_PIECE_COST = 4000000, SPINS_BEFORE_YIELDING = 2000 };
+enum {
+    MOST_PIECE_SAMPLES = 32768,
+    MOST_PIECE_COST = 4000000,
+    MOST_UNEVEN_SAMPLES = 8192, /* a driver regroups its lanes within a piece, so that must not be short */
+    SPINS_BEFORE_YIELDING = 2000
+};
 
 typedef struct {
-    aeth_lone_counter next_piece, claiming_piece;
-    int sink_count;
+    aeth_lone_counter drawn;   /* shares, or samples */
+    aeth_lone_counter claimed; /* the first sample whose rows have no place yet */
+    int sink_count, shares;
     bool has_rows, has_ordered_rows;
-    int64_t samples, pieces;
-    int64_t piece_samples; /* 0: the pieces are shares, each with outlets of its own */
+    bool shrinks; /* pieces, towards the end */
+    int64_t first, samples;
+    int64_t unit;          /* cuts fall on its multiples */
+    int64_t piece_samples; /* the most; 0: the pieces are shares, each with outlets of its own */
     aeth_drain *drains;
-    aeth_lone_counter *workers; /* the piece that each has */
-    aeth_sink **sinks;          /* each outlet's, side by side for one worker or share */
+    aeth_sink **sinks; /* each outlet's, side by side for one worker or share */
 } dispatcher;
 
-static void take_in(dispatcher *d, int64_t piece, aeth_sink *const *sinks)
+static void take_in(dispatcher *d, const aeth_work *work)
 {
     for (int spins = 0; d->has_ordered_rows &&
-                        atomic_load_explicit(&d->claiming_piece.value, memory_order_acquire) != piece;)
+                        atomic_load_explicit(&d->claimed.value, memory_order_acquire) != work->begin;)
         if (spins < SPINS_BEFORE_YIELDING)
             spins++;
         else
             sched_yield();
     for (int s = 0; s < d->sink_count; s++)
         if (aeth_takes_rows(d->drains[s].kind))
-            aeth_claim_rows((aeth_outlet *)sinks[s]);
+            aeth_claim_rows((aeth_outlet *)work->sinks[s]);
     if (d->has_ordered_rows)
-        atomic_store_explicit(&d->claiming_piece.value, piece + 1, memory_order_release);
+        atomic_store_explicit(&d->claimed.value, work->end, memory_order_release);
     for (int s = 0; s < d->sink_count; s++)
         if (aeth_takes_rows(d->drains[s].kind))
-            aeth_copy_rows((aeth_outlet *)sinks[s]);
+            aeth_copy_rows((aeth_outlet *)work->sinks[s]);
+}
+
+static bool draw_piece(dispatcher *d, int worker, aeth_work *work)
+{
+    int64_t begin = atomic_load_explicit(&d->drawn.value, memory_order_relaxed), end;
+    do {
+        if (begin == d->samples)
+            return false;
+        const int64_t fair = ((d->samples - begin) / (2 * d->shares) / d->unit + 1) * d->unit;
+        end = aeth_min(d->samples, begin + (d->shrinks ? aeth_min(fair, d->piece_samples) : d->piece_samples));
+    } while (!atomic_compare_exchange_weak_explicit(&d->drawn.value, &begin, end, memory_order_relaxed, memory_order_relaxed));
+    *work = (aeth_work){d->first + begin, d->first + end, &d->sinks[worker * d->sink_count]};
+    return true;
+}
+
+static int64_t share_begin(const dispatcher *d, int share)
+{
+    const int64_t scale = AETH_SHARE_UNIT / d->unit;
+    return d->first + aeth_share_begin(d->samples * scale, share, d->shares) / scale;
 }
 
 static bool next_work(const aeth_launch_info *launch, int worker, aeth_work *work)
 {
     dispatcher *d = launch->dispatcher;
-    _Atomic int64_t *own = &d->workers[worker].value;
+    if (work->sinks && d->has_rows)
+        take_in(d, work);
+    if (d->piece_samples)
+        return draw_piece(d, worker, work);
     if (work->sinks && !d->has_rows)
         return false;
-    if (work->sinks)
-        take_in(d, *own, work->sinks);
-    const int64_t piece =
-        d->has_rows ? atomic_fetch_add_explicit(&d->next_piece.value, 1, memory_order_relaxed) : worker;
-    atomic_store_explicit(own, piece, memory_order_relaxed);
-    if (piece >= d->pieces)
+    const int share = d->has_rows ? (int)atomic_fetch_add_explicit(&d->drawn.value, 1, memory_order_relaxed) : worker;
+    if (share >= d->shares)
         return false;
-
-    if (d->piece_samples) {
-        const int64_t begin = piece * d->piece_samples;
-        *work = (aeth_work){begin, aeth_min(begin + d->piece_samples, d->samples),
-                            &d->sinks[worker * d->sink_count]};
-    } else {
-        const int share = (int)piece, shares = (int)d->pieces;
-        *work =
-            (aeth_work){aeth_share_begin(d->samples, share, shares),
-                        aeth_share_begin(d->samples, share + 1, shares), &d->sinks[share * d->sink_count]};
-    }
+    *work = (aeth_work){share_begin(d, share), share_begin(d, share + 1), &d->sinks[share * d->sink_count]};
     return true;
 }
 
 static bool depends_on_order(const aeth_member_info *plane)
 {
-    const bool is_float = plane->type.scalar == AETH_F32 || plane->type.scalar == AETH_F64;
+    const bool is_float = plane->type.scalar == AETH_F32 || plane->type.scalar == AETH_F64 || plane->type.scalar == AETH_BAND;
     return plane->policy == AETH_COMPENSATED || (plane->policy == AETH_ATOMIC && is_float);
 }
 
@@ -79,18 +94,19 @@ static void plan(dispatcher *d, const aeth_module *module, const aeth_kernel_inf
     bool needs_shares = false;
     for (const aeth_sink_info *sink = kernel->sinks; sink < kernel->sinks + kernel->sink_count; sink++) {
         d->has_rows = d->has_rows || aeth_takes_rows(sink->kind);
-        d->has_ordered_rows =
-            d->has_ordered_rows || sink->kind == AETH_SINK_ROWS || sink->kind == AETH_SINK_TAGGED_ROWS;
+        d->has_ordered_rows = d->has_ordered_rows || aeth_takes_ordered_rows(sink->kind);
         needs_shares = needs_shares ||
                        (sink->kind == AETH_SINK_PLANE && depends_on_order(&module->members[sink->target]));
     }
-    d->pieces = (int)aeth_min(threads, (d->samples + 63) / 64); /* so that none is empty */
-    if (needs_shares || !d->has_rows)
+    d->unit = kernel->group > 1 ? 1 : AETH_SHARE_UNIT;
+    d->shares = (int)aeth_min(threads, (d->samples + d->unit - 1) / d->unit); /* so that none is empty */
+    d->shrinks = kernel->is_uneven && threads > 1;
+    if (needs_shares || !(d->has_rows || d->shrinks))
         return;
-    const int64_t affordable =
-        aeth_min(MOST_PIECE_SAMPLES, MOST_PIECE_COST / (kernel->cost > 0 ? kernel->cost : 1));
-    d->piece_samples = (aeth_min(affordable, d->samples / threads / 4) / 64 + 1) * 64;
-    d->pieces = (d->samples + d->piece_samples - 1) / d->piece_samples;
+    const int64_t affordable = aeth_min(MOST_PIECE_SAMPLES, MOST_PIECE_COST / aeth_max(kernel->cost, 1));
+    const int64_t samples = kernel->is_uneven ? aeth_min(MOST_UNEVEN_SAMPLES - 1, d->samples)
+                                              : aeth_min(affordable, d->samples / threads / 4);
+    d->piece_samples = (samples / d->unit + 1) * d->unit;
 }
 
 static aeth_status open_drains(dispatcher *d, const aeth_instance *instance, const aeth_kernel_info *kernel,
@@ -130,7 +146,7 @@ static aeth_status empty_drains(dispatcher *d, const aeth_kernel_info *kernel, i
     for (int s = 0; s < d->sink_count; s++) {
         aeth_drain *drain = &d->drains[s];
         produced[s] = drain->claimed.value;
-        for (int k = 0; kernel->sinks[s].if_asked && k < drain->outlet_count; k++)
+        for (int k = 0; drain->kind >= AETH_SINK_REMOVAL && k < drain->outlet_count; k++)
             produced[s] |= drain->outlets[k].sink.count;
         if (drain->kind == AETH_SINK_PLANE)
             status = first_failure(status, aeth_merge_plane_drain(drain));
@@ -152,21 +168,26 @@ static void close_drains(dispatcher *d, aeth_host_pool *pool)
     }
 }
 
-aeth_status aeth_dispatch(aeth_instance *instance, int kernel, aeth_launch_info *launch, bool *ran)
+aeth_status aeth_dispatch(aeth_instance *instance, int kernel, aeth_launch_info *launch, int64_t *produced, bool *ran)
 {
     const aeth_kernel_info *info = &instance->module->kernels[kernel];
     aeth_host_pool *pool = &instance->context->scratch;
     const size_t sinks = (size_t)info->sink_count, threads = (size_t)launch->threads;
-    const size_t bytes = sinks * sizeof(aeth_drain) + threads * sizeof(aeth_lone_counter) +
-                         sinks * threads * (sizeof(aeth_outlet) + sizeof(aeth_sink *));
-    aeth_block block;
-    TRY(aeth_pool_take(pool, bytes, info->name, &block));
-    dispatcher d = {.sink_count = info->sink_count,
-                    .samples = instance->counts[info->domain],
-                    .drains = memset(block.data, 0, bytes)};
-    d.workers = (aeth_lone_counter *)(d.drains + sinks);
-    aeth_outlet *outlets = (aeth_outlet *)(d.workers + threads);
-    d.sinks = (aeth_sink **)(outlets + sinks * threads);
+    const size_t bytes = sinks * sizeof(aeth_drain) + sinks * threads * (sizeof(aeth_outlet) + sizeof(aeth_sink *));
+    aeth_sink *no_sinks = NULL;
+    aeth_outlet *outlets = NULL;
+    aeth_block block = {0};
+    dispatcher d = {.claimed = {launch->begin},
+                    .sink_count = info->sink_count,
+                    .first = launch->begin,
+                    .samples = launch->end - launch->begin,
+                    .sinks = &no_sinks};
+    if (sinks > 0) {
+        TRY(aeth_pool_take(pool, bytes, info->name, &block));
+        d.drains = memset(block.data, 0, bytes);
+        outlets = (aeth_outlet *)(d.drains + sinks);
+        d.sinks = (aeth_sink **)(outlets + sinks * threads);
+    }
 
     plan(&d, instance->module, info, launch->threads);
     aeth_status status = open_drains(&d, instance, info, outlets, launch->threads);
@@ -176,7 +197,7 @@ aeth_status aeth_dispatch(aeth_instance *instance, int kernel, aeth_launch_info 
         (void)instance->entries[kernel](launch);
         launch->dispatcher = NULL;
         *ran = true;
-        status = empty_drains(&d, info, instance->produced);
+        status = empty_drains(&d, info, produced);
     }
     close_drains(&d, pool);
     aeth_pool_give(pool, block);

@@ -3,6 +3,11 @@
 
 #include <aether.h>
 
+enum { AETH_LONGEST_MESSAGE = 1024 };
+
+#define AETH_HEADROOM_FORMAT "slot %" PRId64 " of '%s' has more terms than a reproducible sum can hold"
+#define AETH_BAND_RANGE "a band holds zero, INF, NAN or a magnitude from 2^-94 up to 2^126"
+
 /* Returns from the calling function if `call` fails. */
 #define TRY(call) \
     do { \
@@ -25,8 +30,8 @@ __attribute__((cold, format(printf, 1, 2))) void aeth_extend_error(const char *f
 /* Fails unless `slot` is AETH_NO_SLOT. */
 aeth_status aeth_check_headroom(const char *member, int64_t slot);
 
-/* Records the message and report for a fault that a kernel of `module` left. */
-void aeth_set_fault(const aeth_module *module, const int64_t *counts, const aeth_fault *fault);
+/* Attaches a report to the latest message. */
+void aeth_set_fault_report(const aeth_fault_report *fault);
 
 static inline aeth_status first_failure(aeth_status first, aeth_status second)
 {

@@ -26,6 +26,17 @@ static inline int64_t aeth_min(int64_t a, int64_t b)
     return a < b ? a : b;
 }
 
+static inline int64_t aeth_max(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+/* The result may lie outside the array, for indices that make up for it. */
+static inline void *aeth_shifted(void *data, int64_t bytes)
+{
+    return data ? (void *)((uintptr_t)data + (uintptr_t)bytes) : NULL; /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /* Works on samples begin to end - 1, and gives the lowest that it objects to, or AETH_NO_SLOT. */
 typedef int64_t aeth_share_task(const void *job, int64_t begin, int64_t end);
 #define AETH_NO_SLOT INT64_MAX

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bands.h"
+#include "index_state.h"
 #include "isa.h"
 
 aeth_status aeth_begin_call(aeth_call *call, aeth_instance *instance, bool capturable)
@@ -50,6 +52,12 @@ static int stored_components(const aeth_member_info *member)
     return aeth_type_width(member->type) * AETH_POLICY_WORDS(member->policy);
 }
 
+static bool is_changed_by(const aeth_sink_info *request, int member)
+{
+    return request->kind == AETH_SINK_SWAP ? request->target == member || request->other == member
+                                           : request->kind == AETH_SINK_CLEAR && request->target == member;
+}
+
 aeth_buffer_spec aeth_member_spec(const aeth_instance *instance, int member)
 {
     const aeth_module *module = instance->module;
@@ -60,11 +68,14 @@ aeth_buffer_spec aeth_member_spec(const aeth_instance *instance, int member)
                              .scalar = aeth_word_scalar(info->policy, info->type.scalar),
                              .identity = aeth_cell_identity(info->policy, info->type.scalar),
                              .components = stored_components(info),
+                             .services = module->cuda_services,
                              .unified = instance->context->unified};
     for (int earlier = 0; earlier < member; earlier++)
         spec.first_component += stored_components(&module->members[earlier]);
     for (int k = 0; k < module->kernel_count; k++) {
         const aeth_kernel_info *kernel = &module->kernels[k];
+        for (int s = 0; s < kernel->sink_count; s++)
+            spec.kernels_write = spec.kernels_write || is_changed_by(&kernel->sinks[s], member);
         for (int u = 0; u < kernel->use_count; u++) {
             if (kernel->uses[u].member != member)
                 continue;
@@ -88,54 +99,94 @@ static size_t param_offset(const aeth_module *module, int param)
     return offset;
 }
 
+static aeth_status store_param(aeth_instance *instance, int param, const void *value)
+{
+    const aeth_param_info *info = &instance->module->params[param];
+    void *stored = instance->param_values + param_offset(instance->module, param);
+    if (info->type.scalar != AETH_BAND) {
+        memcpy(stored, value, param_bytes(info));
+    } else {
+        const int64_t refused = aeth_bands_from_doubles(stored, value, NULL, aeth_type_width(info->type));
+        if (refused != AETH_NO_SLOT)
+            return FAIL(AETH_ERROR_ARGUMENT, "param '%s' cannot be %g: " AETH_BAND_RANGE, info->name, ((const double *)value)[refused]);
+    }
+    instance->params[param] = stored;
+    return AETH_OK;
+}
+
 aeth_status aeth_set_param(aeth_instance *instance, int param, const void *value)
 {
     REQUIRE(instance);
     REQUIRE(value);
     TRY(aeth_check_index(instance, "param", param, instance->module->param_count));
-    char *stored = instance->param_values + param_offset(instance->module, param);
     pthread_mutex_lock(&instance->lock);
-    instance->params[param] = memcpy(stored, value, param_bytes(&instance->module->params[param]));
+    const aeth_status status = store_param(instance, param, value);
     pthread_mutex_unlock(&instance->lock);
-    return AETH_OK;
+    return status;
+}
+
+/* Returns the bytes that the tables take. With `base` it also points them into it. */
+static size_t place_tables(aeth_instance *instance, char *base)
+{
+    const aeth_module *module = instance->module;
+    const int members = module->member_count, domains = module->domain_count;
+    int sinks = 0;
+    for (int k = 0; k < module->kernel_count; k++)
+        sinks = (int)aeth_max(sinks, module->kernels[k].sink_count);
+    instance->most_votes = (int)aeth_max(members, 2 + sinks);
+
+    size_t bytes = 0;
+#define PLACE(table, count) \
+    (instance->table = base ? (void *)(base + bytes) : NULL, bytes += (size_t)(count) * sizeof *instance->table)
+    PLACE(buffers, members);
+    PLACE(incoming, members);
+    PLACE(arrays, members);
+    PLACE(packed, members);
+    PLACE(packed_blocks, members);
+    PLACE(stale, instance->most_votes);
+    PLACE(layouts, domains);
+    PLACE(grids, domains);
+    PLACE(counts, domains);
+    PLACE(capacities, domains);
+    PLACE(needed, domains);
+    PLACE(next_rows, domains);
+    PLACE(row_limits, domains);
+    PLACE(produced, sinks * AETH_MOST_RUNS);
+    PLACE(params, module->param_count);
+    PLACE(param_values, param_offset(module, module->param_count));
+    PLACE(indexes, module->index_count);
+    PLACE(index_states, module->index_count);
+    PLACE(ballot, AETH_BALLOT_HEAD + instance->most_votes);
+    PLACE(run_lengths, aeth_rank_count(instance->context) * AETH_MOST_RUNS);
+#undef PLACE
+    return bytes;
 }
 
 static aeth_status populate(aeth_instance *instance)
 {
     const aeth_module *module = instance->module;
-    const int domains = module->domain_count;
-    bool can_fault = false;
-    int sinks = 0;
-    for (int k = 0; k < module->kernel_count; k++) {
-        const aeth_kernel_info *kernel = &module->kernels[k];
-        can_fault = can_fault || kernel->site_count > 0;
-        sinks = kernel->sink_count > sinks ? kernel->sink_count : sinks;
-    }
-
-    /* One more of each, since calloc may refuse an empty array. */
-    instance->buffers = calloc((size_t)module->member_count + 1, sizeof(aeth_buffer *));
-    instance->arrays = calloc((size_t)module->member_count + 1, sizeof *instance->arrays);
-    instance->packed = calloc((size_t)module->member_count + 1, sizeof *instance->packed);
-    instance->packed_blocks = calloc((size_t)module->member_count + 1, sizeof *instance->packed_blocks);
-    instance->counts = calloc(3 * (size_t)domains + (size_t)sinks + 1, sizeof *instance->counts);
-    instance->params = calloc((size_t)module->param_count + 1, sizeof *instance->params);
-    instance->param_values = calloc(param_offset(module, module->param_count) + 1, 1);
-    if (!instance->buffers || !instance->arrays || !instance->packed || !instance->packed_blocks ||
-        !instance->counts || !instance->params || !instance->param_values)
+    aeth_context *context = instance->context;
+    instance->tables = calloc(place_tables(instance, NULL), 1);
+    if (!instance->tables)
         return FAIL(AETH_ERROR_MEMORY, "out of host memory for module '%s'", module->name);
-    instance->capacities = instance->counts + domains;
-    instance->needed = instance->capacities + domains;
-    instance->produced = instance->needed + domains;
-    if (module->has_globals)
-        instance->counts[domains - 1] = instance->capacities[domains - 1] = 1;
+    (void)place_tables(instance, instance->tables);
 
+    for (int domain = 0; domain < module->domain_count; domain++) {
+        const aeth_layout layout = aeth_first_layout(module, domain, aeth_rank(context), aeth_rank_count(context));
+        aeth_set_layout(instance, domain, &layout);
+        instance->capacities[domain] = instance->counts[domain];
+    }
     for (int param = 0; param < module->param_count; param++)
-        instance->params[param] = module->params[param].initial;
+        if (module->params[param].initial)
+            TRY(store_param(instance, param, module->params[param].initial));
     for (int member = 0; member < module->member_count; member++) {
         const aeth_buffer_spec spec = aeth_member_spec(instance, member);
-        const int64_t count = instance->counts[module->members[member].domain];
-        TRY(aeth_buffer_create(instance->context, &spec, count, count, &instance->buffers[member]));
+        const int64_t stored = aeth_layout_of(instance, member)->stored;
+        TRY(aeth_buffer_create(context, &spec, stored, stored, &instance->buffers[member]));
     }
+    bool can_fault = false;
+    for (int k = 0; k < module->kernel_count; k++)
+        can_fault = can_fault || module->kernels[k].site_count > 0;
     if (!instance->context->gpu || !can_fault)
         return AETH_OK;
     const aeth_buffer_spec record = {.name = "the fault record", .scalar = AETH_BOOL, .components = 1};
@@ -153,25 +204,20 @@ static void free_instance(aeth_call *call)
         aeth_replace_buffer(instance, member, NULL);
     aeth_buffer_drop(instance->faults);
     aeth_buffer_drop(instance->tallies);
-    free(instance->buffers);
-    free(instance->arrays);
-    free(instance->packed);
-    free(instance->packed_blocks);
-    free(instance->counts);
-    free(instance->params);
-    free(instance->param_values);
+    for (int index = 0; instance->tables && index < instance->module->index_count; index++)
+        aeth_drop_index(instance->context, &instance->index_states[index].store);
+    aeth_exchange_free(&instance->exchange);
+    if (instance->network)
+        instance->network->ops->close(instance->network);
+    free(instance->tables);
     aeth_end_call(call);
     pthread_mutex_destroy(&instance->lock);
     instance->context->instances--;
     free(instance);
 }
 
-aeth_status aeth_create(aeth_context *context, const aeth_module *module, aeth_instance **instance)
+static aeth_status create(aeth_context *context, const aeth_module *module, aeth_instance **instance)
 {
-    REQUIRE(instance);
-    *instance = NULL;
-    REQUIRE(context);
-    REQUIRE(module);
     if (module->abi_version != AETH_ABI_VERSION)
         return FAIL(AETH_ERROR_VERSION,
                     "the module has ABI version %d but the runtime has %d: generate it again",
@@ -184,7 +230,7 @@ aeth_status aeth_create(aeth_context *context, const aeth_module *module, aeth_i
     aeth_instance *created = calloc(1, sizeof *created);
     if (!created)
         return FAIL(AETH_ERROR_MEMORY, "out of host memory for module '%s'", module->name);
-    *created = (aeth_instance){.context = context, .module = module, .entries = entries};
+    *created = (aeth_instance){.context = context, .module = module, .entries = entries, .exchange = {.context = context, .services = module->cuda_services}};
     context->instances++;
     pthread_mutex_init(&created->lock, NULL);
     aeth_call call;
@@ -198,6 +244,28 @@ aeth_status aeth_create(aeth_context *context, const aeth_module *module, aeth_i
     aeth_end_call(&call);
     *instance = created;
     return AETH_OK;
+}
+
+/* Each instance has a communicator of its own, so that distinct ones can run in parallel. */
+aeth_status aeth_create(aeth_context *context, const aeth_module *module, aeth_instance **instance)
+{
+    REQUIRE(instance);
+    *instance = NULL;
+    REQUIRE(context);
+    REQUIRE(module);
+    if (!context->network)
+        return create(context, module, instance);
+    aeth_network *network;
+    TRY(context->network->ops->duplicate(context->network, &network));
+    const aeth_status status = aeth_share_failure(network, create(context, module, instance));
+    if (status == AETH_OK && *instance) {
+        (*instance)->network = (*instance)->exchange.network = network;
+        return AETH_OK;
+    }
+    (void)aeth_destroy(*instance);
+    *instance = NULL;
+    network->ops->close(network);
+    return status;
 }
 
 static aeth_status check_nothing_open(const aeth_instance *instance, const char *action)
@@ -248,6 +316,8 @@ aeth_status aeth_begin_graphs(aeth_instance *instance)
     ENTER(instance, false);
     if (!instance->context->gpu || instance->in_graphs)
         return AETH_OK;
+    if (instance->network)
+        return FAIL(AETH_ERROR_UNAVAILABLE, "cannot begin graphs: a replay would send no messages to the other ranks");
     TRY(check_nothing_open(instance, "begin graphs"));
     for (int index = 0; nth_buffer(instance, index); index++) {
         aeth_buffer *buffer = nth_buffer(instance, index);

@@ -3,26 +3,50 @@
 
 #include "buffer.h"
 #include "error.h"
+#include "exchange.h"
+
+/* A launch has up to 26 boxes, and the rows from each are a run of their own, after those that are kept. */
+enum { AETH_MOST_RUNS = AETH_DIRECTIONS };
 
 struct aeth_instance {
     pthread_mutex_t lock; /* held during every call */
     aeth_context *context;
     const aeth_module *module;
     aeth_entry *const *entries;
-    aeth_buffer **buffers;        /* by member */
-    aeth_array *arrays;           /* by member: what the latest launch was given */
-    const double **packed;        /* by member, during a CPU launch */
-    aeth_block *packed_blocks;    /* likewise */
-    int64_t *counts, *capacities; /* by domain */
-    int64_t *needed;              /* by domain: the capacity that the latest append to it needed */
-    int64_t *produced;   /* by sink of the running launch: rows claimed, or whether a clear was asked for */
-    const void **params; /* NULL until set */
-    char *param_values;
     uint64_t tickets;
     aeth_buffer *faults;  /* one aeth_fault; NULL on the CPU, or if no kernel can fault */
     aeth_buffer *tallies; /* NULL until a GPU launch needs them */
     bool shares;          /* has shared an array, so its calls take the context's lock too */
     bool in_graphs;
+    void *tables; /* holds every array below */
+
+    /* By member. */
+    aeth_buffer **buffers;
+    aeth_buffer **incoming;    /* during a move */
+    aeth_array *arrays;        /* what the latest launch was given */
+    const double **packed;     /* during a CPU launch */
+    aeth_block *packed_blocks; /* likewise */
+    int64_t *stale;            /* what a launch must fetch; it has room for most_votes */
+
+    /* By domain. */
+    aeth_layout *layouts;
+    aeth_grid *grids;             /* their storage, side by side for kernels */
+    int64_t *counts, *capacities; /* over all ranks */
+    int64_t *needed;              /* the capacity that the latest append needed */
+    int64_t *next_rows, *row_limits;
+
+    /* By sink of the running launch: rows claimed, or whether a request was made. Then the same for each box. */
+    int64_t *produced;
+
+    const void **params; /* NULL until set */
+    char *param_values;
+    aeth_index *indexes;
+    struct aeth_index_state *index_states;
+
+    aeth_network *network; /* NULL for a single process */
+    aeth_exchange exchange;
+    int most_votes;
+    int64_t *ballot, *run_lengths;
 };
 
 #define FOR_EACH(member, instance, in_domain) \
@@ -67,16 +91,79 @@ static inline bool aeth_conflicts_with_views(const aeth_buffer *buffer, int use)
 /* Fails with "cannot <action> ..." if an open view rules out `use`. */
 aeth_status aeth_check_views(const aeth_instance *instance, int member, int use, const char *action);
 
+static inline aeth_status aeth_check_launchable(const aeth_instance *instance, const aeth_kernel_info *kernel,
+                                                int member, int use)
+{
+    const aeth_buffer *buffer = instance->buffers[member];
+    if (!aeth_conflicts_with_views(buffer, use))
+        return AETH_OK;
+    return FAIL(AETH_ERROR_BUSY, "cannot launch '%s': '%s' is open for %s", kernel->name,
+                instance->module->members[member].name, buffer->has_writer ? "writing" : "reading");
+}
+
+static inline const aeth_layout *aeth_layout_of(const aeth_instance *instance, int member)
+{
+    return &instance->layouts[instance->module->members[member].domain];
+}
+
+static inline aeth_region aeth_member_region(const aeth_instance *instance, int member, aeth_space space, aeth_box box)
+{
+    return aeth_region_in(aeth_buffer_memory(instance->buffers[member], space), &aeth_layout_of(instance, member)->storage, box);
+}
+
+/* Whoever overwrites a grid's cells leaves its walls, so those must be current. */
+static inline int aeth_sparing_walls(const aeth_instance *instance, int member, int use)
+{
+    return aeth_layout_of(instance, member)->has_walls ? use | AETH_USE_READ : use;
+}
+
+static inline aeth_scalar aeth_shown_scalar(aeth_scalar scalar)
+{
+    return scalar == AETH_BAND ? AETH_F64 : scalar;
+}
+
 aeth_buffer_spec aeth_member_spec(const aeth_instance *instance, int member);
 
 /* Moves a member's contents to new storage of its own. */
 aeth_status aeth_move_member(aeth_instance *instance, int member, int64_t capacity);
 
-/* Fails with "cannot <action> ..." unless rows can be written past the domain's count and then adopted. */
+/* These fail with "cannot <action> ...". The last two ensure that rows can be written past those stored and
+ * then adopted: the first of them by a launch, the second by a single process alone. */
+aeth_status aeth_check_resizable(const aeth_instance *instance, int domain, const char *action);
+aeth_status aeth_make_spare_rows(aeth_instance *instance, int domain, const char *action);
 aeth_status aeth_prepare_spare_rows(aeth_instance *instance, int domain, const char *action);
 
-/* Within the capacity. Clears new samples, though not of fields if `keep_fields`. */
+/* Within the capacity. They clear new samples, though not of fields if `keep_fields`. No sample
+ * changes its rank, so with several the count can only become 0. */
 aeth_status aeth_set_count(aeth_instance *instance, int domain, int64_t count, bool keep_fields);
+aeth_status aeth_set_stored(aeth_instance *instance, int domain, int64_t stored, bool keep_fields);
+void aeth_set_layout(aeth_instance *instance, int domain, const aeth_layout *layout);
+
+/* Between a member and its buffer's totals, both acquired on the host. A refusal leaves the member alone. */
+aeth_status aeth_deliver_totals(const aeth_instance *instance, int member);
+aeth_status aeth_seed_from_totals(const aeth_instance *instance, int member, bool was_read);
+
+/* Checks of the caller's memory. The second gives a stride that is never stepped its plainest value. */
+aeth_status aeth_check_like(const aeth_instance *instance, int member, const aeth_memory *wanted, const aeth_memory *given);
+aeth_status aeth_normalise_strides(const char *name, const char *action, aeth_memory *memory);
+
+/* Gives all ranks one status, and the bitwise or of their votes. It fails if their subjects differ.
+ * A single process just gets `status` back. */
+aeth_status aeth_agree(aeth_instance *instance, aeth_status status, uint64_t subject, int64_t *votes, int count);
+enum { AETH_AGREE_ON_OUTCOME, AETH_AGREE_ON_KERNEL /* plus its number */ };
+enum { AETH_BALLOT_HEAD = 3 };
+
+/* A subject for a call with these arguments: their FNV-1a hash, by words. */
+static inline uint64_t aeth_subject(const int64_t *arguments, int count)
+{
+    uint64_t hash = 0xcbf29ce484222325;
+    for (int k = 0; k < count; k++)
+        hash = (hash ^ (uint64_t)arguments[k]) * 0x100000001b3;
+    return hash;
+}
+
+/* Some rank must have a fault. All get the lowest. */
+aeth_status aeth_share_fault(aeth_network *network, int kernel, aeth_fault *fault);
 
 /* Gives up a member's buffer for `replacement`, which may be NULL. */
 void aeth_replace_buffer(aeth_instance *instance, int member, aeth_buffer *replacement);
@@ -84,14 +171,16 @@ void aeth_replace_buffer(aeth_instance *instance, int member, aeth_buffer *repla
 /* Fails if a bound buffer overlaps another, so that writing it would change both. */
 aeth_status aeth_check_alone(const aeth_buffer *buffer);
 
-/* Around a CPU launch whose members are acquired: sets and clears instance->packed. */
-void aeth_pack_gathers(aeth_instance *instance, const aeth_kernel_info *kernel);
+/* Around a CPU launch whose members are acquired: sets instance->packed, if at all, and clears it. */
+bool aeth_pack_gathers(aeth_instance *instance, const aeth_kernel_info *kernel);
 void aeth_drop_packed(aeth_instance *instance, const aeth_kernel_info *kernel);
 
-aeth_status aeth_report_fault(const aeth_instance *instance, const aeth_fault *fault); /* if it is one */
+aeth_status aeth_report_fault(const aeth_instance *instance, const aeth_fault *fault);
+aeth_status aeth_report_underflow(const aeth_instance *instance, const aeth_kernel_info *kernel); /* or NULL */
 aeth_status aeth_reset_faults(aeth_instance *instance);
 
-/* Waits for the launches that can fault, and reports the first that did, once. */
+/* These wait for the GPU's launches that can fault, and give or report the first that did, once. */
+aeth_status aeth_take_fault(aeth_instance *instance, aeth_fault *fault);
 aeth_status aeth_collect_faults(aeth_instance *instance);
 
 /* Starts a member's download, if it is stale, with a look at the faults so far. */

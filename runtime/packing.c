@@ -23,19 +23,20 @@ static int64_t pack_share(const void *data, int64_t begin, int64_t end)
     return AETH_NO_SLOT;
 }
 
-void aeth_pack_gathers(aeth_instance *instance, const aeth_kernel_info *kernel)
+bool aeth_pack_gathers(aeth_instance *instance, const aeth_kernel_info *kernel)
 {
     const int64_t cost_per_sample = 30, fixed_samples = 100;
-    const double work = (double)instance->counts[kernel->domain] * (double)kernel->cost;
-    if (instance->entries == instance->module->entries[AETH_ISA_PORTABLE])
-        return;
+    bool has_packed = false;
     for (const aeth_use *use = kernel->uses; use < kernel->uses + kernel->use_count; use++) {
+        if (!(use->flags & AETH_USE_PACKED) || instance->entries == instance->module->entries[AETH_ISA_PORTABLE])
+            continue;
+        const double work = (double)aeth_cells_in(instance->layouts[kernel->domain].own) * (double)kernel->cost;
         const aeth_buffer *buffer = instance->buffers[use->member];
         aeth_block *block = &instance->packed_blocks[use->member];
 
         /* Only where copying is at most a tenth of the work. The kernel can do without, if memory is short.
          */
-        if (!(use->flags & AETH_USE_PACKED) || buffer->count == 0 ||
+        if (buffer->count == 0 ||
             work < 10 * (double)cost_per_sample * (double)(buffer->count + fixed_samples) ||
             aeth_pool_take(&instance->context->scratch, (size_t)buffer->count * 4 * sizeof(double),
                            buffer->spec.name, block) != AETH_OK)
@@ -43,7 +44,9 @@ void aeth_pack_gathers(aeth_instance *instance, const aeth_kernel_info *kernel)
         instance->packed[use->member] = block->data;
         aeth_in_shares(pack_share, &(packing){buffer, block->data}, buffer->count,
                        aeth_threads_for(instance->context, buffer->count, cost_per_sample));
+        has_packed = true;
     }
+    return has_packed;
 }
 
 void aeth_drop_packed(aeth_instance *instance, const aeth_kernel_info *kernel)

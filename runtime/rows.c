@@ -108,7 +108,8 @@ aeth_status aeth_open_row_drain(aeth_drain *drain, const aeth_instance *instance
 {
     const aeth_module *module = instance->module;
     drain->name = module->domains[domain];
-    drain->spare = instance->capacities[domain] - instance->counts[domain];
+    drain->spare = instance->row_limits[domain] - instance->next_rows[domain];
+    const int64_t first = instance->next_rows[domain] + instance->grids[domain].zero;
     FOR_EACH (member, instance, domain)
         drain->column_count +=
             module->members[member].policy == AETH_FIELD ? instance->buffers[member]->spec.components : 0;
@@ -120,7 +121,7 @@ aeth_status aeth_open_row_drain(aeth_drain *drain, const aeth_instance *instance
         const aeth_memory memory = aeth_buffer_memory(instance->buffers[member], AETH_HOST);
         for (int c = 0; module->members[member].policy == AETH_FIELD && c < memory.components; c++)
             *next++ = (aeth_column){
-                aeth_samples(aeth_components(memory, c, c + 1), memory.count, memory.count).data,
+                aeth_samples(aeth_components(memory, c, c + 1), first, first).data,
                 memory.sample_stride};
     }
     for (aeth_outlet *outlet = drain->outlets; outlet < drain->outlets + drain->outlet_count; outlet++) {

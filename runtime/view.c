@@ -23,8 +23,9 @@ static aeth_status check_usable(const aeth_instance *instance, int member, int u
 }
 
 /* Reading on the host waits for the GPU, so this is where its faults come out. */
-static aeth_status acquire(aeth_instance *instance, aeth_buffer *buffer, aeth_space space, int use)
+static aeth_status acquire(aeth_instance *instance, int member, aeth_space space, int use)
 {
+    aeth_buffer *buffer = instance->buffers[member];
     if (space == AETH_HOST && use & AETH_USE_READ) {
         TRY(aeth_start_download(instance, buffer));
         TRY(aeth_poll_faults(instance));
@@ -32,13 +33,15 @@ static aeth_status acquire(aeth_instance *instance, aeth_buffer *buffer, aeth_sp
     return aeth_buffer_acquire(buffer, space, use);
 }
 
-/* A second buffer shows a plane's totals, so that reading leaves its cells alone. */
-static aeth_status acquire_totals(aeth_instance *instance, aeth_buffer *plane, aeth_space space, int use)
+/* A second buffer shows a plane's totals or a band's doubles, so that reading leaves its cells alone. */
+static aeth_status acquire_totals(aeth_instance *instance, int member, aeth_space space, int use)
 {
+    aeth_buffer *plane = instance->buffers[member];
     if (!plane->totals) {
         aeth_buffer_spec spec = plane->spec;
         spec.components /= AETH_POLICY_WORDS(spec.policy);
-        spec.scalar = spec.total_scalar;
+        spec.scalar = aeth_shown_scalar(spec.total_scalar);
+        spec.identity = 0;
         TRY(aeth_buffer_create(plane->context, &spec, 0, plane->capacity, &plane->totals));
     }
     aeth_buffer *totals = plane->totals;
@@ -46,23 +49,41 @@ static aeth_status acquire_totals(aeth_instance *instance, aeth_buffer *plane, a
     TRY(aeth_buffer_allocate(plane, AETH_HOST)); /* now, so that seeding cannot run out of memory */
     TRY(aeth_buffer_allocate(totals, AETH_HOST));
     if (use & AETH_USE_READ && totals->readers == 0) {
-        TRY(acquire(instance, plane, AETH_HOST, AETH_USE_READ));
+        TRY(acquire(instance, member, AETH_HOST, AETH_USE_READ));
         TRY(aeth_buffer_acquire(totals, AETH_HOST, AETH_USE_WRITE));
-        TRY(aeth_buffer_deliver(plane));
+        TRY(aeth_deliver_totals(instance, member));
         TRY(aeth_buffer_release(totals, AETH_HOST, AETH_USE_WRITE, NULL));
     }
     return aeth_buffer_acquire(totals, space, use);
 }
 
-static aeth_status release_totals(aeth_buffer *plane, aeth_space space, int use)
+static aeth_status release_totals(aeth_instance *instance, int member, aeth_space space, int use)
 {
+    aeth_buffer *plane = instance->buffers[member];
+    aeth_status status = AETH_OK;
     TRY(aeth_buffer_release(plane->totals, space, use, NULL));
     if (use & AETH_USE_WRITE) {
         TRY(aeth_buffer_acquire(plane->totals, AETH_HOST, AETH_USE_READ));
         TRY(aeth_buffer_acquire(plane, AETH_HOST, AETH_USE_WRITE));
-        aeth_buffer_seed(plane);
+        status = aeth_seed_from_totals(instance, member, use & AETH_USE_READ);
     }
-    return aeth_buffer_release(plane, AETH_HOST, use, NULL);
+    return first_failure(status, aeth_buffer_release(plane, AETH_HOST, status == AETH_OK ? use : 0, NULL));
+}
+
+static void describe_cells(aeth_view *view, const aeth_layout *layout)
+{
+    const aeth_box shown = aeth_shown(layout), reach = aeth_with_walls(layout, shown);
+    view->count = aeth_cells_in(shown);
+    view->sample_stride = layout->axes < 2;
+    if (view->count > 0)
+        view->data = (char *)view->data + (size_t)aeth_stored_at(&layout->storage, shown.begin) * aeth_scalar_size(view->scalar);
+    for (int k = 0; k < 3; k++) {
+        view->begin[k] = shown.begin[k];
+        view->end[k] = shown.begin[k] + shown.extent[k];
+        view->low[k] = reach.begin[k];
+        view->high[k] = reach.begin[k] + reach.extent[k];
+        view->stride[k] = layout->storage.stride[k];
+    }
 }
 
 static aeth_status open_view(aeth_instance *instance, int member, aeth_access access, bool as_delivered,
@@ -80,11 +101,11 @@ static aeth_status open_view(aeth_instance *instance, int member, aeth_access ac
         return FAIL(AETH_ERROR_UNAVAILABLE, "cannot open '%s' on the device: the context is for the CPU",
                     info->name);
 
-    const bool of_totals = as_delivered && AETH_POLICY_WORDS(info->policy) > 1;
+    const bool of_totals = as_delivered && (AETH_POLICY_WORDS(info->policy) > 1 || info->type.scalar == AETH_BAND);
     ENTER(instance, space == AETH_DEVICE && !of_totals);
     TRY(check_usable(instance, member, use, use == AETH_USE_READ ? "open a reader" : "open a writer"));
     aeth_buffer *buffer = instance->buffers[member];
-    const aeth_status status = (of_totals ? acquire_totals : acquire)(instance, buffer, space, use);
+    const aeth_status status = (of_totals ? acquire_totals : acquire)(instance, member, space, aeth_sparing_walls(instance, member, use));
     if (status != AETH_OK) {
         (void)aeth_buffer_release(buffer, of_totals ? AETH_HOST : space, 0, NULL);
         return status;
@@ -93,6 +114,7 @@ static aeth_status open_view(aeth_instance *instance, int member, aeth_access ac
     aeth_buffer *shown = of_totals ? buffer->totals : buffer;
     if (use & AETH_USE_WRITE) {
         buffer->has_writer = true;
+        aeth_note_new_walls(buffer);
     } else {
         buffer->readers++;
         shown->readers += of_totals;
@@ -101,12 +123,11 @@ static aeth_status open_view(aeth_instance *instance, int member, aeth_access ac
         .data = shown->copies[space].array.data,
         .type = info->type,
         .scalar = shown->spec.scalar,
-        .count = shown->count,
         .components = shown->spec.components,
-        .sample_stride = 1,
         .component_stride = shown->copies[space].array.pitch,
         .loan = {instance, member, access, of_totals},
     };
+    describe_cells(view, aeth_layout_of(instance, member));
     return AETH_OK;
 }
 
@@ -129,16 +150,17 @@ aeth_status aeth_close(aeth_view *view)
     const aeth_space space = space_of(view->loan.access);
     const int use = use_of(view->loan.access);
     const bool of_totals = view->loan.of_totals;
+    const int member = view->loan.member;
 
     /* A view closes even on a lost device, or its instance could never be destroyed. */
     aeth_call call __attribute__((cleanup(aeth_end_call)));
     const aeth_status status = aeth_begin_call(&call, instance, space == AETH_DEVICE && !of_totals);
     if (status == AETH_ERROR_BUSY)
         return status;
-    aeth_buffer *buffer = instance->buffers[view->loan.member], *shown = of_totals ? buffer->totals : buffer;
+    aeth_buffer *buffer = instance->buffers[member], *shown = of_totals ? buffer->totals : buffer;
     if (!shown || (use & AETH_USE_WRITE ? !buffer->has_writer : shown->readers == 0))
         return FAIL(AETH_ERROR_ARGUMENT, "this view of '%s' is already closed",
-                    instance->module->members[view->loan.member].name);
+                    instance->module->members[member].name);
     *view = (aeth_view){0};
 
     if (use & AETH_USE_WRITE) {
@@ -147,7 +169,7 @@ aeth_status aeth_close(aeth_view *view)
         buffer->readers--;
         shown->readers -= of_totals;
     }
-    return first_failure(status, of_totals ? release_totals(buffer, space, use)
+    return first_failure(status, of_totals ? release_totals(instance, member, space, use)
                                            : aeth_buffer_release(buffer, space, use, NULL));
 }
 

@@ -73,9 +73,10 @@ static void test_packing(void)
     aeth_isa best;
     OK(aeth_wanted_isa(&best));
     aeth_module gathering = probe;
-    aeth_kernel_info kernel = {.name = "look",
-                               .uses = &(aeth_use){0, AETH_USE_READ | AETH_USE_GATHER | AETH_USE_PACKED},
-                               .use_count = 1};
+    aeth_kernel_info kernel = {
+        .name = "look",
+        .uses = &(aeth_use){.member = 0, .flags = AETH_USE_READ | AETH_USE_GATHER | AETH_USE_PACKED},
+        .use_count = 1};
     gathering.members = &(aeth_member_info){"vector", 0, {AETH_F64, 1, {3, 1}}, AETH_FIELD};
     gathering.member_count = 1;
     gathering.kernels = &kernel;
