@@ -1,6 +1,8 @@
 #include "gen/cli/fail.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <string.h>
 
 bool fail(const char *pattern, ...)
 {
@@ -11,4 +13,10 @@ bool fail(const char *pattern, ...)
     fputc('\n', stderr);
     va_end(values);
     return false;
+}
+
+bool flush_output(void)
+{
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           fail("cannot write to standard output: %s", strerror(errno));
 }

@@ -7,4 +7,7 @@
 /* Prints "aethc: error: ..." to stderr. Returns false, for the caller to pass on. */
 PRINTF_LIKE(1) bool fail(const char *pattern, ...);
 
+/* Fails if something printed to stdout did not arrive. */
+bool flush_output(void);
+
 #endif

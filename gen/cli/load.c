@@ -1,5 +1,6 @@
 #include "gen/cli/load.h"
 
+#include "gen/cli/cache.h"
 #include "gen/cli/command.h"
 #include "gen/cli/fail.h"
 #include "gen/cli/files.h"
@@ -9,12 +10,11 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fenv.h>
-#include <ftw.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+/* Points to the descriptor, whatever the model is called. */
+#define MODULE_SYMBOL "aeth_built_descriptor"
 
 static const char *const isa_flags[AETH_ISA_COUNT] = {
     [AETH_ISA_PORTABLE] = "-DAETH_PORTABLE",
@@ -25,7 +25,7 @@ static const char *const isa_flags[AETH_ISA_COUNT] = {
 
 /* The commands lack their file names, which differ from build to build. */
 typedef struct {
-    const compile_result *model;
+    const char *c, *cuda;
     string_list cc;
     string_list nvcc; /* empty for the CPU */
 } recipe;
@@ -57,39 +57,16 @@ static bool choose_commands(arena *memory, aeth_isa isa, bool on_cuda, recipe *b
     return true;
 }
 
-/* FNV-1a in 128 bits, of everything that the shared object depends on. */
-static const char *cache_key(arena *memory, const recipe *build)
+/* Everything that the shared object depends on. */
+static text describe(arena *memory, const recipe *build)
 {
     text all = text_new(memory);
     command_fingerprint(memory, build->cc, &all);
     command_fingerprint(memory, build->nvcc, &all);
-    text_print(&all, "%s%s", build->model->c.data, build->nvcc.count ? build->model->cuda.data : "");
+    text_print(&all, "%s%s", build->c, build->cuda);
     for (const embedded_file *header = embedded_headers; header->name; header++)
         text_print(&all, "%s", header->text);
-
-    __uint128_t hash = (__uint128_t)0x6c62272e07bb0142 << 64 | 0x62b821756295c58d;
-    for (size_t k = 0; k < all.length; k++)
-        hash = (hash ^ (unsigned char)all.data[k]) * ((__uint128_t)1 << 88 | 0x13b);
-    return format(memory, "%016" PRIx64 "%016" PRIx64, (uint64_t)(hash >> 64), (uint64_t)hash);
-}
-
-/* Code from the cache runs as this user, so nobody else may be able to put it there. */
-static const char *private_cache(arena *memory)
-{
-    const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    const char *folder = base && *base == '/' ? format(memory, "%s/aether", base)
-                         : home && *home      ? format(memory, "%s/.cache/aether", home)
-                                              : NULL;
-    if (!folder)
-        return NULL;
-    struct stat status;
-    const bool is_usable = !make_folder(memory, folder, 0700) && stat(folder, &status) == 0 &&
-                           S_ISDIR(status.st_mode) && access(folder, W_OK) == 0;
-    if (is_usable && status.st_uid == geteuid() && !(status.st_mode & (S_IWGRP | S_IWOTH)))
-        return folder;
-    fprintf(stderr, "aethc: warning: building without a cache: %s %s\n", folder,
-            is_usable ? "can be written by other users" : "is not a writable folder");
-    return NULL;
+    return all;
 }
 
 static bool write_source(arena *memory, const char *folder, const char *name, const char *source)
@@ -119,70 +96,76 @@ static bool build_in(arena *memory, const recipe *build, const char *folder)
         if (!write_source(memory, folder, header->name, header->text))
             return false;
     const bool on_cuda = build->nvcc.count > 0;
-    if (!write_source(memory, folder, "model.c", build->model->c.data) ||
+    if (!write_source(memory, folder, "model.c", build->c) ||
         !run_compiler(memory, build->cc, "CC", folder, (const char *[]){"model.c", NULL},
                       on_cuda ? "host.o" : "model.so"))
         return false;
-    return !on_cuda || (write_source(memory, folder, "model.cu", build->model->cuda.data) &&
+    return !on_cuda || (write_source(memory, folder, "model.cu", build->cuda) &&
                         run_compiler(memory, build->nvcc, "NVCC", folder,
                                      (const char *[]){"model.cu", "host.o", NULL}, "model.so"));
 }
 
-/* A library linked with -ffast-math switches on flush-to-zero as it loads. */
-static void *open_library(const char *path)
+const aeth_module *open_module(const char *path)
 {
+    /* A library linked with -ffast-math switches on flush-to-zero as it loads. */
     fenv_t environment;
     fegetenv(&environment);
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     fesetenv(&environment);
-    return library;
+    const aeth_module *const *module = library ? dlsym(library, MODULE_SYMBOL) : NULL;
+    return module ? *module : NULL;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+static bool copy_library(arena *memory, const char *from, const char *to)
 {
-    (void)status, (void)kind, (void)place;
-    return remove(path);
+    text bytes = text_new(memory);
+    if (!text_read_file(&bytes, from, INT32_MAX))
+        return fail("cannot read %s: %s", from, strerror(errno));
+    return replace_file(memory, to, bytes.data, bytes.length);
 }
 
-/* Builds in a folder of its own and publishes by renaming, so concurrent runs need no lock.
- * `cached` may be NULL. */
-static void *build_library(arena *memory, const recipe *build, const char *cached)
+/* Builds in a folder of its own and publishes by renaming, so concurrent runs need no lock. */
+static bool build_library(arena *memory, const recipe *build, const char *copy, loaded_model *loaded)
 {
-    const char *scratch = getenv("TMPDIR");
-    const char *parent = cached ? folder_of(memory, cached) : scratch && *scratch == '/' ? scratch : "/tmp";
-    char *folder = format(memory, "%s/aethc-XXXXXX", parent);
-    if (!mkdtemp(folder)) {
-        fail("cannot create a folder in %s: %s", parent, strerror(errno));
-        return NULL;
-    }
+    const char *scratch = getenv("TMPDIR"),
+               *cache = loaded->cached ? folder_of(memory, loaded->cached) : NULL;
+    const char *folder = make_build_folder(memory, cache                        ? cache
+                                                   : scratch && *scratch == '/' ? scratch
+                                                                                : "/tmp");
+    if (!folder)
+        return false;
     const char *built = format(memory, "%s/model.so", folder);
-    void *library = NULL;
-    if (build_in(memory, build, folder)) {
-        library = open_library(cached && rename(built, cached) == 0 ? cached : built);
-        if (!library)
-            fail("cannot load the built model: %s", dlerror());
+    bool ok = build_in(memory, build, folder) && (!copy || copy_library(memory, built, copy));
+    if (ok) {
+        if (cache && rename(built, loaded->cached) != 0)
+            loaded->cached = NULL;
+        loaded->module = open_module(loaded->cached ? loaded->cached : built);
+        ok = loaded->module || fail("cannot load the built model: %s", dlerror());
     }
-    nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-    return library;
+    remove_build_folder(folder);
+    if (cache)
+        trim_cache(memory, cache);
+    return ok;
 }
 
-const aeth_module *load_module(arena *memory, const compile_result *model, aeth_isa isa, bool on_cuda)
+bool load_model(arena *memory, const compile_result *model, bool on_cuda, const char *copy,
+                loaded_model *loaded)
 {
-    recipe build = {.model = model};
+    aeth_isa isa = AETH_ISA_PORTABLE;
+    if (aeth_wanted_isa(&isa) != AETH_OK)
+        return fail("%s", aeth_last_error());
+    recipe build = {.c = format(memory, "%s\nconst aeth_module *const " MODULE_SYMBOL " = &%s_module;\n",
+                                model->c.data, model->module),
+                    .cuda = on_cuda ? model->cuda.data : ""};
     if (!choose_commands(memory, isa, on_cuda, &build))
-        return NULL;
-    const char *cache = private_cache(memory);
-    const char *cached = cache ? format(memory, "%s/%s.so", cache, cache_key(memory, &build)) : NULL;
-    void *library = cached ? open_library(cached) : NULL;
-    if (!library) {
-        hold_interrupts();
-        library = build_library(memory, &build, cached);
-        release_interrupts();
-    }
-    if (!library)
-        return NULL;
-    const aeth_module *module = dlsym(library, format(memory, "%s_module", model->module));
-    if (!module)
-        fail("cannot load the built model: %s", dlerror());
-    return module;
+        return false;
+    const text inputs = describe(memory, &build);
+    loaded->cached = cache_entry(memory, &inputs);
+    loaded->module = loaded->cached ? open_module(loaded->cached) : NULL;
+    if (loaded->module)
+        return !copy || copy_library(memory, loaded->cached, copy);
+    hold_interrupts();
+    const bool ok = build_library(memory, &build, copy, loaded);
+    release_interrupts();
+    return ok;
 }

@@ -6,8 +6,17 @@
 
 #include <aether.h>
 
-/* Builds only what will run: `isa`, or the CUDA kernels. The module stays
- * loaded until the process ends. Returns NULL after reporting a failure. */
-const aeth_module *load_module(arena *memory, const compile_result *model, aeth_isa isa, bool on_cuda);
+typedef struct {
+    const aeth_module *module; /* stays loaded until the process ends */
+    const char *cached;        /* its shared object, or NULL if there is no cache */
+} loaded_model;
+
+/* Builds only what will run: this CPU's instruction set, or the CUDA kernels.
+ * Also saves the shared object as `copy`, unless that is NULL. Reports a failure. */
+bool load_model(arena *memory, const compile_result *model, bool on_cuda, const char *copy,
+                loaded_model *loaded);
+
+/* Of a shared object that load_model() built. NULL leaves the reason to dlerror(). */
+const aeth_module *open_module(const char *path);
 
 #endif

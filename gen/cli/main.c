@@ -1,15 +1,24 @@
 /* aethc: parse the command line, compile, then write the result or run it. */
 #include "gen/cli/fail.h"
-#include "gen/cli/options.h"
+#include "gen/cli/files.h"
+#include "gen/cli/load.h"
 #include "gen/cli/outputs.h"
+#include "gen/cli/ranks.h"
 #include "gen/cli/run.h"
 
-#include <errno.h>
 #include <fenv.h>
 #include <stdio.h>
-#include <string.h>
 
 enum { EXIT_OK, EXIT_ERROR, EXIT_USAGE };
+
+static bool run(arena *memory, const cli_options *options, const compile_result *model)
+{
+    for (int k = 0; k < options->run.outputs.count; k++)
+        if (!check_not_source(memory, options->run.outputs.items[k].value, model->inputs))
+            return false;
+    return options->run.ranks > 1 ? run_on_ranks(memory, options, model)
+                                  : run_model(memory, &options->run, model);
+}
 
 static bool perform(arena *memory, const cli_options *options)
 {
@@ -27,7 +36,10 @@ static bool perform(arena *memory, const cli_options *options)
         fputs(result.report.data, stdout);
     if (options->writes_files && !write_outputs(memory, options, &result))
         return false;
-    return options->action != ACTION_RUN || run_model(memory, &options->run, &result);
+    if (options->action == ACTION_BUILD)
+        return check_not_source(memory, options->library, result.inputs) &&
+               load_model(memory, &result, options->run.on_cuda, options->library, &(loaded_model){0});
+    return options->action != ACTION_RUN || run(memory, options, &result);
 }
 
 int main(int argc, char **argv)
@@ -39,11 +51,9 @@ int main(int argc, char **argv)
     if (parse_options(&memory, argc, argv, &options))
         status = perform(&memory, &options) ? EXIT_OK : EXIT_ERROR;
     else
-        fputs("usage: aethc [run] FILE.aeth ...; 'aethc --help' lists the options\n", stderr);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        fail("cannot write to standard output: %s", strerror(errno));
+        fputs("usage: aethc [run | build] FILE.aeth ...; 'aethc --help' lists the options\n", stderr);
+    if (!flush_output())
         status = EXIT_ERROR;
-    }
     arena_free(&memory);
     return status;
 }

@@ -12,11 +12,6 @@ static inline int named_domain_count(const aeth_module *module)
     return module->domain_count - module->has_globals;
 }
 
-static inline bool is_global(const aeth_module *module, int member)
-{
-    return module->members[member].domain == named_domain_count(module);
-}
-
 int find_kernel(arena *memory, const aeth_module *module, const char *name);
 int find_param(arena *memory, const aeth_module *module, const char *name);
 int find_domain(arena *memory, const aeth_module *module, const char *name);

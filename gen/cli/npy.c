@@ -27,52 +27,67 @@ typedef union {
     long double extended;
 } element;
 
-static npy_shape shape_of(aeth_type type, int64_t count, bool is_global)
+static npy_shape shape_of(aeth_type type, const domain_shape *domain)
 {
-    if (is_global)
-        return (npy_shape){type.rank, {type.extent[0], type.extent[1]}};
-    return (npy_shape){1 + type.rank, {count, type.extent[0], type.extent[1]}};
+    npy_shape shape = {0};
+    for (int axis = domain->axes - 1; axis >= 0; axis--)
+        shape.extent[shape.rank++] = domain->extent[axis];
+    for (int axis = 0; axis < type.rank; axis++)
+        shape.extent[shape.rank++] = type.extent[axis];
+    return shape;
+}
+
+/* "(count, 3)", "(ny, nx)" */
+static const char *wanted_shape_text(arena *memory, aeth_type type, int axes, bool is_grid)
+{
+    text out = text_new(memory);
+    for (int axis = axes - 1; axis >= 0; axis--)
+        text_print(&out, ", %s", is_grid ? format(memory, "n%c", "xyz"[axis]) : "count");
+    for (int axis = 0; axis < type.rank; axis++)
+        text_print(&out, ", %d", type.extent[axis]);
+    return format(memory, "(%s%s)", out.length ? out.data + 2 : "", axes + type.rank == 1 ? "," : "");
 }
 
 static bool truncated(const npy_input *input)
 {
     return fail("cannot read %s: it is truncated; its header promises %" PRId64 " samples", input->path,
-                input->count);
+                sample_count(&input->shape));
 }
 
 /* Found now, a short file cannot make us allocate what its header claims. */
 static bool is_whole(const npy_input *input)
 {
+    const int64_t count = sample_count(&input->shape);
+    if (count < 0)
+        return fail("cannot read %s: its header promises more samples than 64 bits can count", input->path);
     struct stat status;
     if (fstat(fileno(input->file), &status) != 0 || !S_ISREG(status.st_mode))
         return true;
     const int64_t sample_bytes = (int64_t)input->header.size * aeth_type_width(input->member->type);
-    return (status.st_size - ftello(input->file)) / sample_bytes >= input->count || truncated(input);
+    return (status.st_size - ftello(input->file)) / sample_bytes >= count || truncated(input);
 }
 
-bool npy_open(arena *memory, const char *path, const aeth_member_info *member, bool is_global,
-              npy_input *input)
+bool npy_open(arena *memory, const char *path, const aeth_module *module, int member, npy_input *input)
 {
-    *input = (npy_input){.path = path, .member = member, .file = fopen(path, "rb")};
+    const aeth_member_info *info = &module->members[member];
+    *input = (npy_input){.path = path, .member = info, .file = fopen(path, "rb")};
     const char *problem =
         input->file ? npy_read_header(memory, input->file, &input->header) : strerror(errno);
     if (problem)
         return fail("cannot read %s: %s", path, problem);
 
     const npy_shape *found = &input->header.shape;
-    input->count = is_global ? 1 : found->extent[0];
-    const npy_shape wanted = shape_of(member->type, input->count, is_global);
+    const int axes = input->shape.axes = axis_count(module, info->domain);
+    for (int axis = 0; axis < axes; axis++)
+        input->shape.extent[axis] = found->extent[axes - 1 - axis];
+    const npy_shape wanted = shape_of(info->type, &input->shape);
     if (found->rank != wanted.rank ||
-        memcmp(found->extent, wanted.extent, found->rank * sizeof(int64_t)) != 0) {
-        const npy_shape sample = shape_of(member->type, 0, is_global);
-        const char *needed = npy_shape_text(memory, &sample);
+        memcmp(found->extent, wanted.extent, found->rank * sizeof(int64_t)) != 0)
         return fail("%s has shape %s, but '%s' needs shape %s", path, npy_shape_text(memory, found),
-                    member->name, is_global ? needed : format(memory, "(count%s", needed + strlen("(0")));
-    }
-    const aeth_scalar scalar = member->type.scalar;
-    if (input->header.kind == 'f' && scalar_kind(scalar) != 'f')
-        return fail("%s holds floats, but '%s' is %s; convert it with astype", path, member->name,
-                    aeth_scalar_name(scalar));
+                    info->name, wanted_shape_text(memory, info->type, axes, is_grid(module, info->domain)));
+    if (input->header.kind == 'f' && scalar_kind(info->type.scalar) != 'f')
+        return fail("%s holds floats, but '%s' is %s; convert it with astype", path, info->name,
+                    aeth_scalar_name(info->type.scalar));
     return is_whole(input);
 }
 
@@ -100,97 +115,87 @@ static number decode(const npy_header *header, const unsigned char *bytes)
     }
 }
 
-/* Constant sizes turn each memcpy into one move. */
-static void copy_element(void *to, const void *from, size_t size)
+/* Goes through an array in its file's order, keeping the element's place in C order. */
+typedef struct {
+    npy_shape shape; /* the fastest axis first, here and below */
+    int64_t stride[NPY_MOST_AXES], index[NPY_MOST_AXES];
+    int64_t place;
+} walk;
+
+static walk start_walk(const npy_header *header)
 {
-    if (size == 8)
-        memcpy(to, from, 8);
-    else if (size == 4)
-        memcpy(to, from, 4);
-    else
-        *(uint8_t *)to = *(const uint8_t *)from != 0;
+    const int rank = header->shape.rank;
+    walk at = {.shape.rank = rank};
+    int64_t stride = 1;
+    for (int axis = rank - 1; axis >= 0; axis--) {
+        const int own = header->fortran_order ? axis : rank - 1 - axis;
+        at.shape.extent[own] = header->shape.extent[axis];
+        at.stride[own] = stride;
+        stride *= header->shape.extent[axis];
+    }
+    return at;
 }
 
-/* A place in an array of shape (count, rows, columns). */
-typedef struct {
-    int64_t sample;
-    int row, column;
-} position;
-
-static void advance(position *at, aeth_type type, int64_t count, bool fortran_order)
+static void advance(walk *at)
 {
-    if (fortran_order) {
-        if (++at->sample == count)
-            *at = (position){0, at->row + 1, at->column};
-        if (at->row == type.extent[0])
-            *at = (position){0, 0, at->column + 1};
-    } else {
-        if (++at->column == type.extent[1])
-            *at = (position){at->sample, at->row + 1, 0};
-        if (at->row == type.extent[0])
-            *at = (position){at->sample + 1, 0, 0};
+    for (int axis = 0; axis < at->shape.rank; axis++) {
+        at->place += at->stride[axis];
+        if (++at->index[axis] < at->shape.extent[axis])
+            return;
+        at->place -= at->stride[axis] * at->index[axis];
+        at->index[axis] = 0;
     }
 }
 
-static void *locate(const aeth_view *view, size_t size, position at)
+static bool read_elements(const npy_input *input, void *to, size_t count)
 {
-    return aeth_element(view, size, at.sample, at.row * view->type.extent[1] + at.column);
+    if (fread(to, input->header.size, count, input->file) == count)
+        return true;
+    return ferror(input->file) ? fail("cannot read %s: %s", input->path, strerror(errno)) : truncated(input);
 }
 
-/* How many of the `left` elements to move next. */
-static size_t chunk_length(int64_t left, size_t size)
-{
-    return (size_t)left < CHUNK_BYTES / size ? (size_t)left : CHUNK_BYTES / size;
-}
-
-bool npy_read(const npy_input *input, const aeth_view *to)
+bool npy_read(const npy_input *input, const aeth_memory *to)
 {
     const npy_header *header = &input->header;
-    const aeth_type type = input->member->type;
-    const size_t size = aeth_scalar_size(type.scalar);
+    const size_t size = to->component_stride, most = CHUNK_BYTES / header->size;
+    size_t left = (size_t)to->count * (size_t)to->components;
     const bool is_same_type =
-        header->kind == scalar_kind(type.scalar) && header->size == size && !header->swapped;
-    position at = {0};
-    for (int64_t left = input->count * aeth_type_width(type); left > 0;) {
+        header->kind == scalar_kind(to->scalar) && header->size == size && !header->swapped;
+    if (left == 0 || (is_same_type && !header->fortran_order))
+        return read_elements(input, to->data, left);
+
+    for (walk at = start_walk(header); left > 0;) {
         unsigned char chunk[CHUNK_BYTES];
-        const size_t length = chunk_length(left, header->size);
-        if (fread(chunk, header->size, length, input->file) != length)
-            return ferror(input->file) ? fail("cannot read %s: %s", input->path, strerror(errno))
-                                       : truncated(input);
-        for (size_t k = 0; k < length; k++, left--) {
+        const size_t length = left < most ? left : most;
+        if (!read_elements(input, chunk, length))
+            return false;
+        for (size_t k = 0; k < length; k++, left--, advance(&at)) {
             const unsigned char *from = chunk + k * header->size;
-            void *slot = locate(to, size, at);
+            void *slot = (char *)to->data + (size_t)at.place * size;
             if (is_same_type)
-                copy_element(slot, from, header->size);
-            else if (!store_number(type.scalar, decode(header, from), header->kind == 'f', slot))
+                memcpy(slot, from, size);
+            else if (!store_number(to->scalar, decode(header, from), header->kind == 'f', slot))
                 return fail("%s holds %.*Lg at sample %" PRId64 ", which '%s' cannot hold: it is %s",
                             input->path, header->kind == 'f' ? DBL_DIG : DECIMAL_DIG, decode(header, from),
-                            at.sample, input->member->name, aeth_scalar_name(type.scalar));
-            advance(&at, type, input->count, header->fortran_order);
+                            at.place / to->components, input->member->name,
+                            aeth_scalar_name(input->member->type.scalar));
         }
     }
     return true;
 }
 
-bool npy_write(arena *memory, const char *path, const aeth_view *from, bool is_global)
+bool npy_write(arena *memory, const char *path, aeth_type type, const domain_shape *domain,
+               const aeth_memory *from)
 {
-    const aeth_type type = from->type;
-    const int64_t count = from->count;
-    const size_t size = aeth_scalar_size(type.scalar);
-    const npy_shape shape = shape_of(type, count, is_global);
+    const size_t count = (size_t)from->count * (size_t)from->components;
+    uint8_t *bytes = from->data;
+    for (size_t k = 0; from->scalar == AETH_BOOL && k < count; k++)
+        bytes[k] = bytes[k] != 0;
+    const npy_shape shape = shape_of(type, domain);
     replacement file;
     if (!replacement_begin(memory, path, &file))
         return false;
-    npy_write_header(memory, file.stream, scalar_kind(type.scalar), size, &shape);
-    position at = {0};
-    for (int64_t left = count * aeth_type_width(type); left > 0 && !ferror(file.stream);) {
-        unsigned char chunk[CHUNK_BYTES];
-        const size_t length = chunk_length(left, size);
-        for (size_t k = 0; k < length; k++, left--) {
-            copy_element(chunk + k * size, locate(from, size, at), size);
-            advance(&at, type, count, false);
-        }
-        fwrite(chunk, size, length, file.stream);
-    }
+    npy_write_header(memory, file.stream, scalar_kind(from->scalar), from->component_stride, &shape);
+    fwrite(bytes, from->component_stride, count, file.stream);
     return replacement_commit(&file);
 }

@@ -16,6 +16,7 @@ static const struct {
     [AETH_U64] = {'u', 0, UINT64_MAX},
     [AETH_F32] = {'f', 0, 0},
     [AETH_F64] = {'f', 0, 0},
+    [AETH_BAND] = {'f', 0, 0},
 };
 
 char scalar_kind(aeth_scalar type)
@@ -48,7 +49,7 @@ bool store_number(aeth_scalar type, number value, bool may_round, void *to)
     case AETH_U32: *(uint32_t *)to = (uint32_t)value; break;
     case AETH_U64: *(uint64_t *)to = (uint64_t)value; break;
     case AETH_F32: *(float *)to = (float)value; break;
-    case AETH_F64: *(double *)to = (double)value; break;
+    default: *(double *)to = (double)value; break;
     }
     const number stored = load_number(type, to);
     return is_float && may_round ? isfinite(stored) || !isfinite(value) : stored == value;

@@ -11,6 +11,12 @@
 typedef long double number;
 _Static_assert(LDBL_MANT_DIG >= 64, "a number must hold any 64-bit integer");
 
+/* What the runtime shows and takes for a type. The functions below need one of these. */
+static inline aeth_scalar host_scalar(aeth_scalar type)
+{
+    return type == AETH_BAND ? AETH_F64 : type;
+}
+
 /* As NumPy spells it: b, i, u or f. */
 char scalar_kind(aeth_scalar type);
 

@@ -12,16 +12,18 @@
 
 const char usage_text[] = "usage: aethc FILE.aeth [OPTION]...\n"
                           "       aethc run FILE.aeth KERNEL... [OPTION]...\n"
+                          "       aethc build FILE.aeth LIBRARY.so [OPTION]...\n"
                           "\n"
                           "The first form writes FILE.h, FILE.c and FILE.cu. The second builds the model\n"
-                          "with $CC and launches the named kernels in order.\n"
+                          "with $CC and launches the named kernels in order. The third only builds it, as\n"
+                          "a shared object for this machine, and of run's options takes --target.\n"
                           "\n"
-                          "Options of both forms:\n"
+                          "Options of every form:\n"
                           "  -o DIR               write the generated files to DIR (default: .)\n"
                           "  --emit c,cuda        which sources to write beside the header (default: both)\n"
                           "  -I DIR               search DIR for imports\n"
                           "  -D NAME=VALUE        override a const\n"
-                          "  --real f64|f32       what 'real' means (default: f64)\n"
+                          "  --real f64|f32|band  what 'real' means (default: f64)\n"
                           "  --fma on|off         contract multiply-adds (default: on)\n"
                           "  --depfile FILE       write the sources that were read as a make rule\n"
                           "  --check              write nothing; fail if the files in DIR are out of date\n"
@@ -34,11 +36,12 @@ const char usage_text[] = "usage: aethc FILE.aeth [OPTION]...\n"
                           "  --out NAME=FILE.npy  save a member at the end\n"
                           "  --print NAME         print a member at the end, one sample a line\n"
                           "  --set NAME=V[,V...]  set a param\n"
-                          "  --size DOMAIN=N      give a domain N samples\n"
+                          "  --size DOMAIN=N      give a domain N samples, or a grid NX,NY,NZ cells\n"
                           "  --capacity DOMAIN=N  let append grow a domain to N samples\n"
                           "  --first KERNEL       launch KERNEL once before the steps\n"
                           "  --steps N            repeat the kernels N times (default: 1)\n"
                           "  --threads N          use N CPU threads (default: as many as pay)\n"
+                          "  --ranks N            spread the run over N MPI processes, through $MPIEXEC\n"
                           "  --target cpu|cuda    where to run; cuda builds with $NVCC (default: cpu)\n"
                           "  --time               print each kernel's median nanoseconds per launch\n"
                           "\n"
@@ -128,9 +131,11 @@ static bool parse_size(arena *memory, const char *form, const char *word, size_l
     if (!parse_assignment(memory, form, word, &given))
         return false;
     const string_list extents = split(memory, given.items[0].value, ',');
-    domain_size size = {.domain = given.items[0].name, .axes = extents.count};
-    for (int axis = extents.count - 1; axis >= 0; axis--)
-        if (!parse_count(form, extents.items[axis], 0, INT64_MAX, &size.count))
+    if (extents.count > MOST_AXES)
+        return fail("%s takes at most %d sizes, not '%s'", form, MOST_AXES, word);
+    domain_size size = {.domain = given.items[0].name, .shape.axes = extents.count};
+    for (int axis = 0; axis < extents.count; axis++)
+        if (!parse_count(form, extents.items[axis], 0, INT64_MAX, &size.shape.extent[axis]))
             return false;
     PUSH(memory, *list, size);
     return true;
@@ -158,7 +163,6 @@ static bool parse_emit(arena *memory, const char *word, cli_options *options)
 static bool parse_run_option(arena *memory, int code, const char *word, cli_options *options)
 {
     run_options *run = &options->run;
-    int64_t ranks = 1;
     switch (code) {
     case OPTION_IN: return parse_assignment(memory, "--in NAME=FILE.npy", word, &run->inputs);
     case OPTION_OUT: return parse_assignment(memory, "--out NAME=FILE.npy", word, &run->outputs);
@@ -171,12 +175,7 @@ static bool parse_run_option(arena *memory, int code, const char *word, cli_opti
     case OPTION_PRINT: PUSH(memory, run->prints, word); break;
     case OPTION_FIRST: PUSH(memory, run->first, word); break;
     case OPTION_TIME: run->time = true; break;
-    case OPTION_RANKS:
-        if (!parse_count("--ranks", word, 1, INT_MAX, &ranks))
-            return false;
-        if (ranks > 1)
-            options->unsupported = "--ranks above 1";
-        break;
+    case OPTION_RANKS: return parse_count("--ranks", word, 1, INT_MAX, &run->ranks);
     }
     return true;
 }
@@ -202,30 +201,36 @@ static bool parse_shared_option(arena *memory, int code, const char *word, cli_o
     return true;
 }
 
-/* `run_option` names an option that only run takes, if one was given. */
+/* `run_option` names an option that only run takes, if one was given, and --target only if it was the only
+ * one. */
 static bool assign_operands(string_list operands, const char *run_option, cli_options *options)
 {
-    const bool is_run = operands.count > 0 && strcmp(operands.items[0], "run") == 0;
-    const int source = is_run;
+    const char *first = operands.count > 0 ? operands.items[0] : "";
+    const bool is_run = strcmp(first, "run") == 0, is_build = strcmp(first, "build") == 0;
+    const int source = is_run || is_build;
     if (operands.count == source)
         return fail("no source file");
     options->compile.source = operands.items[source];
-    options->action = is_run ? ACTION_RUN : ACTION_GENERATE;
+    options->action = is_run ? ACTION_RUN : is_build ? ACTION_BUILD : ACTION_GENERATE;
     options->run.kernels = (string_list){operands.items + source + 1, operands.count - source - 1, 0};
-    options->writes_files = !is_run || options->folder || options->depfile || options->check;
+    options->writes_files = !source || options->folder || options->depfile || options->check;
     options->compile.emit_cuda = options->run.on_cuda || (options->emit_cuda && options->writes_files);
 
     if (is_run)
         return options->run.kernels.count > 0 || fail("name a kernel to run after %s", operands.items[1]);
-    if (run_option)
+    if (run_option && !(is_build && strcmp(run_option, "target") == 0))
         return fail("--%s is an option of 'aethc run'", run_option);
+    if (is_build)
+        return operands.count == 3 ? parse_path("build", operands.items[2], &options->library)
+                                   : fail("name one library to write after %s", operands.items[1]);
     return operands.count == 1 ||
            fail("one source file at a time: '%s' follows '%s'", operands.items[1], operands.items[0]);
 }
 
 bool parse_options(arena *memory, int argc, char **argv, cli_options *options)
 {
-    *options = (cli_options){.compile.contract = true, .emit_c = true, .emit_cuda = true, .run.steps = 1};
+    *options = (cli_options){
+        .words = argv, .compile.contract = true, .emit_c = true, .emit_cuda = true, .run.steps = 1};
     string_list operands = {0};
     const char *run_option = NULL;
     for (;;) {
@@ -241,7 +246,7 @@ bool parse_options(arena *memory, int argc, char **argv, cli_options *options)
             options->action = code == 'h' ? ACTION_HELP : ACTION_VERSION;
             return true;
         }
-        if (code >= OPTION_IN)
+        if (code >= OPTION_IN && !(code == OPTION_TARGET && run_option))
             run_option = long_options[row].name;
         if (code == OPERAND)
             PUSH(memory, operands, optarg);
@@ -250,8 +255,6 @@ bool parse_options(arena *memory, int argc, char **argv, cli_options *options)
     }
     while (optind < argc)
         PUSH(memory, operands, argv[optind++]);
-    const char *library = beside_program(memory, "../share/aether/std");
-    if (library)
-        PUSH(memory, options->compile.include_dirs, library);
+    options->compile.library = beside_program(memory, "../share/aether/std");
     return assign_operands(operands, run_option, options);
 }

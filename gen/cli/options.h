@@ -2,11 +2,10 @@
 #ifndef GEN_CLI_OPTIONS_H
 #define GEN_CLI_OPTIONS_H
 
+#include "gen/cli/shapes.h"
 #include "gen/compile.h"
 
-#include <stdint.h>
-
-typedef enum { ACTION_GENERATE, ACTION_RUN, ACTION_HELP, ACTION_VERSION } cli_action;
+typedef enum { ACTION_GENERATE, ACTION_RUN, ACTION_BUILD, ACTION_HELP, ACTION_VERSION } cli_action;
 
 /* NAME=VALUE, split at the first '='. */
 typedef struct {
@@ -18,8 +17,7 @@ typedef LIST(assignment) assignment_list;
 /* DOMAIN=N[,NY,NZ] */
 typedef struct {
     const char *domain;
-    int64_t count; /* along the first axis */
-    int axes;
+    domain_shape shape;
 } domain_size;
 
 typedef LIST(domain_size) size_list;
@@ -28,17 +26,19 @@ typedef struct {
     string_list kernels, first, prints;
     assignment_list inputs, outputs, settings;
     size_list sizes, capacities;
-    int64_t steps;
+    int64_t steps, ranks;
     int64_t threads; /* 0: all */
     bool on_cuda, time;
 } run_options;
 
 typedef struct {
+    char **words; /* as main() got them */
     cli_action action;
     compile_options compile;
     const char *folder;  /* -o, or NULL */
     const char *depfile; /* or NULL */
-    bool writes_files;   /* run does so only if given -o, --depfile or --check */
+    const char *library; /* what build writes */
+    bool writes_files;   /* run and build do so only if given -o, --depfile or --check */
     bool emit_c, emit_cuda, check, report;
     const char *unsupported; /* a well-formed option that cannot be honoured, or NULL */
     run_options run;

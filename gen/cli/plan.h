@@ -6,21 +6,23 @@
 #include "gen/cli/options.h"
 
 typedef struct {
-    int64_t count, capacity;
-    const char *sized_by; /* the option that set the count, or NULL */
+    domain_shape shape;
+    int64_t capacity;
 } domain_plan;
 
 typedef struct {
     int_list first, kernels;
-    int_list outputs, prints; /* members, in the order of their options */
-    npy_input *inputs;        /* by member; open where `file` is set */
-    const void **params;      /* by param; NULL keeps the default */
+    int_list inputs, outputs, prints; /* members, in the order of their options */
+    const void **params;              /* by param; NULL keeps the default */
     domain_plan *domains;
+    const char **sized_by; /* by domain: the option that set its shape, or NULL */
+    npy_input *files;      /* by member; open where `file` is set */
 } run_plan;
 
-/* Reports what is wrong and returns false. Either way, call close_plan afterwards. */
-bool make_plan(arena *memory, const run_options *options, const aeth_module *module, string_list sources,
-               run_plan *plan);
+/* These report what is wrong and return false. The first touches no file, and leaves the domains empty.
+ * Whatever they return, call close_plan afterwards. */
+bool plan_names(arena *memory, const run_options *options, const aeth_module *module, run_plan *plan);
+bool plan_files(arena *memory, const run_options *options, const aeth_module *module, run_plan *plan);
 
 void close_plan(const aeth_module *module, run_plan *plan);
 

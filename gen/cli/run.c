@@ -2,16 +2,16 @@
 
 #include "gen/cli/fail.h"
 #include "gen/cli/load.h"
-#include "gen/cli/names.h"
 #include "gen/cli/numbers.h"
 #include "gen/cli/plan.h"
+#include "gen/cli/progress.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <time.h>
+#include <string.h>
 
 /* A longer run times evenly spaced steps, so that its memory stays bounded. */
-enum { MOST_TIMED_STEPS = 1 << 16 };
+enum { MOST_TIMED_STEPS = 1 << 16, ROOT = 0 };
 
 typedef LIST(int64_t) duration_list;
 
@@ -19,54 +19,99 @@ typedef struct {
     arena *memory;
     const run_options *options;
     const aeth_module *module;
+    run_team team;
     aeth_instance *instance;
     run_plan plan;
     duration_list *durations; /* by kernel */
+    progress progress;
+    bool has_underflowed;
 } run_state;
 
-static bool succeeded(aeth_status status)
+/* An underflow leaves complete results, so it is only a warning. */
+static bool succeeded(run_state *run, aeth_status status)
 {
-    return status == AETH_OK || fail("%s", aeth_last_error());
+    const bool is_underflow = status == AETH_ERROR_UNDERFLOW;
+    if (status != AETH_OK && run->team.is_root && !(is_underflow && run->has_underflowed)) {
+        hide_progress(&run->progress);
+        fprintf(stderr, "aethc: %s: %s\n", is_underflow ? "warning" : "error", aeth_last_error());
+    }
+    run->has_underflowed |= is_underflow;
+    return status == AETH_OK || is_underflow;
 }
 
-static bool fill_instance(const run_state *run)
+/* Gives every process the root's verdict. */
+static bool root_says(const run_state *run, bool ok)
 {
-    for (int index = 0; index < named_domain_count(run->module); index++) {
-        const domain_plan *domain = &run->plan.domains[index];
-        /* Reserving allocates at once, which keeps page faults out of the timed launches. */
-        const int64_t room = domain->capacity || !run->options->time ? domain->capacity : domain->count;
-        if (!succeeded(aeth_resize(run->instance, index, domain->count)) ||
-            (room && !succeeded(aeth_reserve(run->instance, index, room))))
-            return false;
-    }
-    for (int param = 0; param < run->module->param_count; param++)
-        if (run->plan.params[param] &&
-            !succeeded(aeth_set_param(run->instance, param, run->plan.params[param])))
-            return false;
-    for (int member = 0; member < run->module->member_count; member++) {
-        AETH_SCOPED_VIEW(view);
-        const npy_input *input = &run->plan.inputs[member];
-        if (input->file && !(succeeded(aeth_open(run->instance, member, AETH_HOST_OVERWRITE, &view)) &&
-                             npy_read(input, &view) && succeeded(aeth_close(&view)) &&
-                             succeeded(aeth_upload(run->instance, member))))
-            return false;
-    }
+    if (run->team.broadcast)
+        run->team.broadcast(&ok, sizeof ok);
+    return ok;
+}
+
+/* The root goes first, so that a mistake is reported once. */
+static bool make_plan(run_state *run)
+{
+    const bool is_root = run->team.is_root;
+    if (!root_says(run, is_root && plan_names(run->memory, run->options, run->module, &run->plan) &&
+                            plan_files(run->memory, run->options, run->module, &run->plan)))
+        return false;
+    if (!is_root)
+        plan_names(run->memory, run->options, run->module, &run->plan);
+    if (run->team.broadcast)
+        run->team.broadcast(run->plan.domains, (size_t)run->module->domain_count * sizeof *run->plan.domains);
     return true;
 }
 
-static int64_t nanoseconds(void)
+static bool size_domain(run_state *run, int domain)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+    const domain_plan *planned = &run->plan.domains[domain];
+    if (is_grid(run->module, domain))
+        return succeeded(run, aeth_resize_grid(run->instance, domain, planned->shape.extent));
+    /* Reserving allocates at once, which keeps page faults out of the timed launches. */
+    const int64_t count = planned->shape.extent[0];
+    const int64_t room = planned->capacity || !run->options->time ? planned->capacity : count;
+    return succeeded(run, aeth_resize(run->instance, domain, count)) &&
+           (!room || succeeded(run, aeth_reserve(run->instance, domain, room)));
 }
 
-static aeth_status launch_timed(const run_state *run, int kernel)
+/* The caller frees whole->data, which only the root has. */
+static bool make_room_for(const run_state *run, int member, aeth_memory *whole)
 {
-    aeth_status status = aeth_synchronize(run->instance);
+    const aeth_member_info *info = &run->module->members[member];
+    *whole = (aeth_memory){0};
+    return root_says(run, run->team.is_root &&
+                              allocate_samples(info, aeth_count(run->instance, info->domain), whole));
+}
+
+static bool fill_member(run_state *run, int member)
+{
+    aeth_memory whole;
+    const bool ok = make_room_for(run, member, &whole) &&
+                    root_says(run, run->team.is_root && npy_read(&run->plan.files[member], &whole)) &&
+                    succeeded(run, aeth_distribute(run->instance, member, ROOT, &whole)) &&
+                    succeeded(run, aeth_upload(run->instance, member));
+    free(whole.data);
+    return ok;
+}
+
+static bool fill_instance(run_state *run)
+{
+    for (int domain = 0; domain < named_domain_count(run->module); domain++)
+        if (!size_domain(run, domain))
+            return false;
+    for (int param = 0; param < run->module->param_count; param++)
+        if (run->plan.params[param] &&
+            !succeeded(run, aeth_set_param(run->instance, param, run->plan.params[param])))
+            return false;
+    for (int k = 0; k < run->plan.inputs.count; k++)
+        if (!fill_member(run, run->plan.inputs.items[k]))
+            return false;
+    return true;
+}
+
+static aeth_status launch_timed(run_state *run, int kernel)
+{
     const int64_t start = nanoseconds();
-    if (status == AETH_OK)
-        status = aeth_launch(run->instance, kernel);
+    aeth_status status = aeth_launch(run->instance, kernel);
     if (status == AETH_OK)
         status = aeth_synchronize(run->instance);
     const int64_t duration = nanoseconds() - start;
@@ -88,15 +133,18 @@ static void explain_overflow(const run_state *run, const char *when, bool was_la
 }
 
 /* Reports a failure. Step 0 is --first. */
-static aeth_status launch_step(const run_state *run, int64_t step, bool is_timed)
+static aeth_status launch_step(run_state *run, int64_t step, bool is_timed)
 {
     const int_list kernels = step ? run->plan.kernels : run->plan.first;
+    aeth_status status = is_timed ? aeth_synchronize(run->instance) : AETH_OK;
+    if (!succeeded(run, status))
+        return status;
     for (int k = 0; k < kernels.count; k++) {
-        const int kernel = kernels.items[k];
-        const aeth_status status = is_timed ? launch_timed(run, kernel) : aeth_launch(run->instance, kernel);
-        if (succeeded(status))
+        status =
+            is_timed ? launch_timed(run, kernels.items[k]) : aeth_launch(run->instance, kernels.items[k]);
+        if (succeeded(run, status))
             continue;
-        if (status == AETH_ERROR_OVERFLOW)
+        if (status == AETH_ERROR_OVERFLOW && run->team.is_root)
             explain_overflow(run, step ? format(run->memory, "in step %" PRId64, step) : "before the steps",
                              step == run->options->steps && k + 1 == kernels.count);
         return status;
@@ -105,46 +153,51 @@ static aeth_status launch_step(const run_state *run, int64_t step, bool is_timed
 }
 
 /* An overflow ends the run too, since later kernels would take a short list for the whole. */
-static aeth_status launch_all(const run_state *run)
+static aeth_status launch_all(run_state *run)
 {
-    const int64_t spacing = run->options->steps / MOST_TIMED_STEPS + 1;
+    const int64_t steps = run->options->steps, spacing = steps / MOST_TIMED_STEPS + 1;
     aeth_status status = launch_step(run, 0, false);
-    for (int64_t done = 0; done < run->options->steps && status == AETH_OK; done++)
+    run->progress = start_progress(steps);
+    for (int64_t done = 0; done < steps && status == AETH_OK; done++) {
         status = launch_step(run, done + 1, run->options->time && done % spacing == 0);
+        if (run->team.shows_progress && status == AETH_OK)
+            show_progress(&run->progress, done + 1);
+    }
+    hide_progress(&run->progress);
     return status;
 }
 
-/* Goes on after a failure: the other results may have taken hours. */
-static bool save_outputs(const run_state *run)
+static bool collect(run_state *run, int member, aeth_memory *whole)
 {
-    bool ok = true;
-    for (int k = 0; k < run->plan.outputs.count; k++) {
-        AETH_SCOPED_VIEW(view);
-        const int member = run->plan.outputs.items[k];
-        const char *path = run->options->outputs.items[k].value;
-        ok &= succeeded(aeth_open(run->instance, member, AETH_HOST_READ, &view)) &&
-              npy_write(run->memory, path, &view, is_global(run->module, member));
-    }
+    return make_room_for(run, member, whole) &&
+           succeeded(run, aeth_collect(run->instance, member, ROOT, whole));
+}
+
+static bool save_member(run_state *run, int member, const char *path)
+{
+    const aeth_member_info *info = &run->module->members[member];
+    domain_shape shape = {axis_count(run->module, info->domain), {aeth_count(run->instance, info->domain)}};
+    if (is_grid(run->module, info->domain))
+        memcpy(shape.extent, run->plan.domains[info->domain].shape.extent, sizeof shape.extent);
+    aeth_memory whole;
+    const bool ok = collect(run, member, &whole) &&
+                    (!run->team.is_root || npy_write(run->memory, path, info->type, &shape, &whole));
+    free(whole.data);
     return ok;
 }
 
-static bool print_members(const run_state *run)
+static bool print_member(run_state *run, int member, const char *name)
 {
-    for (int k = 0; k < run->plan.prints.count; k++) {
-        AETH_SCOPED_VIEW(view);
-        if (!succeeded(aeth_open(run->instance, run->plan.prints.items[k], AETH_HOST_READ, &view)))
-            return false;
-        if (run->plan.prints.count > 1)
-            printf("# %s\n", run->options->prints.items[k]);
-        const size_t size = aeth_scalar_size(view.type.scalar);
-        for (int64_t sample = 0; sample < view.count; sample++) {
-            for (int component = 0; component < view.components; component++) {
-                print_number(stdout, view.type.scalar, aeth_element(&view, size, sample, component));
-                putchar(component + 1 < view.components ? ' ' : '\n');
-            }
-        }
+    aeth_memory whole;
+    const bool ok = collect(run, member, &whole);
+    if (ok && run->team.is_root && run->plan.prints.count > 1)
+        printf("# %s\n", name);
+    for (int64_t k = 0; ok && k < whole.count * whole.components; k++) {
+        print_number(stdout, whole.scalar, (char *)whole.data + (size_t)k * whole.component_stride);
+        putchar((k + 1) % whole.components ? ' ' : '\n');
     }
-    return true;
+    free(whole.data);
+    return ok;
 }
 
 static int compare_durations(const void *left, const void *right)
@@ -167,51 +220,60 @@ static void print_times(const run_state *run)
     }
 }
 
-/* Files come first, since a reader such as head may end the process while it prints. */
-static bool deliver_results(const run_state *run)
+/* Goes on after a failure: the other results may have taken hours. Files come
+ * first, since a reader such as head may end the process while it prints. */
+static bool deliver_results(run_state *run)
 {
-    const bool saved = save_outputs(run), printed = print_members(run);
-    print_times(run);
-    return saved && printed;
+    bool ok = true;
+    for (int k = 0; k < run->plan.outputs.count; k++)
+        ok &= save_member(run, run->plan.outputs.items[k], run->options->outputs.items[k].value);
+    for (int k = 0; k < run->plan.prints.count; k++)
+        ok &= print_member(run, run->plan.prints.items[k], run->options->prints.items[k]);
+    if (run->team.is_root)
+        print_times(run);
+    return ok;
 }
 
-static bool launch_and_deliver(const run_state *run)
+static bool launch_and_deliver(run_state *run)
 {
     const aeth_status status = launch_all(run);
     const bool has_results = status == AETH_OK || status == AETH_ERROR_OVERFLOW;
-    return has_results && succeeded(aeth_synchronize(run->instance)) && deliver_results(run) &&
+    return has_results && succeeded(run, aeth_synchronize(run->instance)) && deliver_results(run) &&
            status == AETH_OK;
 }
 
-static bool run_in(arena *memory, const run_options *options, const compile_result *model,
-                   aeth_context *context)
+aeth_options context_options(const run_options *options)
 {
-    aeth_isa isa = AETH_ISA_PORTABLE;
-    if (!succeeded(aeth_wanted_isa(&isa)))
-        return false;
-    run_state run = {
-        .memory = memory, .options = options, .module = load_module(memory, model, isa, options->on_cuda)};
-    if (!run.module)
-        return false;
-    run.durations = NEW(memory, duration_list, run.module->kernel_count);
-    const bool is_filled = make_plan(memory, options, run.module, model->inputs, &run.plan) &&
-                           succeeded(aeth_create(context, run.module, &run.instance)) && fill_instance(&run);
-    close_plan(run.module, &run.plan);
+    return (aeth_options){.target = options->on_cuda ? AETH_CUDA : AETH_CPU,
+                          .threads = (int)options->threads,
+                          .exact_threads = options->threads > 0};
+}
+
+bool run_module(arena *memory, const run_options *options, const aeth_module *module, aeth_context *context,
+                run_team team)
+{
+    run_state run = {memory, options, module, team,
+                     .durations = NEW(memory, duration_list, module->kernel_count)};
+    const bool is_filled = make_plan(&run) && succeeded(&run, aeth_create(context, module, &run.instance)) &&
+                           fill_instance(&run);
+    close_plan(module, &run.plan);
     const bool ok = is_filled && launch_and_deliver(&run);
     if (run.instance)
         aeth_destroy(run.instance);
     return ok;
 }
 
+/* The context comes first, so that a missing GPU is found before a long build. */
 bool run_model(arena *memory, const run_options *options, const compile_result *model)
 {
-    const aeth_options wanted = {.target = options->on_cuda ? AETH_CUDA : AETH_CPU,
-                                 .threads = (int)options->threads,
-                                 .exact_threads = options->threads > 0};
+    const aeth_options wanted = context_options(options);
     aeth_context *context = NULL;
-    if (!succeeded(aeth_context_create(&wanted, &context)))
-        return false;
-    const bool ok = run_in(memory, options, model, context);
+    if (aeth_context_create(&wanted, &context) != AETH_OK)
+        return fail("%s", aeth_last_error());
+    loaded_model loaded;
+    const bool ok =
+        load_model(memory, model, options->on_cuda, NULL, &loaded) &&
+        run_module(memory, options, loaded.module, context, (run_team){true, can_show_progress(), NULL});
     aeth_context_destroy(context);
     return ok;
 }

@@ -16,3 +16,11 @@ if(AETHER_CUDA)
   endforeach()
   set_tests_properties(cli_example_nvcc PROPERTIES LABELS own_build)
 endif()
+
+if(TARGET aethc-mpi)
+  add_test(NAME cli_ranks COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/ranks.py")
+  set(environment "AETHC=$<TARGET_FILE:aethc>" "MPIEXEC='${MPIEXEC_EXECUTABLE}'" ASAN_OPTIONS=detect_leaks=0
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo)
+  set_tests_properties(cli_ranks PROPERTIES ENVIRONMENT "${environment}")
+endif()

@@ -56,6 +56,39 @@ class Cache(AethcTest):
         self.environment["AETH_ISA"] = "sse9"
         self.fails("run", "m.aeth", *RUN, saying="sse9")
 
+    def test_ranks_without_mpi(self):
+        moved = shutil.copy(AETHC, self.folder)
+        done = subprocess.run([moved, "run", "m.aeth", *RUN, "--ranks=2"], env=self.environment, capture_output=True)
+        self.assertEqual((done.returncode, done.stdout), (1, b""))
+        self.assertIn(b"only where CMake finds MPI", done.stderr)
+        self.assertNotIn(b"libmpi", subprocess.check_output(["ldd", AETHC]))
+
+    def test_build_shares_the_cache_or_does_without(self):
+        self.succeeds("build", "m.aeth", "one.so")
+        self.expect(1, 0)
+        self.assertEqual(Path("one.so").read_bytes(), next(self.cache.iterdir()).read_bytes())
+        self.cache.chmod(0o777)
+        self.aethc("build", "m.aeth", "two.so")
+        self.assertEqual(Path("two.so").read_bytes()[:4], b"\x7fELF")
+        self.fails("build", "m.aeth", "part.aeth", saying="it is a source")
+
+    def test_a_build_trims_what_was_used_longest_ago(self):
+        def age(path, days):
+            os.utime(path, (time.time() - days * 86400,) * 2)
+
+        self.expect(1, 1)
+        age(next(self.cache.iterdir()), 9)
+        names = [f"{k:032x}.so" for k in range(4)]
+        for days, name in enumerate([*names, "notes.txt"], 1):
+            os.truncate(self.write(self.cache / name, ""), 100 << 20)
+            age(self.cache / name, days)
+        for name, days in ("aethc-killed", 2), ("aethc-active", 0):
+            age(self.write(self.cache / name / "model.c", "").parent, days)
+        before = set(os.listdir(self.cache))
+        self.expect(1, 0)
+        self.expect(2, 1, "-D", "VALUE=2")
+        self.assertEqual(before - set(os.listdir(self.cache)), {*names[2:], "aethc-killed"})
+
     def test_a_damaged_entry_is_rebuilt(self):
         self.expect(1, 1)
         next(self.cache.iterdir()).write_text("")

@@ -49,14 +49,14 @@ class Generate(AethcTest):
             "run m.aeth k --size d=3x": "whole number",
             "run m.aeth k --in x.npy": "NAME=FILE.npy",
             "run m.aeth k --target tpu": "cpu or cuda",
+            "run m.aeth k --size d=1,2,3,4": "at most 3 sizes",
+            "run m.aeth k --ranks 0": "at least 1",
+            "build m.aeth": "name one library",
+            "build m.aeth m.so --steps 2 --target cpu": "--steps is an option of 'aethc run'",
         }.items():
             with self.subTest(line):
                 self.fails(*line.split(), saying=message, status=2)
         self.assertEqual(self.files(), ["m.aeth"])
-
-    def test_refuses_what_it_cannot_do(self):
-        self.fails("m.aeth", "--real", "band", saying="--real band is not supported yet")
-        self.fails("run", "m.aeth", "k", "--ranks", "2", saying="--ranks above 1 is not supported yet")
 
     def test_emit(self):
         for emit, names in {"c": "m.c m.h", "cuda": "m.cu m.h", "cuda,c": "m.c m.cu m.h"}.items():

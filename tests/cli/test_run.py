@@ -1,6 +1,10 @@
 """aethc run: names, params, order of launches and what it prints."""
 
 import contextlib
+import os
+import pty
+import select
+import subprocess
 import unittest
 from pathlib import Path
 
@@ -135,6 +139,34 @@ class Run(AethcTest):
         self.fails(*line.split(), saying=["peek", "77"])
         self.assertEqual(Path("s.npy").read_text(), "yesterday's result")
         self.assertEqual(self.files(), ["m.aeth", "s.npy"])
+
+    def test_progress_is_shown_only_on_a_terminal(self):
+        self.run_model("add")
+        self.environment["TERM"] = "xterm"
+        screen, terminal = pty.openpty()
+        self.addCleanup(os.close, screen)
+        self.addCleanup(os.close, terminal)
+        self.aethc("run", "m.aeth", "add", "--steps", "9", stderr=terminal)
+        self.assertEqual(select.select([screen], [], [], 0)[0], [])
+
+        Path("x.npy").write_text("old")
+        line = "run", "m.aeth", "add", *FOREVER.split(), "--out", "left.x=x.npy"
+        piped, shown = self.start(*line), self.start(*line, stderr=terminal)
+        text = b""
+        while b"left" not in text and select.select([screen], [], [], 60)[0]:
+            text += os.read(screen, 999)
+        for process in piped, shown:
+            process.kill()
+            self.assertFalse(any(process.communicate()))
+        self.assertRegex(text, rb"\A\r\x1b\[Kstep \d+ of 1000000000000000000 \(0%\), \d+ h left")
+        self.assertEqual((self.files(), Path("x.npy").read_text()), (["m.aeth", "x.npy"], "old"))
+
+    def test_a_decimal_comma_locale_changes_nothing(self):
+        subprocess.run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", "./comma"], check=True)
+        self.environment.update(LOCPATH=str(self.folder), LC_ALL="comma")
+        self.assertEqual(subprocess.check_output(["locale", "decimal_point"], env=self.environment), b",\n")
+        self.write("m.aeth", MODEL.replace("+= shift", "+= 0.25 + shift"))
+        self.assertEqual(self.run_model("move --size left=1 --set shift=0.5,1,1e-1 --print v"), "0.75 1.25 0.35\n")
 
     def test_one_failed_output_does_not_cost_the_others(self):
         self.run_model("add --size left=1 --out v=v.npy")

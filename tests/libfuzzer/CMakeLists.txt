@@ -1,0 +1,12 @@
+# The script `run` sets AETHER_LIBFUZZER. Without it, each target replays the inputs in its folder.
+foreach(name IN ITEMS front_end numpy)
+  add_executable(fuzz_${name} ${name}.c scratch.c)
+  target_link_libraries(fuzz_${name} PRIVATE aether_commands)
+  if(AETHER_LIBFUZZER)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(fuzz_${name} PRIVATE replay.c)
+    file(GLOB inputs CONFIGURE_DEPENDS ${name}/*)
+    add_test(NAME libfuzzer_${name}_inputs COMMAND fuzz_${name} ${inputs})
+  endif()
+endforeach()
