@@ -160,8 +160,8 @@ AETH_INLINE bandv quotient_of_bands(bandv a, bandv b, bool rounds)
 
     const f32v rest = tally_total(tally), estimate = mul_f32v(rest, inverse);
     const f32v second = rounds ? round_digit(estimate, lead, AETH_SECOND_DIGIT) : estimate;
-    const f32v last = add_f32v(fnma_f32v(second, b.hi, rest), fnma_f32v(second, b.lo, tally.errors));
-    const f32v third = mul_f32v(last, inverse);
+    const f32v last = mul_f32v(add_f32v(fnma_f32v(second, b.hi, rest), tally.errors), inverse);
+    const f32v third = fnma_f32v(second, mul_f32v(b.lo, inverse), last);
     return finish_digits(lead, second, rounds ? round_digit(third, lead, AETH_THIRD_DIGIT) : third);
 }
 

@@ -34,6 +34,10 @@ void fill_band_batch(band_batch *points, const math_function *function, int64_t 
         if (is_random && i % 4 == 1 &&
             (strcmp(function->name, "add") == 0 || strcmp(function->name, "min") == 0))
             in[1] = in[0] * (1 + ldexp(sin(i), -(i / 4 % 56))) * (function->name[0] == 'a' ? -1 : 1);
+        if (is_random && i % 8 == 2) { /* results at either end of the range */
+            in[0] = ldexp(1.5 + sin(i + (double)number) / 2, i % 16 == 2 ? -94 : 125);
+            in[1] = ldexp(1.5 + cos(i * (double)number) / 2, i / 16 % 3 - 1);
+        }
         for (int k = 0; k < 3; k++)
             points->doubles.in[k][i] = k < function->arity ? into_range(in[k]) : 0;
     }

@@ -67,8 +67,8 @@ static double band_error(const oracle *truth, const double in[3], double got)
     const double least = strcmp(truth->name, "fma") == 0 ? fabs(in[0] * in[1]) * 0x1p-10 : 0;
     if (least > 0x1p-94 && fabsl(exact) < least)
         return (double)(fabsl(got - exact) / least * 0x1p52);
-    if (fabsl(exact) < 0x1p-94)
-        return isfinite(plain) ? (double)(fabsl(got - exact) * 0x1p146) : plain;
+    if (fabsl(exact) < 0x1p-94) /* with the right sign, unless a cancellation went below every float */
+        return isfinite(plain) || truth->exact_3 ? (double)(fabsl(got - exact) * 0x1p146) : plain;
 
     return plain;
 }
