@@ -1,5 +1,6 @@
 """Checks contenders, times them in interleaved rounds and prints their medians."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from typing import NamedTuple
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
+CPUS = os.sched_getaffinity(0)  # before OpenMP binds this thread to one
 
 
 class Isa(NamedTuple):
@@ -47,6 +49,7 @@ class Contender:
     reset: Callable[[], object] | None = None  # untimed, before each run, for work done in place
     goal: float | None = None  # how many times faster than this the first contender should be
     limit: float | None = None  # the longest that this one should take, in the comparison's unit
+    work: float = 1.0  # of one run, relative to the comparison's
 
 
 @dataclass
@@ -124,7 +127,7 @@ def measure(name: str, comparison: Comparison, settings: Settings) -> None:
     for turn in range(comparison.rounds // 2 if settings.quick else comparison.rounds):
         for place in range(len(contenders)):
             k = (turn + place) % len(contenders)  # nobody always goes first
-            times[k].append(seconds_per_run(contenders[k], runs[k]) / comparison.seconds_per_unit)
+            times[k].append(seconds_per_run(contenders[k], runs[k]) / contenders[k].work / comparison.seconds_per_unit)
 
     for contender, taken, note in zip(contenders, times, notes, strict=True):
         median = statistics.median(taken)

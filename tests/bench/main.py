@@ -5,7 +5,7 @@ import importlib
 import os
 from pathlib import Path
 
-from harness import HERE, ISA_FLAGS, ROOT, Case, Settings, best_isa, describe_machine, measure
+from harness import CPUS, HERE, ISA_FLAGS, ROOT, Case, Settings, best_isa, describe_machine, measure
 
 
 def all_cases() -> dict[str, Case]:
@@ -19,10 +19,10 @@ def main() -> None:
     parser.add_argument(
         "cases", nargs="*", help=f"names, or their beginnings (default: all): {' '.join(cases)}".replace("%", "%%")
     )
-    parser.add_argument("--quick", action="store_true", help="fewer and shorter rounds, and no Numba")
+    parser.add_argument("--quick", action="store_true", help="fewer and shorter rounds, and no Numba or hawk")
     parser.add_argument("--check", action="store_true", help="build everything and check results; time nothing")
     parser.add_argument("--isa", choices=ISA_FLAGS, default=best_isa(), help="for Aether and its peers alike")
-    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--threads", type=int, default=len(CPUS))
     parser.add_argument("--cc", default="gcc -O2", help="builds the generated code (default: %(default)s)")
     parser.add_argument("--dir", type=Path, default=ROOT / "build-bench", help="where builds are kept")
     arguments = parser.parse_args()
@@ -30,12 +30,14 @@ def main() -> None:
         if not any(name.startswith(start) for name in cases):
             parser.error(f"no case begins with '{start}'")
 
-    # The libraries read these as they load. All contenders share one pool of OpenMP threads.
+    # The libraries read these as they load. All contenders but eagle share one pool of OpenMP threads.
     os.environ.update(
         AETH_ISA=arguments.isa,
         OMP_NUM_THREADS=str(arguments.threads),
         NUMBA_NUM_THREADS=str(arguments.threads),
         NUMBA_THREADING_LAYER="omp",
+        NUMBA_CACHE_DIR=str(arguments.dir.resolve() / "numba"),
+        HAWK_CACHE_DIR=str(arguments.dir.resolve() / "hawk"),
     )
     os.environ.setdefault("OMP_PROC_BIND", "true")
     if arguments.isa != best_isa():

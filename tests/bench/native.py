@@ -111,7 +111,7 @@ class Model:
         module = ctypes.c_int.in_dll(code, f"{source.stem}_module")
         self._check(self._driver.bench_create(ctypes.byref(module), ctypes.byref(self._handle)))
         for domain, count in counts.items():
-            self._check(self._driver.bench_resize(self._handle, domain.encode(), ctypes.c_int64(count)))
+            self.resize(domain, count)
 
     def __del__(self) -> None:
         if getattr(self, "_handle", None):
@@ -137,6 +137,9 @@ class Model:
     def set(self, **params: float | Doubles) -> None:
         for param, value in params.items():
             self._check(self._driver.bench_set(self._handle, param.encode(), to_c(np.array(value, np.float64))))
+
+    def resize(self, domain: str, count: int) -> None:
+        self._check(self._driver.bench_resize(self._handle, domain.encode(), ctypes.c_int64(count)))
 
     def reserve(self, domain: str, capacity: int) -> None:
         self._check(self._driver.bench_reserve(self._handle, domain.encode(), to_c(capacity)))

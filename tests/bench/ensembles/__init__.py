@@ -1,0 +1,1 @@
+"""Models and peers for the benchmarks of long and uneven loops."""
