@@ -29,6 +29,9 @@ install(DIRECTORY docs TYPE DOC)
 
 if(TARGET aethc)
   install(DIRECTORY dsl/std dsl/editors DESTINATION "${CMAKE_INSTALL_DATADIR}/aether")
+  install(DIRECTORY runtime/python/aether DESTINATION "${CMAKE_INSTALL_DATADIR}/aether/python"
+    PATTERN __pycache__ EXCLUDE)
+  install(FILES runtime/python/pyproject.toml DESTINATION "${CMAKE_INSTALL_DATADIR}/aether/python")
   set(script "${CMAKE_CURRENT_LIST_DIR}/ManPage.cmake")
   add_custom_command(OUTPUT "${staged}/aethc.1"
     COMMAND "${CMAKE_COMMAND}" "-DAETHC=$<TARGET_FILE:aethc>" "-DVERSION=${PROJECT_VERSION}"

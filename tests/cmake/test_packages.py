@@ -4,30 +4,45 @@ import os
 import re
 import shlex
 import shutil
+import sys
 import unittest
 
-from project import BUILD, CC, CPACK, CPU_ONLY, CTEST, HAS_CUDA, HAS_MPI, ISAS, QUICKLY, ROOT, Project
+from project import BUILD, CC, CPACK, CTEST, HAS_CUDA, HAS_MPI, ISAS, QUICKLY, ROOT, Project
 
 USES_THE_LIBRARY = """
 import "quaternion.aeth";
 domain items { field twice: i64; }
 kernel fill(i: items) { twice[i] = 2 * i; }
 """
+RUN = "run", "model.aeth", "fill", "--size", "items=3", "--print", "twice"
+FROM_PYTHON = "import aether; m = aether.load('model.aeth'); m['twice'] = [7, 7]; m.launch('fill'); print(m['twice'])"
+LOCAL_RANKS = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_oob_tcp_if_include": "lo",
+}
+SMALL_BUILD = {"CC": f"{CC} -O0", "AETH_ISA": "portable"}
 
 
 class Delivered(Project):
     def check_run(self, aethc):
         (self.folder / "model.aeth").write_text(USES_THE_LIBRARY)
         shutil.rmtree(self.folder / "cache", ignore_errors=True)
-        arguments = "run", "model.aeth", "fill", "--size", "items=3", "--print", "twice", "--depfile", "model.d"
-        self.assertEqual(self.call(aethc, *arguments, CC=f"{CC} -O0", AETH_ISA="portable"), "0\n2\n4\n")
+        self.assertEqual(self.call(aethc, *RUN, "--depfile", "model.d", **SMALL_BUILD), "0\n2\n4\n")
         self.assertNotIn(str(ROOT), (self.folder / "model.d").read_text())
 
     def check_package(self, prefix, *options):
         shutil.rmtree(self.binary, ignore_errors=True)
         self.configure("-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}", QUICKLY, *options)
         self.assertEqual(self.built_output(), ["20", "f64", *ISAS])
-        self.check_run(prefix / "bin/aethc")
+        aethc = prefix / "bin/aethc"
+        self.check_run(aethc)
+        if HAS_MPI:
+            self.assertEqual(self.call(aethc, *RUN, "--ranks=2", **SMALL_BUILD, **LOCAL_RANKS), "0\n2\n4\n")
+        module = {"AETHC": str(aethc), "PYTHONPATH": str(prefix / "share/aether/python")}
+        self.assertEqual(self.call(sys.executable, "-c", FROM_PYTHON, **module, **SMALL_BUILD), "[0 2]\n")
 
     def check_symbols(self, prefix, pattern, *options):
         libraries = list(prefix.rglob(pattern))
@@ -111,16 +126,16 @@ class Fetched(Delivered):
         self.call(*git, "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--message=All")
         url = (self.folder / "aether.git").as_uri()
         shared = "-DBUILD_SHARED_LIBS=ON", "-DAETHER_INSTALL=ON"
-        self.configure("-GNinja", f"-DAETHER_GIT={url}", *shared, CPU_ONLY[1], QUICKLY)
+        self.configure("-GNinja", f"-DAETHER_GIT={url}", *shared, f"-DAETHER_MPI={HAS_MPI}", QUICKLY)
         self.assertEqual(self.built_output(), ["20", "f64", *ISAS])
         self.assertIn("Total Tests: 0", self.call(CTEST, "--test-dir", self.binary, "--show-only"))
-        self.assertEqual(os.listdir(self.binary / "_deps/aether-build/bin"), ["aethc"])
+        self.assertLessEqual(set(os.listdir(self.binary / "_deps/aether-build/bin")), {"aethc", "aethc-mpi"})
         self.assertEqual(self.call("git", "-C", self.binary / "_deps/aether-src", "status", "--short", "--ignored"), "")
         self.check_run(self.binary / "_deps/aether-build/bin/aethc")
 
         prefix = self.moved_install(self.binary)
-        self.check_symbols(prefix, "libaether.so", "--dynamic")
-        self.check_package(prefix)
+        self.check_symbols(prefix, "libaether*.so", "--dynamic")
+        self.check_package(prefix, *["-DAETHER_COMPONENTS=mpi"] * HAS_MPI)
         self.configure(kernel_options="BACKENDS;cpu;cuda")
         self.assertEqual(self.built_output(), ["20", "f64", *ISAS, *["cuda"] * HAS_CUDA])
         self.assertIn("libaether.so", self.call("readelf", "--dynamic", self.binary / "app"))
