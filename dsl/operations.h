@@ -131,6 +131,18 @@ typedef enum {
     X(RANDOM_LOW,  random_low, NULL,         3, WORDS,             35, "random.h", NULL) \
     X(RANDOM_HIGH, random_high, NULL,        3, WORDS,             35, "random.h", NULL)
 
+/* On bands only. */
+#define BAND_OPERATIONS(X) \
+    X(SQUARE,          square,          NULL, 1, FLOATS,             1, NULL, "add(a, a)") \
+    X(STORED,          stored,          NULL, 1, FLOATS,             1, NULL, NULL) \
+    X(EXACT_FMA,       exact_fma,       NULL, 3, FLOATS,             3, "band/exact_fma.h", "b; a; 1") \
+    X(DIRECT_RSQRT,    rsqrt,           NULL, 1, FLOATS,            14, "band/rsqrt_cube.h", \
+      "mul(-0.5, div(y, a))") \
+    X(IS_HUGE,         is_huge,         NULL, 1, FLOATS_GIVES_BOOL,  2, NULL, NULL) \
+    X(IS_TINY,         is_tiny,         NULL, 1, FLOATS_GIVES_BOOL,  2, NULL, NULL) \
+    X(IS_ORDINARY,     is_ordinary,     NULL, 1, FLOATS_GIVES_BOOL,  2, NULL, NULL) \
+    X(IS_TINY_PRODUCT, is_tiny_product, NULL, 2, FLOATS_GIVES_BOOL,  3, NULL, NULL)
+
 /* Per component, and rewritten into the above when lowered. */
 #define DERIVED_OPERATIONS(X) \
     X(NE,    ne,    "!=",    2, NUMBERS_GIVES_BOOL, 0, NULL, NULL) \
@@ -163,7 +175,8 @@ typedef enum {
 /* clang-format on */
 
 #define ALL_OPERATIONS(X) \
-    PRIMITIVE_OPERATIONS(X) LIBRARY_OPERATIONS(X) DERIVED_OPERATIONS(X) VECTOR_OPERATIONS(X)
+    PRIMITIVE_OPERATIONS(X) \
+    LIBRARY_OPERATIONS(X) BAND_OPERATIONS(X) DERIVED_OPERATIONS(X) VECTOR_OPERATIONS(X)
 
 #define OPERATION_ID(id, ...) OP_##id,
 typedef enum { OP_NONE, ALL_OPERATIONS(OPERATION_ID) OP_COUNT } operation;

@@ -51,9 +51,14 @@ scalar evaluated_as(scalar of)
     }
 }
 
+scalar stored_as(scalar of)
+{
+    return of == SCALAR_BAND ? SCALAR_U64 : of;
+}
+
 bool is_float(scalar of)
 {
-    return of == SCALAR_F32 || evaluated_as(of) == SCALAR_F64;
+    return of == SCALAR_F32 || of == SCALAR_BAND || evaluated_as(of) == SCALAR_F64;
 }
 
 bool is_integer(scalar of)
@@ -75,8 +80,8 @@ int scalar_bytes(scalar of)
 
 const char *scalar_name(scalar of)
 {
-    static const char *const names[SCALAR_COUNT] = {"?",   "bool", "i32",     "i64",     "u32",   "u64",
-                                                    "f32", "f64",  "integer", "integer", "number"};
+    static const char *const names[SCALAR_COUNT] = {"?",   "bool", "i32",  "i64",     "u32",     "u64",
+                                                    "f32", "f64",  "band", "integer", "integer", "number"};
     return names[of];
 }
 

@@ -15,6 +15,7 @@ typedef enum {
     SCALAR_U64,
     SCALAR_F32,
     SCALAR_F64,
+    SCALAR_BAND,
     /* Literals, and what is computed from them alone, until a use gives them a type. */
     UNTYPED_INTEGER,
     UNTYPED_HUGE, /* an integer from 2^63 up */
@@ -30,10 +31,13 @@ typedef struct {
 } type;
 
 /* Integers and bools are extended to 64 bits; an f32 is held exactly as a double. */
-typedef union {
-    int64_t i;
-    uint64_t u;
-    double f;
+typedef struct {
+    union {
+        int64_t i;
+        uint64_t u;
+        double f;
+    };
+    float limbs[3]; /* of a computed band, which f only comes near; otherwise zero */
 } number;
 
 type scalar_type(scalar element);
@@ -49,6 +53,9 @@ bool is_float(scalar of);
 bool is_integer(scalar of);
 bool is_unsigned(scalar of);
 int scalar_bytes(scalar of);
+
+/* What members and params hold for a type that is worked on in another form; others are unchanged. */
+scalar stored_as(scalar of);
 
 /* The type in which an untyped value is evaluated; others are unchanged. */
 scalar evaluated_as(scalar of);

@@ -33,13 +33,15 @@ static bool print_module(module *m, const compile_options *options, compile_resu
 
 bool compile(arena *memory, const compile_options *options, compile_result *result)
 {
+    static const scalar reals[] = {SCALAR_F64, SCALAR_F32, SCALAR_BAND};
     diagnostics diags = {.memory = memory};
-    program unit = {memory, &diags, .real = options->real_is_f32 ? SCALAR_F32 : SCALAR_F64};
+    program unit = {memory, &diags, .real = reals[options->real]};
     *result = (compile_result){.header = text_new(memory),
                                .c = text_new(memory),
                                .cuda = text_new(memory),
                                .report = text_new(memory)};
-    if (load_program(&unit, options->source, (search_path){options->include_dirs, options->library}, options->defines))
+    if (load_program(&unit, options->source, (search_path){options->include_dirs, options->library},
+                     options->defines))
         check_program(&unit, options->contract ? evaluate_contracted : evaluate_uncontracted);
     result->inputs = unit.paths;
     if (diags.errors)
@@ -52,7 +54,8 @@ bool compile(arena *memory, const compile_options *options, compile_result *resu
     for (int k = 0; succeeded && k < unit.launches.count; k++) {
         ir_kernel kernel;
         succeeded = lower_kernel(&kernel_memory[k], &unit, unit.launches.items[k], options->contract, &budget,
-                                 &kernel) && optimize(&kernel_memory[k], &kernel, options->contract);
+                                 &kernel) &&
+                    optimize(&kernel_memory[k], &kernel, options->contract);
         if (succeeded)
             PUSH(memory, m.kernels, summarize(memory, &kernel));
     }

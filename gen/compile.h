@@ -4,12 +4,15 @@
 
 #include "dsl/text.h"
 
+typedef enum { REAL_F64, REAL_F32, REAL_BAND } precision;
+
 typedef struct {
     const char *source;       /* path of the main .aeth file */
     string_list include_dirs; /* -I */
-    const char *library; /* the standard library's folder */
+    const char *library;      /* the standard library's folder */
     string_list defines;      /* -D, each NAME=VALUE */
-    bool real_is_f32;
+
+    precision real;
     bool contract; /* --fma on */
     bool emit_cuda;
 } compile_options;

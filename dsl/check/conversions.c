@@ -67,6 +67,8 @@ static bool convert_number(number from, scalar source, scalar target, number *to
             to->f = source == UNTYPED_FLOAT  ? from.f
                     : source == UNTYPED_HUGE ? (double)from.u
                                              : (double)from.i;
+        if (target == SCALAR_BAND && isfinite(to->f) && to->f != 0)
+            return fabs(to->f) >= 0x1p-94 && fabs(to->f) < 0x1p126;
         return !isinf(to->f) || (source == UNTYPED_FLOAT && isinf(from.f));
     }
     bool negative = source == UNTYPED_INTEGER && from.i < 0;
@@ -90,6 +92,10 @@ static expr *report_misfit(checker *c, const expr *e, number value, scalar to)
     if (e->type.scalar == UNTYPED_FLOAT && is_integer(to) && value.f != floor(value.f))
         return invalid(c, e->where, "%s is not a whole number, but is used as %s; add a cast such as real(n)",
                        shown, scalar_name(to));
+    if (to == SCALAR_BAND)
+        return invalid(c, e->where,
+                       "'%s' is %s, but a band's magnitudes are 5.1e-29 to 8.5e37; choose other units",
+                       span_text(c->memory, e->where), shown);
     return invalid(c, e->where, "%s does not fit in %s", shown, scalar_name(evaluated_as(to)));
 }
 

@@ -12,10 +12,11 @@ static const struct {
     {"bool", {SCALAR_BOOL, 0, {1, 1}}},    {"i32", {SCALAR_I32, 0, {1, 1}}},
     {"i64", {SCALAR_I64, 0, {1, 1}}},      {"u32", {SCALAR_U32, 0, {1, 1}}},
     {"u64", {SCALAR_U64, 0, {1, 1}}},      {"f32", {SCALAR_F32, 0, {1, 1}}},
-    {"f64", {SCALAR_F64, 0, {1, 1}}},      {"real", {SCALAR_INVALID, 0, {1, 1}}},
-    {"vec2", {SCALAR_INVALID, 1, {2, 1}}}, {"vec3", {SCALAR_INVALID, 1, {3, 1}}},
-    {"vec4", {SCALAR_INVALID, 1, {4, 1}}}, {"vec6", {SCALAR_INVALID, 1, {6, 1}}},
-    {"mat3", {SCALAR_INVALID, 2, {3, 3}}}, {"mat6", {SCALAR_INVALID, 2, {6, 6}}},
+    {"f64", {SCALAR_F64, 0, {1, 1}}},      {"band", {SCALAR_BAND, 0, {1, 1}}},
+    {"real", {SCALAR_INVALID, 0, {1, 1}}}, {"vec2", {SCALAR_INVALID, 1, {2, 1}}},
+    {"vec3", {SCALAR_INVALID, 1, {3, 1}}}, {"vec4", {SCALAR_INVALID, 1, {4, 1}}},
+    {"vec6", {SCALAR_INVALID, 1, {6, 1}}}, {"mat3", {SCALAR_INVALID, 2, {3, 3}}},
+    {"mat6", {SCALAR_INVALID, 2, {6, 6}}},
 };
 
 /* Names that other languages use. */
@@ -273,7 +274,8 @@ static bool suits(const decl *d, name_use use)
 static void suggest_names(checker *c, suggestion *guess, name_use use)
 {
     static const char *const values[] = {"PI", "INF", "NAN", "true", "false"};
-    static const char *const functions[] = {"count", "shape", "clear", "assert", "accumulate", "swap", "remove", "grad", "jacobian"};
+    static const char *const functions[] = {"count", "shape",  "clear", "assert",  "accumulate",
+                                            "swap",  "remove", "grad",  "jacobian"};
     const program *unit = c->unit;
     for (int k = c->visible.count; use == WANT_VALUE && c->function && k-- > 0;)
         suggest(guess, c->visible.items[k]->name->text);

@@ -193,10 +193,9 @@ static bool parse_shared_option(arena *memory, int code, const char *word, cli_o
     case OPTION_CHECK: options->check = true; break;
     case OPTION_REPORT: options->report = true; break;
     case OPTION_REAL:
-        if (strcmp(word, "band") != 0)
-            return parse_choice("--real", word, "f64", "f32", &compile->real_is_f32);
-        options->unsupported = "--real band";
-        break;
+        compile->real = !strcmp(word, "band") ? REAL_BAND : !strcmp(word, "f32") ? REAL_F32 : REAL_F64;
+        return compile->real != REAL_F64 || !strcmp(word, "f64") ||
+               fail("--real is f64, f32 or band, not '%s'", word);
     }
     return true;
 }

@@ -6,7 +6,8 @@ static void print_fields(printer *p, text *out, bool are_parked, int word_bytes)
     const ir_arrays locals = p->kernel->ir.locals;
     for (int k = 0; k < locals.count; k++) {
         const ir_array *array = &locals.items[k];
-        if (array->is_parked != are_parked || (word_bytes && scalar_bytes(array->type) != word_bytes))
+        if (array->is_parked != are_parked ||
+            (word_bytes && (array->type == SCALAR_BAND ? 4 : scalar_bytes(array->type)) != word_bytes))
             continue;
         const char *name = claim_numbered(&p->names, array->name);
         text_print(out, "    %sv %s[%d", scalar_name(array->type), name, array->length);
@@ -21,8 +22,8 @@ bool print_arrays(printer *p, text *out)
 {
     const kernel_summary *kernel = p->kernel;
     if (kernel->ir.source->group)
-        text_print(out, "enum { %s_lanes = AETH_GROUP_LANES(%d, %s) };\n\n", kernel->prefix, kernel->ir.source->group,
-                   kernel->shares_threads ? "true" : "false");
+        text_print(out, "enum { %s_lanes = AETH_GROUP_LANES(%d, %s) };\n\n", kernel->prefix,
+                   kernel->ir.source->group, kernel->shares_threads ? "true" : "false");
     if (kernel->ir.refilled_loop) {
         text_print(out, "typedef struct {\n    i64v number;\n");
         print_fields(p, out, true, 8);

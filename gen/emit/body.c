@@ -51,7 +51,8 @@ static void count_uses(walk *w, int count)
             if (k != 1 || !is_run(code, &code[v]))
                 add_use(w, code[v].args[k], v);
         /* A run needs only the parts of its index that all lanes share. */
-        for (value sum = is_run(code, &code[v]) ? code[v].args[1] : 0; code[sum].op == OP_ADD || code[sum].op == OP_SUB;) {
+        for (value sum = is_run(code, &code[v]) ? code[v].args[1] : 0;
+             code[sum].op == OP_ADD || code[sum].op == OP_SUB;) {
             const int k = consecutive_operand(code, &code[sum]);
             add_use(w, code[sum].args[1 - k], v);
             sum = code[sum].args[k];
@@ -121,7 +122,8 @@ static void print_value(walk *w, value v)
 static bool depends_on_lanes(const walk *w, const ir_inst *marker)
 {
     const ir_inst *code = w->p.code, *mask = &code[marker->args[1]];
-    const bool is_all = !marker->args[1] || mask->op == IR_ACTIVE || (mask->op == IR_CONSTANT && mask->constant.i);
+    const bool is_all =
+        !marker->args[1] || mask->op == IR_ACTIVE || (mask->op == IR_CONSTANT && mask->constant.i);
     return code[marker->args[0]].is_varying || !is_all;
 }
 
@@ -188,18 +190,17 @@ static void open_region(walk *w, value v)
         print_line(w, inst, "if (%s) {", any_lane(w, inst));
     else
         print_line(w, inst, is_refilled(w, v) ? "for (int idle = 0;;) {" : "for (;;) {");
-    const bool diverges = (w->open.count && innermost(w)->diverges) || (inst->op == IR_GUARD && depends_on_lanes(w, inst));
+    const bool diverges =
+        (w->open.count && innermost(w)->diverges) || (inst->op == IR_GUARD && depends_on_lanes(w, inst));
     PUSH(w->p.memory, w->open, (open_block){v, w->carries, diverges});
     w->carries = (int_list){0};
 }
 
-
-
 static void print_refilled_exit(walk *w, const ir_inst *exit)
 {
     const printer *p = &w->p;
-    print_line(w, NULL, "if (stops_to_refill(and_boolv(%s), &idle, %d, &parked->going, i))", operands(p, exit, true),
-               p->kernel->ir.patience);
+    print_line(w, NULL, "if (stops_to_refill(and_boolv(%s), &idle, %d, &parked->going, i))",
+               operands(p, exit, true), p->kernel->ir.patience);
 }
 
 static void print_exit(walk *w, value v)
@@ -214,7 +215,8 @@ static void print_exit(walk *w, value v)
     if (is_refilled(w, loop->marker))
         print_refilled_exit(w, exit);
     else if (tiles.count && depends_on_lanes(w, exit))
-        print_line(w, NULL, "if (!%s || AETH_MAY_LEAVE_TILES(%s))", w->p.spelled[exit->args[0]], operand(&w->p, exit->args[1], true));
+        print_line(w, NULL, "if (!%s || AETH_MAY_LEAVE_TILES(%s))", w->p.spelled[exit->args[0]],
+                   operand(&w->p, exit->args[1], true));
     else
         print_line(w, NULL, "if (!%s)", any_lane(w, exit));
     print_line(w, NULL, "    break;");
@@ -322,7 +324,8 @@ static void print_undoing(walk *w, const char *macro)
         const decl *member = p->module->unit->members.items[id];
         if (p->is_reread[id])
             print_line(w, NULL, "%s(saved%d, %s, %s, %d * AETH_POLICY_WORDS(%s), i);", macro, id,
-                       array_of(p, id), has_wide_cells(member) ? "u64" : stored_type(member->type.scalar),
+                       array_of(p, id),
+                       has_wide_cells(member) ? "u64" : stored_type(stored_as(member->type.scalar)),
                        type_width(member->type), policy_constant(p->memory, member));
     }
 }
@@ -343,7 +346,8 @@ static void print_state(text *out, const printer *p)
 static void begin_function(walk *w, const char *form, const char *name, const char *parameter)
 {
     const char *prefix = w->p.kernel->prefix;
-    text_print(w->p.body, "%s void %s_%s(AETH_ARGUMENTS(%s_), %sAETH_LANES_ARGUMENT)\n{\n", form, prefix, name, prefix, parameter);
+    text_print(w->p.body, "%s void %s_%s(AETH_ARGUMENTS(%s_), %sAETH_LANES_ARGUMENT)\n{\n", form, prefix,
+               name, prefix, parameter);
     if (w->has_locals)
         print_line(w, NULL, "AETH_LOCALS(%s_);", prefix);
 }
@@ -351,7 +355,8 @@ static void begin_function(walk *w, const char *form, const char *name, const ch
 static void print_phases(walk *w, value first)
 {
     static const char *const names[] = {"head", "loop", "tail"};
-    const char *parked = format(w->p.memory, "AETH_UNUSED %s_parked *__restrict parked, ", w->p.kernel->prefix);
+    const char *parked =
+        format(w->p.memory, "AETH_UNUSED %s_parked *__restrict parked, ", w->p.kernel->prefix);
     for (phase part = PHASE_HEAD; part <= PHASE_TAIL; part++) {
         begin_function(w, "AETH_PHASE", names[part], parked);
         if (part == PHASE_HEAD)

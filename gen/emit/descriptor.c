@@ -37,8 +37,8 @@ static void print_uses(text *out, const module *m, const kernel_summary *kernel,
                    use.reads && use.writes ? " | AETH_USE_WRITE" : "",
                    use.packs     ? " | AETH_USE_GATHER | AETH_USE_PACKED"
                    : use.gathers ? " | AETH_USE_GATHER"
-                                 : "", use.neighbours, use.depth,
-                   m->unit->members.items[id]->name->text);
+                                 : "",
+                   use.neighbours, use.depth, m->unit->members.items[id]->name->text);
         count++;
     }
     print_list(out, "aeth_use", rows, count, indent);
@@ -59,7 +59,8 @@ static void print_chosen(text *out, const module *m, decl_list all, const bool *
 static void print_kernel_info(text *out, const module *m, const kernel_summary *kernel)
 {
     static const char *const faults[] = {"SAMPLE_INDEX", "ARRAY_INDEX",    "DIVISION",
-                                         "ASSERT",       "NEGATIVE_POWER", "HEADROOM", "CELL_INDEX", "GHOST_ORDER", "OVERFLOW"};
+                                         "ASSERT",       "NEGATIVE_POWER", "HEADROOM",
+                                         "CELL_INDEX",   "GHOST_ORDER",    "OVERFLOW"};
     static const char indent[] = "            ";
     const decl *source = kernel->ir.source;
     text_print(out, "        {\n%s\"%s\", %d,\n", indent, source->name->text, source->domain->id);
@@ -85,7 +86,8 @@ static void print_kernel_info(text *out, const module *m, const kernel_summary *
                    truth(kernel->sinks.items[k].if_asked));
     print_list(out, "aeth_sink_info", rows, kernel->sinks.count, indent);
     print_chosen(out, m, m->unit->indexes, kernel->indexes, indent);
-    text_print(out, "%s%d, %s, %s,\n        },\n", indent, source->group ? source->group : 1, truth(kernel->is_uneven), truth(source->on_ghosts));
+    text_print(out, "%s%d, %s, %s,\n        },\n", indent, source->group ? source->group : 1,
+               truth(kernel->is_uneven), truth(source->on_ghosts));
 }
 
 static void print_declarations(text *out, const module *m)
@@ -109,8 +111,9 @@ static void print_declarations(text *out, const module *m)
         const decl *param = unit->params.items[id];
         text_print(&rows, "        {\"%s\", %s, ", param->name->text, type_info(m->memory, param->type));
         if (param->values) {
-            text_print(&rows, "(const %s[])", stored_type(param->type.scalar));
-            print_numbers(&rows, param->type.scalar, param->values, type_width(param->type));
+            const scalar given = param->type.scalar == SCALAR_BAND ? SCALAR_F64 : param->type.scalar;
+            text_print(&rows, "(const %s[])", stored_type(given));
+            print_numbers(&rows, given, param->values, type_width(param->type));
         }
         text_print(&rows, "%s},\n", param->values ? "" : "NULL");
     }
@@ -124,8 +127,8 @@ static void print_grids(text *out, const module *m)
     for (int id = 0; id < m->unit->domains.count; id++) {
         const decl *domain = m->unit->domains.items[id];
         has_grid = has_grid || domain->rank;
-        text_print(&rows, "        {%d, %d, {%s, %s, %s}},\n", domain->rank, domain->halo, truth(domain->periodic[0]),
-                   truth(domain->periodic[1]), truth(domain->periodic[2]));
+        text_print(&rows, "        {%d, %d, {%s, %s, %s}},\n", domain->rank, domain->halo,
+                   truth(domain->periodic[0]), truth(domain->periodic[1]), truth(domain->periodic[2]));
     }
     text_print(out, has_grid ? "    (const aeth_grid_info[]){\n%s    },\n" : "    NULL,\n", rows.data);
 }
@@ -144,7 +147,9 @@ void print_descriptor(text *out, const module *m)
     print_grids(out, m);
     rows = text_new(m->memory);
     for (int id = 0; id < m->unit->indexes.count; id++)
-        text_print(&rows, "        {\"%s\", %d},\n", m->unit->indexes.items[id]->name->text, m->unit->indexes.items[id]->key->id);
+        text_print(&rows, "        {\"%s\", %d},\n", m->unit->indexes.items[id]->name->text,
+                   m->unit->indexes.items[id]->key->id);
     print_list(out, "aeth_index_info", rows, m->unit->indexes.count, "    ");
-    text_print(out, "    %s,\n};\n#endif\n", needs_services(m) ? format(m->memory, "AETH_CUDA_SERVICES(%s_)", m->name) : "NULL");
+    text_print(out, "    %s,\n};\n#endif\n",
+               needs_services(m) ? format(m->memory, "AETH_CUDA_SERVICES(%s_)", m->name) : "NULL");
 }

@@ -16,8 +16,8 @@ static const char *public_name(header *h, const char *verb, const char *noun)
 
 static const char *c_type(scalar of)
 {
-    static const char *const names[] = {NULL,       "bool",     "int32_t", "int64_t",
-                                        "uint32_t", "uint64_t", "float",   "double"};
+    static const char *const names[] = {NULL,       "bool",  "int32_t", "int64_t", "uint32_t",
+                                        "uint64_t", "float", "double",  "double"};
     return names[of];
 }
 
@@ -55,13 +55,17 @@ static void print_sizing(header *h, const decl *domain)
     text_print(h->out, "/* %s %s */\nenum { %s = %d };\n\n", domain->rank ? "grid" : "domain", name,
                public_name(h, "domain_", name), domain->id);
     if (domain->rank) {
-        static const char *const extents[] = {"int64_t nx", "int64_t nx, int64_t ny", "int64_t nx, int64_t ny, int64_t nz"};
-        text_print(h->out, "static inline aeth_status %s(%s *model, %s)\n{\n    const int64_t shape[] = {%.*s};\n"
-                   "    return aeth_resize_grid(%s, %d, shape);\n}\n\n", public_name(h, "resize_", name), h->model,
-                   extents[domain->rank - 1], 4 * domain->rank - 2, "nx, ny, nz", h->instance, domain->id);
+        static const char *const extents[] = {"int64_t nx", "int64_t nx, int64_t ny",
+                                              "int64_t nx, int64_t ny, int64_t nz"};
+        text_print(h->out,
+                   "static inline aeth_status %s(%s *model, %s)\n{\n    const int64_t shape[] = {%.*s};\n"
+                   "    return aeth_resize_grid(%s, %d, shape);\n}\n\n",
+                   public_name(h, "resize_", name), h->model, extents[domain->rank - 1], 4 * domain->rank - 2,
+                   "nx, ny, nz", h->instance, domain->id);
     } else {
         print_wrapper(h, public_name(h, "resize_", name), ", int64_t count", "resize", domain->id, ", count");
-        print_wrapper(h, public_name(h, "reserve_", name), ", int64_t capacity", "reserve", domain->id, ", capacity");
+        print_wrapper(h, public_name(h, "reserve_", name), ", int64_t capacity", "reserve", domain->id,
+                      ", capacity");
     }
     text_print(h->out, "static inline int64_t %s(%s *model)\n{\n    return aeth_count(%s, %d);\n}\n\n",
                public_name(h, "count_", name), h->model, h->instance, domain->id);
@@ -112,7 +116,10 @@ void print_header(text *out, const module *m)
     for (int k = 0; k < m->kernels.count; k++) {
         const decl *launch = m->kernels.items[k].ir.source;
         text_print(out, "/* Launches %s %s%s. */\n", launch->name->text,
-                   launch->domain->is_global ? "once" : launch->on_ghosts ? "over the ghosts of " : "over ", launch->domain->name->text);
+                   launch->domain->is_global ? "once"
+                   : launch->on_ghosts       ? "over the ghosts of "
+                                             : "over ",
+                   launch->domain->name->text);
         print_wrapper(&h, public_name(&h, "", launch->name->text), "", "launch", k, "");
     }
     text_print(out, "#ifdef __cplusplus\n}\n#endif\n\n#endif\n");

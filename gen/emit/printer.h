@@ -12,7 +12,7 @@ typedef struct {
     const char **spelled; /* by value: a name, a literal or a short expression */
     const char **arrays;  /* by member: its field in the arguments */
     const char **indexes; /* by index: likewise */
-    const char **tiles; /* by GATHER: where a GPU has staged it, if anywhere */
+    const char **tiles;   /* by GATHER: where a GPU has staged it, if anywhere */
     const char **copies;  /* by param: likewise, if it has run-time indices */
     const char **locals;  /* by local array */
     name_table names;
@@ -49,6 +49,7 @@ const char *wide_cell_read(printer *p, value v);
 
 const char *operands(const printer *p, const ir_inst *inst, bool as_lanes);
 void need_header(module *m, const char *header);
+void need_form_for(module *m, scalar of, const char *header); /* bands have their own */
 const char *lanes_for_store(const printer *p, int member);
 const char *new_argument(printer *p, const char *c_type, const char *name, const char *source);
 const char *array_of(printer *p, int member);

@@ -33,7 +33,7 @@ const char *wide_cell_read(printer *p, value v)
 {
     const ir_inst *inst = &p->code[v], *component = &p->code[inst->args[0]];
     const decl *member = member_of(p, inst);
-    need_header(p->module, "drivers/cells.h");
+    need_form_for(p->module, member_of(p, inst)->type.scalar, "drivers/cells.h");
     const char *call = format(p->memory, "%s_%s%s(%s, %s)", inst->op == IR_TOTAL ? "total" : "has_headroom",
                               scalar_name(member->type.scalar), inst->is_varying ? "v" : "",
                               plane_of(p, inst), operands(p, inst, inst->is_varying));
@@ -74,7 +74,7 @@ static bool adds_whole_slot(const printer *p, value v)
     const ir_inst *first = &p->code[v];
     const decl *member = member_of(p, first);
     const int width = type_width(member->type);
-    bool matches = (width == 3 || width == 4) && is_float(first->type) &&
+    bool matches = (width == 3 || width == 4) && is_float(first->type) && first->type != SCALAR_BAND &&
                    v + width <= p->kernel->ir.code.count && member->policy < POLICY_MIN && !member->is_global;
     for (int k = 0; matches && k < width; k++)
         matches = first[k].op == IR_SCATTER && first[k].subject == first->subject &&
@@ -91,6 +91,8 @@ static const char *scatter(printer *p, value v)
     const char *of = scalar_name(inst->type), *mask = operand(p, inst->args[2], true);
     const char *target = operand(p, inst->args[0], true);
     p->module->has_scatters = true;
+    if (inst->type == SCALAR_BAND)
+        need_header(p->module, "band/scatter.h");
     if (member->policy == POLICY_ANY)
         return format(p->memory, "mark_cells(%s, %s, %s, i);", plane_of(p, inst), target, mask);
     if (inst->op == IR_SCATTER && is_kept_in_lanes(member))
@@ -154,16 +156,19 @@ static const char *request(const printer *p, const ir_inst *inst)
     const program *unit = p->module->unit;
     if (wanted.if_asked)
         return format(p->memory, "make_request(%d, %s, i);", id, operand(p, inst->args[2], true));
-    return format(p->memory, "/* %s is %s when the launch ends. */",
-                  (wanted.kind == SINK_EMPTY ? unit->domains : unit->members).items[wanted.target]->name->text,
-                  wanted.kind == SINK_SWAP ? "swapped" : "cleared");
+    return format(
+        p->memory, "/* %s is %s when the launch ends. */",
+        (wanted.kind == SINK_EMPTY ? unit->domains : unit->members).items[wanted.target]->name->text,
+        wanted.kind == SINK_SWAP ? "swapped" : "cleared");
 }
 
 static const char *remove_rows(printer *p, const ir_inst *inst)
 {
     need_header(p->module, "drivers/removal.h");
-    return format(p->memory, "remove_rows(%d, %s, %s, i);", find_sink(p->kernel, SINK_REMOVAL, p->kernel->ir.source->domain->id),
-                  new_argument(p, "uint8_t *", "removed", "launch->removed"), operand(p, inst->args[2], true));
+    return format(p->memory, "remove_rows(%d, %s, %s, i);",
+                  find_sink(p->kernel, SINK_REMOVAL, p->kernel->ir.source->domain->id),
+                  new_argument(p, "uint8_t *", "removed", "launch->removed"),
+                  operand(p, inst->args[2], true));
 }
 
 const char *sink_effect(printer *p, value v)
@@ -177,7 +182,7 @@ const char *sink_effect(printer *p, value v)
     case IR_SCATTER:
     case IR_SCATTER_CELL: return scatter(p, v);
     default:
-        need_header(p->module, "drivers/cells.h");
+        need_form_for(p->module, member_of(p, inst)->type.scalar, "drivers/cells.h");
         return format(p->memory, "%s_own_%sv(%s, %s, %s);", inst->op == IR_ADD_TO_OWN ? "add_to" : "clear",
                       scalar_name(inst->type), plane_of(p, inst), operands(p, inst, true),
                       lanes_for_store(p, inst->subject));

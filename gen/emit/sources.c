@@ -1,8 +1,6 @@
 /* Assembles the .c and the .cu: templates, tables, the shared bodies, and each target's entry points. */
 #include "gen/emit/emit.h"
 
-
-
 enum {
     LARGEST_CUDA_ARGUMENTS = 32000,
     /* Beyond these, more interleaving costs compile time or stack and gains nothing. */
@@ -21,7 +19,7 @@ void print_banner(text *out, const module *m)
 static void print_interleaving(text *out, const module *m)
 {
     int64_t size = 0, wide = 0, narrow = 0;
-    bool has_large_locals = false, waits_on_latency = false;
+    bool has_large_locals = false, has_bands = false, waits_on_latency = false;
     for (int k = 0; k < m->kernels.count; k++) {
         const ir_kernel *kernel = &m->kernels.items[k].ir;
         has_large_locals = has_large_locals || local_bytes(kernel) > LARGEST_INTERLEAVED_LOCALS;
@@ -31,12 +29,13 @@ static void print_interleaving(text *out, const module *m)
             size += inst->is_varying;
             wide += inst->is_varying && is_valid(scalar_type(inst->type)) && scalar_bytes(inst->type) == 8;
             narrow += inst->is_varying && scalar_bytes(inst->type) == 4;
+            has_bands = has_bands || (inst->is_varying && inst->type == SCALAR_BAND);
         }
     }
-    const bool is_narrow = narrow > 3 * wide;
+    const bool is_narrow = has_bands || narrow > 3 * wide;
     /* Two registers per value suit long bodies, where more would spill. */
     const int registers = waits_on_latency && size < LARGEST_INTERLEAVED_MODULE ? 4 : 2;
-    const int ways = has_large_locals ? 2 : registers << is_narrow;
+    const int ways = has_large_locals || has_bands ? 2 : registers << is_narrow;
     text_print(out,
                "#define AETH_GENERATED\n#ifndef AETH_WAYS\n#define AETH_WAYS %d\n#endif\n#define "
                "AETH_MASK_BITS %d\n\n",
@@ -94,6 +93,14 @@ static void print_cuda(text *out, const module *m, const text *bodies)
     print_entries(out, m, format(m->memory, "extern \"C\" aeth_cuda_entry *const %s_cuda_entries", m->name));
 }
 
+static int cost_of_bands(const ir_code *code)
+{
+    int cost = 0;
+    for (value v = 1; v < code->count; v++)
+        cost += code->items[v].type == SCALAR_BAND ? cost_of(&code->items[v]) : 0;
+    return cost;
+}
+
 bool print_sources(module *m, text *c, text *cuda)
 {
     text bodies = text_new(m->memory), host = text_new(m->memory);
@@ -104,7 +111,7 @@ bool print_sources(module *m, text *c, text *cuda)
         kernel->prefix = claim_name(&m->globals, identifier_for(m->memory, kernel->ir.source->name->text));
         const int argument_bytes = print_kernel(m, kernel, &bodies, &host);
         fits = (!cuda || suits_cuda(m, kernel->ir.source, argument_bytes)) && fits;
-        const int size = kernel->ir.code.count;
+        const int size = kernel->ir.code.count + cost_of_bands(&kernel->ir.code);
         const bool is_short = !kernel->has_loop && size <= LONGEST_COPIED && size <= spare;
         spare -= is_short ? size : 0;
         print_host_launcher(&host, kernel, k, is_short);

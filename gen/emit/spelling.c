@@ -99,8 +99,17 @@ static const char *float_literal(arena *memory, bool is_f32, double x)
     return format(memory, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", is_f32 ? "F" : "");
 }
 
+static const char *limb_literals(arena *memory, number n)
+{
+    n = with_limbs(n);
+    return format(memory, "%s, %s, %s", float_literal(memory, true, n.limbs[0]),
+                  float_literal(memory, true, n.limbs[1]), float_literal(memory, true, n.limbs[2]));
+}
+
 const char *number_literal(arena *memory, scalar of, number n)
 {
+    if (of == SCALAR_BAND)
+        return format(memory, "band_of_limbs(%s)", limb_literals(memory, n));
     if (is_float(of))
         return float_literal(memory, of == SCALAR_F32, n.f);
     if (of == SCALAR_BOOL)
@@ -119,7 +128,8 @@ void print_numbers(text *out, scalar of, const number *values, int count)
                    count > PER_LINE && k % PER_LINE == 0 ? "\n    "
                    : k                                   ? " "
                                                          : "",
-                   number_literal(out->memory, of, values[k]));
+                   of == SCALAR_BAND ? format(out->memory, "{%s}", limb_literals(out->memory, values[k]))
+                                     : number_literal(out->memory, of, values[k]));
     text_print(out, "}");
 }
 

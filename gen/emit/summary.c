@@ -3,7 +3,13 @@
 
 #include <assert.h>
 
-enum { GUESSED_TRIPS = 100, GUESSED_GROUP_TRIPS = 100000, TIGHT_LOOP = 160, MOST_TIGHT_CARRIES = 6, WIDEST_TOTAL = 16 };
+enum {
+    GUESSED_TRIPS = 100,
+    GUESSED_GROUP_TRIPS = 100000,
+    TIGHT_LOOP = 160,
+    MOST_TIGHT_CARRIES = 6,
+    WIDEST_TOTAL = 16
+};
 static const double HIGHEST_COST = 1e9;
 
 typedef struct {
@@ -29,14 +35,17 @@ static void count_work(arena *memory, kernel_summary *s)
         scatters =
             scatters || (inst->op == IR_SCATTER && !s->ir.unit->members.items[inst->subject]->is_global);
         carries += inst->op == IR_CARRY && inst->is_varying && is_float(inst->type);
-        s->is_uneven = s->is_uneven || (inst->op == IR_EXIT_UNLESS && s->ir.code.items[inst->args[0]].is_varying);
+        s->is_uneven =
+            s->is_uneven || (inst->op == IR_EXIT_UNLESS && s->ir.code.items[inst->args[0]].is_varying);
         if (inst->op == IR_LOOP) {
             s->has_loop = true;
             const double weight = loop->weight * (inst->subject ? inst->subject : GUESSED_TRIPS);
             PUSH(memory, open, (loop_estimate){weight < HIGHEST_COST ? weight : HIGHEST_COST, 0, carries});
- carries = 0;
+            carries = 0;
         } else if (inst->op == IR_END_LOOP) {
-            tight_cost += loop->own_cost < TIGHT_LOOP && loop->carries <= MOST_TIGHT_CARRIES ? loop->weight * (double)loop->own_cost : 0;
+            tight_cost += loop->own_cost < TIGHT_LOOP && loop->carries <= MOST_TIGHT_CARRIES
+                              ? loop->weight * (double)loop->own_cost
+                              : 0;
             open.count--;
         }
     }
@@ -56,7 +65,8 @@ static void note_access(kernel_summary *s, const ir_inst *inst, bool reads, bool
     use->packs = use->packs || inst->op == IR_GATHER_SLOT;
     use->neighbours |= (uint32_t)(reach & ALL_NEIGHBOURS & ~OWN_CELL);
     use->depth = reach >> DEPTH_SHIFT > use->depth ? (int)(reach >> DEPTH_SHIFT) : use->depth;
-    const int width = inst->op == IR_GATHER_SLOT ? type_width(s->ir.unit->members.items[inst->subject]->type) : 1;
+    const int width =
+        inst->op == IR_GATHER_SLOT ? type_width(s->ir.unit->members.items[inst->subject]->type) : 1;
     *(reads ? &s->bytes_read : &s->bytes_written) += is_cached ? 0 : width * scalar_bytes(inst->type);
 }
 
@@ -73,7 +83,7 @@ static void note_use(kernel_summary *s, const ir_inst *inst)
         s->params[inst->subject] = true;
     if (op == IR_BUCKET_START)
         s->indexes[inst->subject] = true;
-    s->can_fault = s->can_fault || op == IR_FAULT;
+    s->can_fault = s->can_fault || op == IR_FAULT || op == IR_UNDERFLOW;
     /* Threads would have to see each other's stores. */
     if (op == IR_RELOAD || op == IR_ADD_TO_OWN || op == IR_CLEAR_OWN)
         s->shares_threads = false;
@@ -119,7 +129,8 @@ int find_request(const kernel_summary *kernel, int request)
 
 static void add_sink(arena *memory, kernel_summary *s, sink added)
 {
-    const int known = added.request ? find_request(s, added.request - 1) : find_sink(s, added.kind, added.target);
+    const int known =
+        added.request ? find_request(s, added.request - 1) : find_sink(s, added.kind, added.target);
     assert(known < s->sinks.count);
     if (known >= 0) {
         sink *earlier = &s->sinks.items[known];
@@ -130,7 +141,7 @@ static void add_sink(arena *memory, kernel_summary *s, sink added)
     PUSH(memory, s->sinks, added);
     if (added.kind == SINK_ROWS || added.kind == SINK_TAGGED_ROWS) {
         for (int k = s->sinks.count - 1; k > s->ordered_sinks; k--)
- s->sinks.items[k] = s->sinks.items[k - 1];
+            s->sinks.items[k] = s->sinks.items[k - 1];
         s->sinks.items[s->ordered_sinks++] = added;
     }
 }
@@ -153,7 +164,11 @@ static void find_sinks(arena *memory, kernel_summary *s)
             add_sink(memory, s, (sink){SINK_REMOVAL, .target = s->ir.source->domain->id});
         } else if (inst->op == IR_APPEND) {
             const bool is_unordered = s->ir.unit->domains.items[inst->subject]->is_unordered;
-            add_sink(memory, s, (sink){is_unordered ? SINK_UNORDERED_ROWS : loops ? SINK_TAGGED_ROWS : SINK_ROWS, .target = inst->subject});
+            add_sink(memory, s,
+                     (sink){is_unordered ? SINK_UNORDERED_ROWS
+                            : loops      ? SINK_TAGGED_ROWS
+                                         : SINK_ROWS,
+                            .target = inst->subject});
         }
     }
 }

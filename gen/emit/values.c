@@ -41,6 +41,12 @@ void need_header(module *m, const char *header)
     PUSH(m->memory, m->headers, header);
 }
 
+void need_form_for(module *m, scalar of, const char *header)
+{
+    const char *slash = strrchr(header, '/');
+    need_header(m, of == SCALAR_BAND ? format(m->memory, "band/%s", slash ? slash + 1 : header) : header);
+}
+
 static const char *operation_call(printer *p, const ir_inst *inst)
 {
     const operation_info *info = &operations[inst->op];
@@ -49,7 +55,7 @@ static const char *operation_call(printer *p, const ir_inst *inst)
         format(p->memory, "%s_%s(%s)", info->name, lane_type(p, p->code[inst->args[0]].type, on_lanes),
                operands(p, inst, on_lanes));
     if (info->header)
-        need_header(p->module, info->header);
+        need_form_for(p->module, p->code[inst->args[0]].type, info->header);
     if (on_lanes == inst->is_varying)
         return call;
     return format(p->memory, inst->type == SCALAR_BOOL ? "any_%sv(%s)" : "first_%sv(%s)",
@@ -119,7 +125,8 @@ static const char *first_of_run(const printer *p, value index)
     if (inst->op != OP_ADD && inst->op != OP_SUB)
         return inst->op == IR_SAMPLE ? "i.first" : inst->op == IR_LANE ? "0" : "i.cell[0]";
     const int k = consecutive_operand(p->code, inst);
-    return format(p->memory, "%s_i64(%s, %s)", operations[inst->op].name, first_of_run(p, inst->args[k]), p->spelled[inst->args[1 - k]]);
+    return format(p->memory, "%s_i64(%s, %s)", operations[inst->op].name, first_of_run(p, inst->args[k]),
+                  p->spelled[inst->args[1 - k]]);
 }
 
 static const char *gather(printer *p, value v)
@@ -131,11 +138,12 @@ static const char *gather(printer *p, value v)
     if (p->code[inst->args[0]].is_varying)
         return format(p->memory, "gather_part_%s(%s, %s)", of, array, operands(p, inst, true));
     if (p->tiles[v])
-        return format(p->memory, "staged_%s(%s, %s, %s, %s)", of, p->tiles[v], array, component, p->spelled[inst->args[1]]);
+        return format(p->memory, "staged_%s(%s, %s, %s, %s)", of, p->tiles[v], array, component,
+                      p->spelled[inst->args[1]]);
     if (is_run(p->code, inst)) {
         const bool is_own_mask = p->code[inst->args[2]].op == IR_ACTIVE;
-        return format(p->memory, "load_%s_%s(%s, %s, %s, %s)", is_own_mask ? "beside" : "run", of, array, component,
-                      first_of_run(p, inst->args[1]), is_own_mask ? "i" : in_range);
+        return format(p->memory, "load_%s_%s(%s, %s, %s, %s)", is_own_mask ? "beside" : "run", of, array,
+                      component, first_of_run(p, inst->args[1]), is_own_mask ? "i" : in_range);
     }
     return format(p->memory, "gather_%s(%s, %s, %s, %s)", of, array, component,
                   operand(p, inst->args[1], inst->is_varying), in_range);
@@ -145,8 +153,9 @@ static const char *gather_slot(printer *p, const ir_inst *inst)
 {
     const decl *member = p->module->unit->members.items[inst->subject];
     const char *array = array_of(p, member->id);
-    const char *packed = new_argument(p, "const f64 *", format(p->memory, "%s_packed", member->name->text),
-                                      format(p->memory, "launch->packed ? launch->packed[%d] : NULL", member->id));
+    const char *packed =
+        new_argument(p, "const f64 *", format(p->memory, "%s_packed", member->name->text),
+                     format(p->memory, "launch->packed ? launch->packed[%d] : NULL", member->id));
     need_header(p->module, "drivers/packed.h");
     return format(p->memory, "gather_slot(%s, %s, %d, %s)", array, packed, type_width(member->type),
                   operands(p, inst, true));
@@ -155,20 +164,27 @@ static const char *gather_slot(printer *p, const ir_inst *inst)
 static const char *load(printer *p, value v)
 {
     const ir_inst *inst = &p->code[v];
-    const char *array = array_of(p, inst->subject), *of = type_of(p, v), *component = p->spelled[inst->args[0]];
+    const char *array = array_of(p, inst->subject), *of = type_of(p, v),
+               *component = p->spelled[inst->args[0]];
     if (!inst->is_varying)
         return format(p->memory, "gather_%s(%s, %s, i.first, true)", of, array, component);
-    return format(p->memory, "load%s_%s(%s, %s, i)", p->code[inst->args[0]].is_varying ? "_part" : "", of, array, component);
+    return format(p->memory, "load%s_%s(%s, %s, i)", p->code[inst->args[0]].is_varying ? "_part" : "", of,
+                  array, component);
 }
 
 static const char *grid_expression(const printer *p, const ir_inst *inst)
 {
     static const char *const parts[] = {"shape", "stride", "low", "span"};
     if (inst->op == IR_COORDINATE)
-        return format(p->memory, !inst->is_varying ? "i.cell[%d]" : inst->subject ? "splat_i64v(i.cell[%d])" : "counting_from(i.cell[%d])", inst->subject);
+        return format(p->memory,
+                      !inst->is_varying ? "i.cell[%d]"
+                      : inst->subject   ? "splat_i64v(i.cell[%d])"
+                                        : "counting_from(i.cell[%d])",
+                      inst->subject);
     if (inst->constant.i / 3 == GRID_ZERO)
         return format(p->memory, "launch->grids[%d].zero", inst->subject);
-    return format(p->memory, "launch->grids[%d].%s[%d]", inst->subject, parts[inst->constant.i / 3], (int)(inst->constant.i % 3));
+    return format(p->memory, "launch->grids[%d].%s[%d]", inst->subject, parts[inst->constant.i / 3],
+                  (int)(inst->constant.i % 3));
 }
 
 static const char *group_expression(const printer *p, const ir_inst *inst)
@@ -178,11 +194,13 @@ static const char *group_expression(const printer *p, const ir_inst *inst)
     case IR_GROUP_STEP: return format(p->memory, "AETH_STEP_OF(%s_, %d)", prefix, inst->subject);
     case IR_RANK: return "i.rank";
     case IR_LANE: return "lane_numbers()";
-    case IR_FROM_LANE: return format(p->memory, "from_lane_%sv(%s, %s_lanes)", of, operands(p, inst, true), prefix);
+    case IR_FROM_LANE:
+        return format(p->memory, "from_lane_%sv(%s, %s_lanes)", of, operands(p, inst, true), prefix);
     default:
         if (!p->code[inst->args[0]].is_varying)
             return given;
-        return format(p->memory, "%s_%sv(%s, %s_lanes)", inst->op == IR_FROM_FIRST ? "from_first" : "in_any_lane", of, given, prefix);
+        return format(p->memory, "%s_%sv(%s, %s_lanes)",
+                      inst->op == IR_FROM_FIRST ? "from_first" : "in_any_lane", of, given, prefix);
     }
 }
 
@@ -190,16 +208,24 @@ const char *expression(printer *p, value v)
 {
     const ir_inst *inst = &p->code[v], *first = &p->code[inst->args[0]];
     const char *of = type_of(p, v), *position = p->spelled[inst->args[0]];
+    if (inst->type == SCALAR_BAND)
+        need_header(p->module, "drivers/bands.h");
     switch (inst->op) {
     case IR_CONSTANT: return number_literal(p->memory, inst->type, inst->constant);
+    case IR_PACK: return format(p->memory, "cell_of_%s(%s)", type_of(p, inst->args[0]), position);
+    case IR_UNPACK: return format(p->memory, "%s_of_cell(%s)", of, position);
     case IR_PARAM: return format(p->memory, "element_%s(%s, %s)", of, param_values(p, inst), position);
     case IR_TABLE: return format(p->memory, "element_%s(%s, %s)", of, table_name(p, inst->subject), position);
     case IR_COUNT: return format(p->memory, "launch->counts[%d]", inst->subject);
     case IR_SAMPLE: return inst->is_varying ? "sample_numbers(i)" : "i.first";
     case IR_GRID:
     case IR_COORDINATE: return grid_expression(p, inst);
-    case IR_BUCKET_START: return format(p->memory, "bucket_start_%s(%s, %s, %d)", of, index_of(p, inst->subject), position, (int)inst->constant.i);
-    case IR_BUCKET_ENTRY: return format(p->memory, "bucket_entry_%s(%s, %s)", of, index_of(p, inst->subject), operands(p, inst, inst->is_varying));
+    case IR_BUCKET_START:
+        return format(p->memory, "bucket_start_%s(%s, %s, %d)", of, index_of(p, inst->subject), position,
+                      (int)inst->constant.i);
+    case IR_BUCKET_ENTRY:
+        return format(p->memory, "bucket_entry_%s(%s, %s)", of, index_of(p, inst->subject),
+                      operands(p, inst, inst->is_varying));
     case IR_GROUP_STEP:
     case IR_RANK:
     case IR_LANE:
@@ -210,7 +236,7 @@ const char *expression(printer *p, value v)
     case IR_SELECT: return format(p->memory, "select_%s(%s)", of, operands(p, inst, inst->is_varying));
     case IR_CAST: return format(p->memory, "%s_from_%s(%s)", of, type_of(p, inst->args[0]), position);
     case IR_SINE_COSINE:
-        need_header(p->module, operations[OP_SIN].header);
+        need_form_for(p->module, inst->type, operations[OP_SIN].header);
         return format(p->memory, "sincos_%sv(%s)", scalar_name(inst->type), operand(p, inst->args[0], true));
     case IR_GATHER_SLOT: return gather_slot(p, inst);
     case IR_PART:
@@ -280,6 +306,7 @@ const char *effect(printer *p, value v)
         return format(p->memory, "memset(%s, 0, sizeof %s);", p->locals[inst->subject],
                       p->locals[inst->subject]);
     case IR_CALL: return format(p->memory, "%s(args, state, local, i);", subroutine_name(p, inst->subject));
+    case IR_UNDERFLOW: return format(p->memory, "underflow_where(%s, i);", operand(p, inst->args[2], true));
     case IR_NEXT_ROUND: return format(p->memory, "next_round(&i, %s);", p->spelled[inst->args[0]]);
     case IR_AWAIT_GROUP: return format(p->memory, "await_group(%s_lanes);", p->kernel->prefix);
     case IR_FAULT:

@@ -1,5 +1,7 @@
 #include "gen/ir/builder.h"
 
+enum { BAND_SIZE = 8 }; /* what an operation on bands counts for, when inlining and unrolling */
+
 builder builder_new(arena *memory)
 {
     builder b = {.memory = memory};
@@ -43,8 +45,10 @@ bool is_in_scope(const builder *b, value v)
     return b->scope_is_open.items[b->facts.items[v].scope];
 }
 
-static bool commutes(int op)
+/* The last bits that a band carries depend on the order of its operands. */
+static bool commutes(const ir_inst *inst)
 {
+    const int op = inst->type == SCALAR_BAND ? OP_NONE : inst->op;
     return op == OP_ADD || op == OP_MUL || op == OP_FMA || op == OP_FMS || op == OP_FNMA || op == OP_EQ ||
            op == OP_AND || op == OP_OR || op == OP_XOR;
 }
@@ -61,12 +65,17 @@ static value *bucket_of(const builder *b, const ir_inst *inst)
     return &b->buckets[(hash >> 32) % (uint64_t)b->bucket_count];
 }
 
+static bool same_limbs(number a, number b)
+{
+    return a.limbs[0] == b.limbs[0] && a.limbs[1] == b.limbs[1] && a.limbs[2] == b.limbs[2];
+}
+
 static bool same_instruction(const ir_inst *a, const ir_inst *b)
 {
     const bool straight = a->args[0] == b->args[0] && a->args[1] == b->args[1];
-    const bool swapped = commutes(a->op) && a->args[0] == b->args[1] && a->args[1] == b->args[0];
+    const bool swapped = commutes(a) && a->args[0] == b->args[1] && a->args[1] == b->args[0];
     return a->op == b->op && a->type == b->type && (straight || swapped) && a->args[2] == b->args[2] &&
-           a->subject == b->subject && a->constant.u == b->constant.u;
+           a->subject == b->subject && a->constant.u == b->constant.u && same_limbs(a->constant, b->constant);
 }
 
 static value find_equal(builder *b, const ir_inst *inst)
@@ -103,8 +112,9 @@ static void remember(builder *b, value newest)
 /* Whether the host can compute it ahead of the launch, given its operands. */
 static bool suits_host(int op)
 {
-    return op < OP_COUNT || op == IR_CONSTANT || op == IR_PARAM || op == IR_TABLE || op == IR_COUNT || op == IR_GRID ||
-           op == IR_SELECT || op == IR_CAST || op == IR_IN_RANGE;
+    return op < OP_COUNT || op == IR_CONSTANT || op == IR_PARAM || op == IR_TABLE || op == IR_COUNT ||
+           op == IR_GRID || op == IR_SELECT || op == IR_CAST || op == IR_IN_RANGE || op == IR_PACK ||
+           op == IR_UNPACK;
 }
 
 static value append(builder *b, ir_inst inst)
@@ -115,7 +125,7 @@ static value append(builder *b, ir_inst inst)
     inst.is_varying = false;
     inst.file = b->file;
     inst.line = b->line;
-    b->cost += cost_of(&inst) > 0;
+    b->cost += cost_of(&inst) == 0 ? 0 : inst.type == SCALAR_BAND ? BAND_SIZE : 1;
 
     if (closes_region(inst.op))
         b->scope_is_open.items[b->open_scopes.items[--b->open_scopes.count]] = false;
@@ -141,6 +151,8 @@ static value try_folding(builder *b, const ir_inst *inst)
     const scalar from = inst_at(b, inst->args[0])->type;
     if (inst->op < OP_COUNT)
         return build_constant(b, inst->type, fold_operation((operation)inst->op, from, args));
+    if (inst->op == IR_PACK)
+        return build_constant(b, inst->type, fold_pack(args[0]));
     if (inst->op == IR_CAST)
         return build_constant(b, inst->type, fold_cast(inst->type, from, args[0]));
     return inst->op == IR_IN_RANGE ? build_integer(b, SCALAR_BOOL, args[0].u < args[1].u) : 0;
@@ -156,12 +168,16 @@ value build(builder *b, ir_inst inst)
         return append(b, inst);
 
     value v = try_folding(b, &inst);
-    v = v ? v : apply_identities(b, &inst);
+    const value simpler = v ? 0 : apply_identities(b, &inst);
+    v = v ? v : simpler;
     v = v ? v : find_equal(b, &inst);
     if (!v)
         remember(b, v = append(b, inst));
     if (!inst_at(b, v)->name)
         inst_at(b, v)->name = inst.name;
+    if (b->watches_bands && inst.type == SCALAR_BAND && !simpler &&
+        (inst.op < OP_COUNT || inst.op == IR_CAST))
+        PUSH(b->memory, b->unchecked, (struct band_result){inst, v});
     return v;
 }
 
@@ -183,7 +199,8 @@ void relink_carries(builder *b, const ir_code *old, const value *copy)
 
 value build_constant(builder *b, scalar of, number constant)
 {
-    return BUILD(b, IR_CONSTANT, evaluated_as(of), .constant = constant);
+    return BUILD(b, IR_CONSTANT, evaluated_as(of),
+                 .constant = of == SCALAR_BAND ? with_limbs(constant) : constant);
 }
 
 value build_integer(builder *b, scalar of, int64_t n)
@@ -225,4 +242,16 @@ value build_cast(builder *b, scalar to, value x)
     if (to == SCALAR_BOOL)
         return build_1(b, OP_NOT, build_2(b, OP_EQ, x, build_integer(b, from, 0)));
     return BUILD(b, IR_CAST, to, .args = {x});
+}
+
+value build_pack(builder *b, value x)
+{
+    const scalar of = inst_at(b, x)->type;
+    return stored_as(of) == of ? x : BUILD(b, IR_PACK, stored_as(of), .args = {x});
+}
+
+value build_unpack(builder *b, scalar of, value stored)
+{
+    return stored_as(of) == of ? stored
+                               : BUILD(b, IR_UNPACK, of, .args = {stored}, .name = inst_at(b, stored)->name);
 }

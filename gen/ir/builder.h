@@ -22,6 +22,12 @@ typedef struct {
     int cost; /* of everything appended */
     const source_file *file;
     int line;
+    bool watches_bands;
+    LIST(struct band_result {
+        ir_inst operation;
+        value result;
+    })
+    unchecked; /* if so: see band_range.c */
 } builder;
 
 builder builder_new(arena *memory);
@@ -48,6 +54,9 @@ value build_3(builder *b, operation op, value x, value y, value z);
 value build_select(builder *b, value condition, value yes, value no);
 value build_cast(builder *b, scalar to, value x);
 
+value build_pack(builder *b, value x); /* both leave alone a type that is stored as it is */
+value build_unpack(builder *b, scalar of, value stored);
+
 bool is_constant(const builder *b, value v);
 bool is_integer_constant(const builder *b, value v, int64_t n); /* bools too */
 
@@ -56,6 +65,12 @@ void assume(builder *b, value condition, bool holds);
 value as_assumed(builder *b, value v);
 
 bool is_in_scope(const builder *b, value v);
+
+/* band_range.c: whether any band operation built since the last call has left the range. */
+typedef struct {
+    value overflowed, underflowed;
+} range_faults;
+range_faults take_range_faults(builder *b);
 
 /* identities.c: a simpler equivalent of a pure instruction, or 0. */
 value apply_identities(builder *b, const ir_inst *inst);

@@ -6,9 +6,11 @@
 #include "random.h"
 #include "two_sum.h"
 #include "math/all.h"
+#include "band/all.h"
 
 #include "gen/ir/ir.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define ARGS_1(T, field) (T) args[0].field
@@ -53,9 +55,63 @@
     }
 AETH_EACH_NUMBER(FOLDER)
 
+static band band_of(number n)
+{
+    return n.limbs[0] == 0 ? stored_band(band_from_f64(n.f))
+                           : band_of_limbs(n.limbs[0], n.limbs[1], n.limbs[2]);
+}
+
+static number number_of(band x)
+{
+    return (number){.f = f64_from_band(x),
+                    .limbs = {x.hi, isfinite(x.hi) ? x.lo : 0, isfinite(x.hi) ? x.tail : 0}};
+}
+
+static number truth_of(bool holds)
+{
+    return (number){.i = holds};
+}
+
+#define BANDS_1 splat_bandv(band_of(args[0]))
+#define BANDS_2 BANDS_1, splat_bandv(band_of(args[1]))
+#define BANDS_3 BANDS_2, splat_bandv(band_of(args[2]))
+#define BAND_NUMBERS(id, call) \
+    case OP_##id: \
+        return number_of(first_bandv(call));
+#define BAND_FLOATS BAND_NUMBERS
+#define BAND_NUMBERS_GIVES_BOOL(id, call) \
+    case OP_##id: \
+        return truth_of(call);
+#define BAND_FLOATS_GIVES_BOOL BAND_NUMBERS_GIVES_BOOL
+#define BAND_INTEGERS SKIP
+#define BAND_WORDS SKIP
+#define BAND_BOOLS SKIP
+#define CASE_band(id, name, spelling, arity, rule, ...) BAND_##rule(id, name##_bandv(BANDS_##arity))
+
+static number fold_band(operation op, const number args[3])
+{
+    switch (op) {
+        PRIMITIVE_OPERATIONS(CASE_band)
+        LIBRARY_OPERATIONS(CASE_band)
+        BAND_OPERATIONS(CASE_band)
+    default: abort(); /* the checker admits no other */
+    }
+}
+
+number with_limbs(number n)
+{
+    return number_of(band_of(n));
+}
+
+number fold_pack(number n)
+{
+    return (number){.u = cell_of_band(band_of(n))};
+}
+
 number fold_operation(operation op, scalar of, const number args[3])
 {
     switch (of) {
+    case SCALAR_BAND: return fold_band(op, args);
     case SCALAR_F64: return fold_f64(op, args);
     case SCALAR_F32: return fold_f32(op, args);
     case SCALAR_I64: return fold_i64(op, args);
@@ -68,24 +124,24 @@ number fold_operation(operation op, scalar of, const number args[3])
     return (number){.i = op == OP_AND ? a && b : op == OP_OR ? a || b : op == OP_XOR ? a != b : !a};
 }
 
-/* Every source is held exactly in one of the three widest types. */
-#define CAST_TO(T, field) \
-    (number) \
-    { \
-        .field = is_float(from)       ? T##_from_f64(arg.f) \
-                 : from == SCALAR_U64 ? T##_from_u64(arg.u) \
-                                      : T##_from_i64(arg.i) \
-    }
+/* Every other source is held exactly in one of the three widest types. */
+#define CAST_TO(T) \
+    (from == SCALAR_BAND  ? T##_from_band(band_of(arg)) \
+     : is_float(from)     ? T##_from_f64(arg.f) \
+     : from == SCALAR_U64 ? T##_from_u64(arg.u) \
+                          : T##_from_i64(arg.i))
 #define f64_from_f64(x) (x)
+#define band_from_band(x) (x)
 
 number fold_cast(scalar to, scalar from, number arg)
 {
     switch (to) {
-    case SCALAR_F64: return CAST_TO(f64, f);
-    case SCALAR_F32: return CAST_TO(f32, f);
-    case SCALAR_I64: return CAST_TO(i64, i);
-    case SCALAR_U64: return CAST_TO(u64, u);
-    case SCALAR_I32: return CAST_TO(i32, i);
-    default: return CAST_TO(u32, u);
+    case SCALAR_BAND: return number_of(CAST_TO(band));
+    case SCALAR_F64: return (number){.f = CAST_TO(f64)};
+    case SCALAR_F32: return (number){.f = CAST_TO(f32)};
+    case SCALAR_I64: return (number){.i = CAST_TO(i64)};
+    case SCALAR_U64: return (number){.u = CAST_TO(u64)};
+    case SCALAR_I32: return (number){.i = CAST_TO(i32)};
+    default: return (number){.u = CAST_TO(u32)};
     }
 }

@@ -79,6 +79,32 @@ static value float_identity(builder *b, const ir_inst *inst)
     return simpler ? simpler : float_identity_with(b, inst, y, x);
 }
 
+static bool is_band_constant(const builder *b, value v, float wanted)
+{
+    const float *limbs = inst_at(b, v)->constant.limbs;
+    return is_constant(b, v) && limbs[0] == wanted && limbs[1] == 0 && limbs[2] == 0;
+}
+
+/* A band carries more bits than count, and few rewrites keep those. */
+static value band_identity(builder *b, const ir_inst *inst)
+{
+    const value x = inst->args[0], y = inst->args[1];
+    if (inst->op == OP_NEG)
+        return operand_of(b, x, OP_NEG);
+    if (inst->op == OP_STORED)
+        return operand_of(b, x, OP_STORED) || operand_of(b, x, IR_UNPACK) ? x : 0;
+    const value other = is_band_constant(b, x, 1) ? y : y && is_band_constant(b, y, 1) ? x : 0;
+    if (other && inst->op == OP_FMA)
+        return build_2(b, OP_ADD, other, inst->args[2]);
+    return inst->op == OP_MUL ? other : 0;
+}
+
+static value pack_identity(builder *b, value x)
+{
+    return operand_of(b, x, OP_STORED) ? build_pack(b, operand_of(b, x, OP_STORED))
+                                       : operand_of(b, x, IR_UNPACK);
+}
+
 static value integer_identity(builder *b, const ir_inst *inst)
 {
     const value x = inst->args[0], y = inst->args[1];
@@ -159,12 +185,17 @@ value apply_identities(builder *b, const ir_inst *inst)
     if (inst->op == IR_SELECT)
         return select_identity(b, inst->args[0], inst->args[1], inst->args[2]);
     const ir_inst *first = inst_at(b, inst->args[0]);
-    if (inst->op == IR_CAST && first->op == IR_CAST && first->subject == KNOWN_TO_FIT && inst_at(b, first->args[0])->type == inst->type)
+    if (inst->op == IR_CAST && first->op == IR_CAST && first->subject == KNOWN_TO_FIT &&
+        inst_at(b, first->args[0])->type == inst->type)
         return first->args[0];
+    if (inst->op == IR_PACK)
+        return pack_identity(b, inst->args[0]);
     if (inst->op >= OP_COUNT)
         return 0;
     if (operations[inst->op].rule == TAKES_BOOLS)
         return logic_identity(b, inst);
+    if (inst->type == SCALAR_BAND)
+        return band_identity(b, inst);
     return is_float(inst->type)     ? float_identity(b, inst)
            : is_integer(inst->type) ? integer_identity(b, inst)
                                     : 0;

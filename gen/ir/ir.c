@@ -11,9 +11,10 @@ int64_t local_bytes(const ir_kernel *kernel)
     enum { FEWEST_LANES = 4 }; /* a group's array takes the same room however many share it */
     int64_t bytes = 0;
     for (int k = 0; k < kernel->locals.count; k++) {
- const ir_array *array = &kernel->locals.items[k];
-        bytes += (int64_t)array->length * scalar_bytes(array->type) * (array->group > FEWEST_LANES ? array->group / FEWEST_LANES : 1);
-}
+        const ir_array *array = &kernel->locals.items[k];
+        bytes += (int64_t)array->length * scalar_bytes(array->type) *
+                 (array->group > FEWEST_LANES ? array->group / FEWEST_LANES : 1);
+    }
     return bytes;
 }
 
@@ -32,7 +33,8 @@ bool is_consecutive(const ir_inst *code, value index)
             return false;
         inst = &code[inst->args[k]];
     }
-    return inst->is_varying && (inst->op == IR_SAMPLE || inst->op == IR_LANE || (inst->op == IR_COORDINATE && inst->subject == 0));
+    return inst->is_varying && (inst->op == IR_SAMPLE || inst->op == IR_LANE ||
+                                (inst->op == IR_COORDINATE && inst->subject == 0));
 }
 
 bool is_run(const ir_inst *code, const ir_inst *inst)
@@ -50,10 +52,14 @@ ir_class class_of(int op)
     return op < OP_COUNT ? IR_PURE : instructions[op - IR_FIRST].class;
 }
 
+enum { BAND_COST = 24 }; /* of an addition; longer operations grow less */
+
 int cost_of(const ir_inst *inst)
 {
     if (inst->is_invariant)
         return 0;
+    if (inst->op < OP_COUNT && inst->type == SCALAR_BAND)
+        return BAND_COST + BAND_COST / 4 * (operations[inst->op].cost - 1);
     return inst->op < OP_COUNT ? operations[inst->op].cost : instructions[inst->op - IR_FIRST].cost;
 }
 

@@ -47,6 +47,8 @@ typedef enum {
     X(ACTIVE,         PURE,    0) /* the lanes that hold a sample */ \
     X(SELECT,         PURE,    1) /* 0 or FOR_SAMPLES_ONLY; condition, yes, no */ \
     X(CAST,           PURE,    2) /* 0 or KNOWN_TO_FIT; number */ \
+    X(PACK,           PURE,   20) /* ; value. As a member stores it */ \
+    X(UNPACK,         PURE,   12) /* ; what is stored */ \
     X(SINE_COSINE,    PURE,   38) /* ; angle. A pair, only on lanes */ \
     X(GATHER_SLOT,    PURE,   12) /* member; , index, in range. All components, only on lanes */ \
     X(PART,           PURE,    0) /* position; one of the two above */ \
@@ -71,6 +73,8 @@ typedef enum {
     X(LOCAL_STORE,    EFFECT,  2) /* array; position, value, mask */ \
     X(LOCAL_CLEAR,    EFFECT,  8) /* array */ \
     X(FAULT,          EFFECT,  2) /* site; , offending value, mask */ \
+    X(UNDERFLOW,      EFFECT,  1) /* ; , , mask */ \
+    X(CHECKPOINT,     ORDERED, 0) /* site; , , mask. For the range of the derivatives of the bands before it */ \
     X(CALL,           EFFECT, 99) /* function */ \
     X(SEED,           ORDERED, 0) /* ; value. A copy to differentiate by */ \
     X(DETACH,         ORDERED, 0) /* ; value. A copy that derivatives do not pass through */ \
@@ -106,7 +110,8 @@ enum { KNOWN_TO_FIT = 1 };
 /* As the members of aeth_grid. */
 typedef enum { GRID_SHAPE, GRID_STRIDE, GRID_LOW, GRID_SPAN, GRID_ZERO } grid_part;
 
-/* A read's reach is 0 if it may be anywhere. Otherwise it holds aeth_use's neighbours, and above them its depth. */
+/* A read's reach is 0 if it may be anywhere. Otherwise it holds aeth_use's neighbours, and above them its
+ * depth. */
 enum { OWN_CELL = 1 << 13, ALL_NEIGHBOURS = (1 << 27) - 1, DEPTH_SHIFT = 27 };
 
 typedef enum { PHASE_HEAD, PHASE_LOOP, PHASE_TAIL } phase;
@@ -158,7 +163,16 @@ typedef struct {
 } ir_site;
 
 /* As aeth_sink_kind. */
-typedef enum { SINK_PLANE, SINK_ROWS, SINK_TAGGED_ROWS, SINK_UNORDERED_ROWS, SINK_REMOVAL, SINK_CLEAR, SINK_EMPTY, SINK_SWAP } sink_kind;
+typedef enum {
+    SINK_PLANE,
+    SINK_ROWS,
+    SINK_TAGGED_ROWS,
+    SINK_UNORDERED_ROWS,
+    SINK_REMOVAL,
+    SINK_CLEAR,
+    SINK_EMPTY,
+    SINK_SWAP
+} sink_kind;
 
 typedef struct {
     sink_kind kind;
@@ -201,6 +215,8 @@ bool closes_region(int op);
 
 /* The constant that the operation gives on constants, bit for bit as generated code would. */
 number fold_operation(operation op, scalar of, const number args[3]);
+number fold_pack(number n);
+number with_limbs(number n); /* a band, whether written or computed */
 number fold_cast(scalar to, scalar from, number arg);
 
 #endif

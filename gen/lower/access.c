@@ -70,9 +70,13 @@ static value read_component(lowering *l, const place *p, int offset)
     const char *name =
         p->shift ? d->name->text : component_name(l, d->name->text, d->type, offset % type_width(d->type));
     if (p->storage == IN_OTHER_SAMPLE)
-        return BUILD(b, IR_GATHER, of, .subject = d->id, .args = {position, p->sample, p->sample_in_range}, .constant.i = p->reach, .name = name);
+        return build_unpack(b, of,
+                            BUILD(b, IR_GATHER, stored_as(of), .subject = d->id,
+                                  .args = {position, p->sample, p->sample_in_range}, .constant.i = p->reach,
+                                  .name = name));
     const int op = p->storage == IN_PARAM ? IR_PARAM : l->kernel->source->writes[d->id] ? IR_RELOAD : IR_LOAD;
-    return BUILD(b, op, of, .subject = d->id, .args = {position}, .name = name);
+    return build_unpack(b, of,
+                        BUILD(b, op, stored_as(of), .subject = d->id, .args = {position}, .name = name));
 }
 
 const value *read_place(lowering *l, const place *p)
@@ -85,6 +89,8 @@ const value *read_place(lowering *l, const place *p)
 
 static void write_held(lowering *l, const place *p, int offset, value v)
 {
+    if (p->root->kind == EXPR_MEMBER)
+        check_bands(l);
     /* Slots are merged when their region ends, but a stopped sample must keep its members. */
     const value alive =
         p->root->kind == EXPR_MEMBER ? read_slot(l, ALIVE_SLOT) : build_integer(&l->b, SCALAR_BOOL, true);
@@ -104,8 +110,9 @@ void write_to_memory(lowering *l, const place *p, value position, value v)
 {
     builder *b = &l->b;
     if (p->storage == IN_OWN_SAMPLE) {
-        BUILD(b, IR_STORE, p->type.scalar, .subject = p->root->decl->id,
-              .args = {position, v, effect_mask(l)});
+        const value mask = effect_mask(l);
+        BUILD(b, IR_STORE, stored_as(p->type.scalar), .subject = p->root->decl->id,
+              .args = {position, build_pack(b, v), mask});
         return;
     }
     const scalar stored = l->kernel->locals.items[p->base].type;

@@ -30,6 +30,8 @@ static const value *each(lowering *l, operation op, type shape, const value *x, 
 
 static const value *rounded(lowering *l, operand x)
 {
+    if (x.factors == x.values && x.type.scalar == SCALAR_BAND)
+        return each(l, OP_SQUARE, x.type, x.values, NULL);
     return x.factors ? each(l, OP_MUL, x.type, x.values, x.factors) : x.values;
 }
 
@@ -178,7 +180,10 @@ static value lower_component(lowering *l, const expr *e, value x, value y, value
             of == SCALAR_BOOL ? build_1(b, OP_NOT, build_2(b, OP_XOR, x, y)) : build_2(b, OP_EQ, x, y);
         return e->op == OP_EQ ? equal : build_1(b, OP_NOT, equal);
     }
+    case OP_FMA: return build_3(b, of == SCALAR_BAND ? OP_EXACT_FMA : OP_FMA, x, y, z);
     case OP_RSQRT: {
+        if (of == SCALAR_BAND)
+            return build_1(b, OP_DIRECT_RSQRT, x);
         /* The root is often wanted as well, and can be shared. */
         const value root = build_1(b, OP_SQRT, x);
         return build_2(b, OP_DIV, build_integer(b, of, 1), root);

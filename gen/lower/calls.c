@@ -12,6 +12,8 @@ typedef struct {
 /* The arguments are bound already. */
 const value *lower_inline(lowering *l, const decl *function, int first_slot)
 {
+    check_bands(l);
+    const value *planes = function->kind == DECL_TERM ? held_planes(l) : NULL;
     const frame caller = l->frame;
     l->frame = (frame){function, .first_slot = first_slot};
     l->frame.returned = new_slot(l, SLOT_KEPT, SCALAR_BOOL, build_integer(&l->b, SCALAR_BOOL, false));
@@ -20,6 +22,8 @@ const value *lower_inline(lowering *l, const decl *function, int first_slot)
         new_slot(l, SLOT_KEPT, function->type.scalar, 0);
 
     lower_stmt(l, function->body);
+    if (planes)
+        round_planes(l, planes);
     const value *results = pop_slots(l, l->frame.result, function->type);
     l->slots.count = first_slot;
     l->frame = caller;
@@ -65,12 +69,13 @@ void lower_subroutines(lowering *l, const decl *caller)
         const decl *used = access->site->decl;
         if (access->kind == ACCESS_CALL && !l->functions[used->id].is_visited)
             lower_subroutines(l, used);
-        state->stays_inline |= access->kind == ACCESS_CALL ? l->functions[used->id].stays_inline
+        state->stays_inline |= access->kind == ACCESS_CALL  ? l->functions[used->id].stays_inline
                                : access->kind < ACCESS_CALL ? l->kernel->source->writes[used->id]
                                                             : access->kind == ACCESS_GROUP;
     }
     for (int k = 0; k < caller->parameters.count; k++)
-        state->stays_inline |= caller->parameters.items[k]->domain && caller->parameters.items[k]->domain->kind == DECL_GRID;
+        state->stays_inline |=
+            caller->parameters.items[k]->domain && caller->parameters.items[k]->domain->kind == DECL_GRID;
     state->is_subroutine = l->plan->outlined[caller->id];
     if (state->is_subroutine)
         lower_subroutine(l, caller);

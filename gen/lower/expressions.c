@@ -88,7 +88,8 @@ static const value *lower_count(lowering *l, const expr *e)
 {
     value *counts = new_values(l, e->type);
     for (int axis = 0; axis < type_width(e->type); axis++)
-        counts[axis] = e->type.rank ? grid_value(l, e->decl, GRID_SHAPE, axis) : BUILD(&l->b, IR_COUNT, SCALAR_I64, .subject = e->decl->id);
+        counts[axis] = e->type.rank ? grid_value(l, e->decl, GRID_SHAPE, axis)
+                                    : BUILD(&l->b, IR_COUNT, SCALAR_I64, .subject = e->decl->id);
     return counts;
 }
 
@@ -103,6 +104,8 @@ static const value *lower_derivative(lowering *l, const expr *e)
     for (int k = 0; k < type_width(e->type); k++)
         results[k] = BUILD(&l->b, IR_DERIVATIVE, e->type.scalar, .subject = l->kernel->derivatives.count - 1,
                            .args = {outputs[k / width], l->bindings[by->id].seeds[k % width]});
+    for (int k = 0; e->type.scalar == SCALAR_BAND && k < type_width(e->type); k++)
+        PUSH(l->memory, l->b.unchecked, (struct band_result){*inst_at(&l->b, results[k]), results[k]});
     return results;
 }
 

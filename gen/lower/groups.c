@@ -4,7 +4,7 @@
 #include "gen/lower/lowering.h"
 
 typedef struct {
-    place total; /* the outer variable, or the sample's own slot */
+    place total;      /* the outer variable, or the sample's own slot */
     int array, width; /* of its shares, and their stored components */
 } group_sum;
 
@@ -29,15 +29,22 @@ static bool is_compensated(const group_sum *sum)
 static place share_of(const group *g, const group_sum *sum, value round)
 {
     const type of = sum->total.type;
-    return (place){IN_LOCAL, sum->total.root, of, .stride = {of.extent[1], 1}, .base = sum->array, .is_share = true,
+    return (place){IN_LOCAL,
+                   sum->total.root,
+                   of,
+                   .stride = {of.extent[1], 1},
+                   .base = sum->array,
+                   .is_share = true,
                    .shift = build_2(g->b, OP_MUL, round, integer(g, sum->width))};
 }
 
 static void add_sum(group *g, place total, int width)
 {
     const expr *root = total.root;
-    const char *name = format(g->l->memory, "%s_shares", (is_plane(root) ? root->decl->name : root->name)->text);
-    const int array = new_group_local(g->l, name, vector_type(total.type.scalar, width), g->size, root->where);
+    const char *name =
+        format(g->l->memory, "%s_shares", (is_plane(root) ? root->decl->name : root->name)->text);
+    const int array =
+        new_group_local(g->l, name, vector_type(total.type.scalar, width), g->size, root->where);
     PUSH(g->l->memory, g->sums, (group_sum){total, array, width});
 }
 
@@ -67,14 +74,16 @@ static void find_sums(group *g, const group_loop *loop)
     for (int k = 0; k < loop->sums.count; k++)
         add_sum(g, place_of(l, loop->sums.items[k]), type_width(loop->sums.items[k]->type));
     const decl_list members = l->unit->members;
-    const plane_uses uses = {NEW(l->memory, const expr *, members.count), NEW(l->memory, const expr *, members.count),
+    const plane_uses uses = {NEW(l->memory, const expr *, members.count),
+                             NEW(l->memory, const expr *, members.count),
                              NEW(l->memory, bool, l->unit->functions.count)};
     find_plane_uses(&uses, l->frame.function, loop->first_access, loop->end_access);
     for (int id = 0; id < members.count && !l->failed; id++) {
         if (!uses.added[id] || !l->kernel->source->writes[id])
             continue;
         if (uses.read[id]) {
-            error_at(l->unit->diags, uses.read[id]->where, "cannot read '%s' while the group adds to it; read it after the loop",
+            error_at(l->unit->diags, uses.read[id]->where,
+                     "cannot read '%s' while the group adds to it; read it after the loop",
                      members.items[id]->name->text);
             l->failed = true;
         }
@@ -85,7 +94,7 @@ static void find_sums(group *g, const group_loop *loop)
 
 static void clear_shares(const group *g)
 {
-    const value round = begin_counting(g->b, g->rounds);
+    const value round = begin_counting(g->l, g->rounds);
     for (int k = 0; k < g->sums.count; k++) {
         const place share = share_of(g, &g->sums.items[k], round);
         if (is_plane(share.root))
@@ -93,7 +102,7 @@ static void clear_shares(const group *g)
         else
             write_place(g->l, &share, zeros(g->l, share.type));
     }
-    end_counting(g->b, round);
+    end_counting(g->l, round);
 }
 
 /* Makes each sum's name mean the share of this round, or with no round, the whole again. */
@@ -120,11 +129,14 @@ static const value *read_share(const group *g, const place *share, int op, value
     value *values = new_values(g->l, share->type);
     const scalar of = held_as(share->type.scalar);
     for (int k = 0; k < type_width(share->type); k++)
-        values[k] = op ? build_cast(g->b, share->type.scalar, BUILD(g->b, op, of, .args = {build_cast(g->b, of, held[k]), rank})) : held[k];
+        values[k] = op ? build_cast(g->b, share->type.scalar,
+                                    BUILD(g->b, op, of, .args = {build_cast(g->b, of, held[k]), rank}))
+                       : held[k];
     return values;
 }
 
-static void add_share(const group *g, const group_sum *sum, const place *into, value round, int op, value rank)
+static void add_share(const group *g, const group_sum *sum, const place *into, value round, int op,
+                      value rank)
 {
     lowering *l = g->l;
     const place share = share_of(g, sum, round), lost = residuals_of(&share);
@@ -143,7 +155,8 @@ static void add_share(const group *g, const group_sum *sum, const place *into, v
 /* A loop over the distances count / 2, ..., 1. */
 static value begin_halving(const group *g, value count)
 {
-    const value distance = BUILD(g->b, IR_CARRY, SCALAR_I64, .args = {build_2(g->b, OP_SHR, count, integer(g, 1))}, .name = "distance");
+    const value distance = BUILD(g->b, IR_CARRY, SCALAR_I64,
+                                 .args = {build_2(g->b, OP_SHR, count, integer(g, 1))}, .name = "distance");
     BUILD(g->b, IR_LOOP, SCALAR_INVALID, .subject = 1);
     BUILD(g->b, IR_EXIT_UNLESS, SCALAR_INVALID, .args = {build_2(g->b, OP_LT, integer(g, 0), distance)});
     return distance;
@@ -151,6 +164,7 @@ static value begin_halving(const group *g, value count)
 
 static void end_halving(const group *g, value distance)
 {
+    report_bands(g->l);
     const value next = build_2(g->b, OP_SHR, distance, integer(g, 1));
     inst_at(g->b, distance)->args[1] = next;
     BUILD(g->b, IR_END_LOOP, SCALAR_INVALID, .name = NULL);
@@ -160,12 +174,12 @@ static void combine_shares(const group *g, value rank)
 {
     builder *b = g->b;
     value distance = begin_halving(g, g->rounds);
-    const value round = begin_counting(b, distance);
+    const value round = begin_counting(g->l, distance);
     for (const group_sum *sum = g->sums.items; sum < g->sums.items + g->sums.count; sum++) {
         const place into = share_of(g, sum, round);
         add_share(g, sum, &into, build_2(b, OP_ADD, round, distance), 0, 0);
     }
-    end_counting(b, round);
+    end_counting(g->l, round);
     end_halving(g, distance);
 
     distance = begin_halving(g, g->step);
@@ -180,7 +194,8 @@ static void combine_shares(const group *g, value rank)
 
 static value uniformly(const group *g, value v)
 {
-    return inst_at(g->b, v)->is_invariant ? v : BUILD(g->b, IR_FROM_FIRST, inst_at(g->b, v)->type, .args = {v});
+    return inst_at(g->b, v)->is_invariant ? v
+                                          : BUILD(g->b, IR_FROM_FIRST, inst_at(g->b, v)->type, .args = {v});
 }
 
 /* A fault ends only its own iteration, so that what the others do is the same on every target. */
@@ -198,15 +213,18 @@ static void run_rounds(const group *g, const stmt *s, value first, value end, va
 
     const open_loop loop = begin_loop(l, 0);
     const value so_far = read_slot(l, done), alive_before = read_slot(l, ALIVE_SLOT);
-    BUILD(b, IR_EXIT_UNLESS, SCALAR_INVALID, .args = {build_2(b, OP_LT, so_far, trips), build_2(b, OP_AND, alive, l->path)});
+    BUILD(b, IR_EXIT_UNLESS, SCALAR_INVALID,
+          .args = {build_2(b, OP_LT, so_far, trips), build_2(b, OP_AND, alive, l->path)});
     const value place_in_group = build_2(b, OP_BIT_AND, so_far, integer(g, g->size - 1));
-    const value has_trip = build_2(b, OP_LT, rank, build_2(b, OP_MIN, build_2(b, OP_SUB, trips, so_far), g->step));
+    const value has_trip =
+        build_2(b, OP_LT, rank, build_2(b, OP_MIN, build_2(b, OP_SUB, trips, so_far), g->step));
     BUILD(b, IR_NEXT_ROUND, SCALAR_INVALID, .args = {place_in_group});
     use_shares(g, build_2(b, OP_FLOOR_DIV, place_in_group, g->step));
 
     const region body = enter_region(l, has_trip, false);
     const value wide = build_2(b, OP_ADD, rank, build_2(b, OP_ADD, start, so_far));
-    const value counter = of == SCALAR_I64 ? wide : BUILD(b, IR_CAST, of, .subject = KNOWN_TO_FIT, .args = {wide});
+    const value counter =
+        of == SCALAR_I64 ? wide : BUILD(b, IR_CAST, of, .subject = KNOWN_TO_FIT, .args = {wide});
     bind_counter(l, s, counter, known_limit(l, first, end), has_trip);
     lower_iteration(l, s);
     apply_changes(l, leave_region(l, &body, (change_list){0}));
@@ -215,25 +233,29 @@ static void run_rounds(const group *g, const stmt *s, value first, value end, va
     set_line(l, s->where);
     const bool can_fault = read_slot(l, ALIVE_SLOT) != alive_before;
     if (can_fault)
-        write_slot(l, failed, build_2(b, OP_OR, read_slot(l, failed), build_1(b, OP_NOT, read_slot(l, ALIVE_SLOT))));
+        write_slot(l, failed,
+                   build_2(b, OP_OR, read_slot(l, failed), build_1(b, OP_NOT, read_slot(l, ALIVE_SLOT))));
     write_slot(l, ALIVE_SLOT, alive_before);
     write_slot(l, done, build_2(b, OP_ADD, so_far, g->step));
     end_loop(l, loop);
     BUILD(b, IR_NEXT_ROUND, SCALAR_INVALID, .args = {integer(g, 0)});
     if (can_fault)
-        stop_unless(l, build_1(b, OP_NOT, BUILD(b, IR_IN_ANY_LANE, SCALAR_BOOL, .args = {read_slot(l, failed)})));
+        stop_unless(
+            l, build_1(b, OP_NOT, BUILD(b, IR_IN_ANY_LANE, SCALAR_BOOL, .args = {read_slot(l, failed)})));
 }
 
 void lower_group(lowering *l, const stmt *s, value first, value end)
 {
     if (l->shares) {
         if (!l->failed)
-            error_at(l->unit->diags, s->target->where, "this group would run inside another; groups do not nest");
+            error_at(l->unit->diags, s->target->where,
+                     "this group would run inside another; groups do not nest");
         l->failed = true;
         return;
     }
     builder *b = &l->b;
-    group g = {l, b, s->group->size, .step = BUILD(b, IR_GROUP_STEP, SCALAR_I64, .subject = s->group->size, .name = "step")};
+    group g = {l, b, s->group->size,
+               .step = BUILD(b, IR_GROUP_STEP, SCALAR_I64, .subject = s->group->size, .name = "step")};
     g.rounds = build_2(b, OP_FLOOR_DIV, integer(&g, g.size), g.step);
     const value lane = BUILD(b, IR_LANE, SCALAR_I64, .name = NULL);
     const value rank = build_2(b, OP_ADD, lane, BUILD(b, IR_RANK, SCALAR_I64, .name = NULL));

@@ -9,6 +9,7 @@ enum { WIDEST_RESIDENT_MEMBER = 64 };
 
 void set_line(lowering *l, span where)
 {
+    l->where = where;
     l->b.file = where.file;
     l->b.line = span_line(where);
 }
@@ -36,12 +37,14 @@ bool spend(lowering *l, int64_t steps)
 
 value own_lanes(lowering *l)
 {
-    return l->kernel->source->group ? build_integer(&l->b, SCALAR_BOOL, true) : BUILD(&l->b, IR_ACTIVE, SCALAR_BOOL, .name = NULL);
+    return l->kernel->source->group ? build_integer(&l->b, SCALAR_BOOL, true)
+                                    : BUILD(&l->b, IR_ACTIVE, SCALAR_BOOL, .name = NULL);
 }
 
 static void start(lowering *l)
 {
     l->b = builder_new(l->memory);
+    l->b.watches_bands = true;
     l->path = build_integer(&l->b, SCALAR_BOOL, true);
     new_slot(l, SLOT_ALIVE, SCALAR_BOOL, l->path);
     l->slots.items[ALIVE_SLOT].name = "alive";
@@ -60,10 +63,12 @@ static void make_members_resident(lowering *l, const decl *launch)
         for (int component = 0; component < stored_width(member); component++) {
             const char *name = component_name(l, member->name->text, member->type, component % width);
             name = component < width ? name : format(l->memory, "%s_residual", name);
-            const value loaded = BUILD(&l->b, IR_LOAD, member->type.scalar, .subject = id, .name = name,
-                                       .args = {build_integer(&l->b, SCALAR_I64, component)});
+            const value load = BUILD(&l->b, IR_LOAD, stored_as(member->type.scalar), .subject = id,
+                                     .name = name, .args = {build_integer(&l->b, SCALAR_I64, component)});
+            const value loaded = build_unpack(&l->b, member->type.scalar, load);
             const int added = new_slot(l, SLOT_KEPT, member->type.scalar, loaded);
             l->slots.items[added].name = name;
+            l->slots.items[added].load = load;
             l->slots.items[added].loaded = loaded;
         }
     }
@@ -77,10 +82,10 @@ static void store_resident_members(lowering *l)
         BUILD(&l->b, IR_AWAIT_GROUP, SCALAR_INVALID, .name = NULL); /* until every lane has loaded them */
     for (int id = ALIVE_SLOT + 1; id < l->shared_slots; id++) {
         const slot s = l->slots.items[id];
-        const ir_inst load = *inst_at(&l->b, s.loaded);
+        const ir_inst load = *inst_at(&l->b, s.load);
         if (s.current != s.loaded)
-            BUILD(&l->b, IR_STORE, s.type, .subject = load.subject,
-                  .args = {load.args[0], s.current, always});
+            BUILD(&l->b, IR_STORE, load.type, .subject = load.subject,
+                  .args = {load.args[0], build_pack(&l->b, s.current), always});
     }
 }
 
@@ -98,7 +103,8 @@ static void attempt(lowering *l, const decl *launch)
     value *sample = NEW(l->memory, value, 1);
     *sample = BUILD(&l->b, IR_SAMPLE, SCALAR_I64, .name = NULL);
     if (launch->parameters.count)
-        bind_variable(l, launch->parameters.items[0], launch->domain->kind == DECL_GRID ? own_cell(l, launch->domain) : sample);
+        bind_variable(l, launch->parameters.items[0],
+                      launch->domain->kind == DECL_GRID ? own_cell(l, launch->domain) : sample);
     lower_inline(l, launch, l->slots.count);
     set_line(l, launch->body->where);
     store_resident_members(l);
@@ -128,9 +134,11 @@ static bool evaluate(program *unit, const expr *e, number *values, bool contract
 {
     arena scratch = {0};
     ir_kernel kernel = {.unit = unit};
-    lowering l = {&scratch, unit, .kernel = &kernel, .contract = contract, .budget = MAX_OPERATIONS};
+    lowering l = {&scratch,         unit, .kernel = &kernel, .contract = contract, .budget = MAX_OPERATIONS,
+                  .where = e->where};
     start(&l);
     const value *results = lower_expr(&l, e);
+    check_bands(&l);
     for (int k = 0; !l.failed && k < type_width(e->type); k++) {
         assert(is_constant(&l.b, results[k]));
         values[k] = inst_at(&l.b, results[k])->constant;

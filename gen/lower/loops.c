@@ -4,6 +4,7 @@
 
 enum {
     MOST_UNROLLED_TRIPS = 64,
+    MOST_UNROLLED_NESTS = 6,  /* trips, if the body has a loop that stays one */
     MOST_UNROLLED = 1500,     /* operations, if the body uses the counter */
     MOST_UNROLLED_BLIND = 32, /* if it does not, and so gains little */
     MOST_UNROLLED_STEPS = 30000,
@@ -48,16 +49,18 @@ void lower_iteration(lowering *l, const stmt *s)
 static void unroll(lowering *l, const stmt *s, value first, int64_t trips)
 {
     const variable *counter = s->variables.items[0];
-    const int cost = l->b.cost, steps = l->steps;
+    const int cost = l->b.cost, steps = l->steps, loops = l->loops;
     region_list open = {0};
     l->frame.broke = new_flag(l);
     for (int64_t trip = 0; trip < trips && enter_rest(l, &open, l->frame.broke); trip++) {
-        if (l->b.cost - cost > (counter->is_used ? MOST_UNROLLED : MOST_UNROLLED_BLIND) ||
+        if ((l->loops > loops && trips > MOST_UNROLLED_NESTS) ||
+            l->b.cost - cost > (counter->is_used ? MOST_UNROLLED : MOST_UNROLLED_BLIND) ||
             l->steps - steps > MOST_UNROLLED_STEPS) {
             l->plan->rolled[counter->id] = l->must_restart = true;
             break;
         }
-        bind_counter(l, s, build_2(&l->b, OP_ADD, first, build_integer(&l->b, counter->type.scalar, trip)), 0, 0);
+        bind_counter(l, s, build_2(&l->b, OP_ADD, first, build_integer(&l->b, counter->type.scalar, trip)), 0,
+                     0);
         lower_iteration(l, s);
     }
     leave_rest(l, open);
@@ -66,6 +69,7 @@ static void unroll(lowering *l, const stmt *s, value first, int64_t trips)
 /* Any slot in sight may change in the loop; end_loop finds out which did. */
 open_loop begin_loop(lowering *l, int64_t trips)
 {
+    check_bands(l);
     open_loop loop = {.carries = NEW(l->memory, value, l->slots.count)};
     const bool sees_members = l->frame.function->kind != DECL_FN;
     const number name = {.i = ++l->loops};
@@ -73,13 +77,15 @@ open_loop begin_loop(lowering *l, int64_t trips)
         if (id != ALIVE_SLOT && id < l->frame.first_slot && !(sees_members && id < l->shared_slots))
             continue;
         const slot s = l->slots.items[id];
-        const value carry = BUILD(&l->b, IR_CARRY, s.type, .args = {read_slot(l, id)}, .constant = name, .name = s.name);
+        const value carry =
+            BUILD(&l->b, IR_CARRY, s.type, .args = {read_slot(l, id)}, .constant = name, .name = s.name);
         loop.carries[loop.before.count] = carry;
         PUSH(l->memory, loop.before, (change){id, s.current});
         write_slot(l, id, carry);
     }
     spend(l, l->slots.count);
-    BUILD(&l->b, IR_LOOP, SCALAR_INVALID, .subject = trips > 0 && trips < INT32_MAX ? (int)trips : 0, .constant = name);
+    BUILD(&l->b, IR_LOOP, SCALAR_INVALID, .subject = trips > 0 && trips < INT32_MAX ? (int)trips : 0,
+          .constant = name);
     return loop;
 }
 
@@ -102,7 +108,8 @@ static void repeat(lowering *l, const stmt *s, value first, value end, int64_t t
     const int counter = first ? new_slot(l, SLOT_LOCAL, inst_at(b, first)->type, first) : 0;
     l->slots.items[looping].name = "looping";
     if (counter)
-        l->slots.items[counter].name = s->value->kind == EXPR_INDEX ? "entry" : s->variables.items[0]->name->text;
+        l->slots.items[counter].name =
+            s->value->kind == EXPR_INDEX ? "entry" : s->variables.items[0]->name->text;
 
     const open_loop loop = begin_loop(l, trips);
     if (counter)
@@ -111,6 +118,7 @@ static void repeat(lowering *l, const stmt *s, value first, value end, int64_t t
     const value condition = counter ? build_2(b, OP_LT, read_slot(l, counter), end)
                                     : lower_where(l, read_slot(l, looping), s->value, s->value->type)[0];
     const value going = build_2(b, OP_AND, read_slot(l, looping), condition);
+    check_bands(l);
     const value alive_at_exit = read_slot(l, ALIVE_SLOT);
     BUILD(b, IR_EXIT_UNLESS, SCALAR_INVALID, .args = {going, active_mask(l)});
 
@@ -118,7 +126,8 @@ static void repeat(lowering *l, const stmt *s, value first, value end, int64_t t
     clear_flag_within(l, &body, l->frame.returned);
     l->frame.broke = new_flag(l);
     if (counter)
-        bind_counter(l, s, read_slot(l, counter), known_limit(l, first, end), build_integer(b, SCALAR_BOOL, true));
+        bind_counter(l, s, read_slot(l, counter), known_limit(l, first, end),
+                     build_integer(b, SCALAR_BOOL, true));
     lower_iteration(l, s);
     const value leaving = build_2(b, OP_OR, read_slot(l, l->frame.broke), read_slot(l, l->frame.returned));
     apply_changes(l, leave_region(l, &body, (change_list){0}));
@@ -142,7 +151,8 @@ static value lower_bound(lowering *l, const expr *range, int which)
     /* No bucket has a negative key, and the index takes all as unsigned. */
     builder *b = &l->b;
     const value key = lower_expr(l, range->args.items[0])[0];
-    const value bound = BUILD(b, IR_BUCKET_START, SCALAR_I64, .subject = range->decl->id, .constant.i = which, .args = {build_cast(b, SCALAR_I64, key)});
+    const value bound = BUILD(b, IR_BUCKET_START, SCALAR_I64, .subject = range->decl->id, .constant.i = which,
+                              .args = {build_cast(b, SCALAR_I64, key)});
     if (!is_unsigned(range->decl->key->type.scalar) || is_unsigned(inst_at(b, key)->type))
         return bound;
     const value is_negative = build_2(b, OP_LT, key, build_integer(b, inst_at(b, key)->type, 0));

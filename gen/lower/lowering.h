@@ -17,7 +17,7 @@ typedef struct {
     slot_kind kind;
     scalar type;
     const char *name;
-    value loaded; /* what a member's slot held at the start */
+    value load, loaded; /* of a member's slot: what it held at the start, as stored and as worked on */
     int stamp;
 } slot;
 
@@ -90,6 +90,7 @@ typedef struct {
     int *member_slots;
     binding *bindings;           /* by variable */
     function_state *functions;   /* by function */
+    span where;                  /* the statement in hand */
     int loops;                   /* how many have been named */
     int seeds;                   /* variables in scope that are differentiated by */
     const struct place **shares; /* inside a group's loop, by member: this lane's share of an own plane */
@@ -115,6 +116,12 @@ void apply_changes(lowering *l, change_list changes);
 const value *pop_slots(lowering *l, int first, type of);
 void stop_unless(lowering *l, value holds);
 void require(lowering *l, value holds, ir_site site, value offender);
+
+/* bands.c */
+void check_bands(lowering *l);  /* those computed since the last check, all in the current region */
+void report_bands(lowering *l); /* likewise, in a counting loop, which cannot stop a sample */
+const value *held_planes(lowering *l);
+void round_planes(lowering *l, const value *before);
 
 /* places.c */
 typedef enum { IN_VALUES, IN_SLOTS, IN_LOCAL, IN_TABLE, IN_PARAM, IN_OWN_SAMPLE, IN_OTHER_SAMPLE } storage;
@@ -193,8 +200,8 @@ value multiply_add(lowering *l, value x, value y, value addend);
 value lower_random(lowering *l, const expr *e, value seed, value sample, value draw);
 
 /* rolling.c: NULL or false if the operation is better written out. */
-value begin_counting(builder *b, value trips); /* a loop that all lanes run */
-void end_counting(builder *b, value counter);
+value begin_counting(lowering *l, value trips); /* a loop that all lanes run */
+void end_counting(lowering *l, value counter);
 bool roll_copy(lowering *l, const place *to, const value *values);
 const value *roll_library_call(lowering *l, const expr *e, const value *const *args);
 const value *roll_matmul(lowering *l, const expr *e, const value *const *args);

@@ -14,12 +14,22 @@ place residuals_of(const place *plane)
     return residuals;
 }
 
+/* A residual must hold all that its value lane loses, and so also what storing loses. */
+static value as_stored(lowering *l, value v)
+{
+    return inst_at(&l->b, v)->type == SCALAR_BAND ? build_1(&l->b, OP_STORED, v) : v;
+}
+
 static value read_wide_cell(lowering *l, const place *plane, int component)
 {
     builder *b = &l->b;
     const decl *member = plane->root->decl;
     ir_inst read = {
-        IR_TOTAL, member->type.scalar, .subject = member->id, .name = member->name->text, .constant.i = plane->reach,
+        IR_TOTAL,
+        member->type.scalar,
+        .subject = member->id,
+        .name = member->name->text,
+        .constant.i = plane->reach,
         .args = {position_of(l, plane, offset_of(plane, component)), plane->sample, plane->sample_in_range}};
     const value total = build(b, read);
     if (member->is_global)
@@ -49,7 +59,7 @@ const value *read_plane(lowering *l, const place *plane)
     const place residual_place = residuals_of(plane);
     const value *residuals = read_place(l, &residual_place);
     for (int k = 0; k < type_width(plane->type); k++)
-        totals[k] = build_2(&l->b, OP_DELIVER, values[k], residuals[k]);
+        totals[k] = as_stored(l, build_2(&l->b, OP_DELIVER, values[k], residuals[k]));
     return totals;
 }
 
@@ -84,7 +94,8 @@ void lower_clear(lowering *l, const stmt *s)
     const decl *member = plane.root->decl;
     if (plane.storage == IN_OTHER_SAMPLE)
         request(l, (sink){SINK_CLEAR, .target = member->id},
-                is_constant(&l->b, l->path) ? BUILD(&l->b, IR_ACTIVE, SCALAR_BOOL, .name = NULL) : effect_mask(l));
+                is_constant(&l->b, l->path) ? BUILD(&l->b, IR_ACTIVE, SCALAR_BOOL, .name = NULL)
+                                            : effect_mask(l));
     else if (has_wide_cells(member))
         change_wide_cells(l, &plane, IR_CLEAR_OWN, NULL);
     else
@@ -131,16 +142,23 @@ void combine_in_place(lowering *l, const place *plane, const value *terms, const
     value *results = new_values(l, plane->type);
     for (int k = 0; k < type_width(plane->type); k++)
         results[k] = build_2(&l->b, combining_operation(of), old[k], terms[k]);
+    for (int k = 0; of == POLICY_COMPENSATED && k < type_width(plane->type); k++)
+        results[k] = as_stored(l, results[k]);
     write_place(l, plane, results);
     if (of != POLICY_COMPENSATED)
         return;
 
     const place residual_place = residuals_of(plane);
+    const int unchecked = l->b.unchecked.count;
     const value *old_residuals = read_place(l, &residual_place);
     value *residuals = new_values(l, plane->type);
     for (int k = 0; k < type_width(plane->type); k++)
-        residuals[k] = build_2(&l->b, OP_ADD, lost ? build_2(&l->b, OP_ADD, old_residuals[k], lost[k]) : old_residuals[k],
+        residuals[k] = build_2(&l->b, OP_ADD,
+                               lost ? build_2(&l->b, OP_ADD, old_residuals[k], lost[k]) : old_residuals[k],
                                build_3(&l->b, OP_SUM_ERROR, old[k], terms[k], results[k]));
+    for (int k = 0; k < type_width(plane->type); k++)
+        residuals[k] = as_stored(l, residuals[k]);
+    l->b.unchecked.count = unchecked; /* residuals are far from overflow */
     write_place(l, &residual_place, residuals);
 }
 

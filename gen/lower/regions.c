@@ -37,6 +37,7 @@ const value *pop_slots(lowering *l, int first, type of)
 
 value active_mask(lowering *l)
 {
+    check_bands(l);
     return build_2(&l->b, OP_AND, read_slot(l, ALIVE_SLOT), l->path);
 }
 
@@ -50,6 +51,7 @@ value effect_mask(lowering *l)
 
 region enter_region(lowering *l, value condition, bool is_guarded)
 {
+    check_bands(l);
     const region r = {condition,      l->path,          l->trail.count,
                       l->slots.count, l->checked.count, .is_guarded = is_guarded};
     if (is_guarded)
@@ -95,6 +97,7 @@ static change_list undo_changes(lowering *l, const region *r)
  * first be lowered from the old ones. `other_branch` is applied, and merged over. */
 change_list leave_region(lowering *l, const region *r, change_list other_branch)
 {
+    check_bands(l);
     change_list changes = undo_changes(l, r);
     apply_changes(l, other_branch);
     for (int k = 0; k < changes.count; k++) {

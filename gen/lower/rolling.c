@@ -43,25 +43,30 @@ static value offset_by(builder *b, value position, int offset)
     return build_2(b, OP_ADD, position, build_integer(b, SCALAR_I64, offset));
 }
 
-value begin_counting(builder *b, value trips)
+value begin_counting(lowering *l, value trips)
 {
+    builder *b = &l->b;
+    check_bands(l);
     const value counter =
         BUILD(b, IR_CARRY, SCALAR_I64, .args = {build_integer(b, SCALAR_I64, 0)}, .name = "k");
-    BUILD(b, IR_LOOP, SCALAR_INVALID, .subject = is_constant(b, trips) ? (int)inst_at(b, trips)->constant.i : 1);
+    BUILD(b, IR_LOOP, SCALAR_INVALID,
+          .subject = is_constant(b, trips) ? (int)inst_at(b, trips)->constant.i : 1);
     BUILD(b, IR_EXIT_UNLESS, SCALAR_INVALID, .args = {build_2(b, OP_LT, counter, trips)});
     return counter;
 }
 
-void end_counting(builder *b, value counter)
+void end_counting(lowering *l, value counter)
 {
+    builder *b = &l->b;
+    report_bands(l);
     const value next = offset_by(b, counter, 1);
     inst_at(b, counter)->args[1] = next;
     BUILD(b, IR_END_LOOP, SCALAR_INVALID, .name = NULL);
 }
 
-static value count_to(builder *b, int trips)
+static value count_to(lowering *l, int trips)
 {
-    return begin_counting(b, build_integer(b, SCALAR_I64, trips));
+    return begin_counting(l, build_integer(&l->b, SCALAR_I64, trips));
 }
 
 static value element(builder *b, scalar of, int array, value position)
@@ -84,12 +89,12 @@ const value *roll_library_call(lowering *l, const expr *e, const value *const *a
     if (!info->header || info->rule != TAKES_FLOATS || info->cost < 8 ||
         info->cost * type_width(e->type) <= LONGEST_LIBRARY_RUN || !stage(l, e, args, types, arrays))
         return NULL;
-    const value k = count_to(b, type_width(e->type));
+    const value k = count_to(l, type_width(e->type));
     value operands[3] = {0};
     for (int n = 0; n < e->args.count; n++)
         operands[n] = element(b, e->type.scalar, arrays[n], k);
     set_element(b, e->type.scalar, arrays[3], k, build_3(b, e->op, operands[0], operands[1], operands[2]));
-    end_counting(b, k);
+    end_counting(l, k);
     return load_local(l, arrays[3], e->type);
 }
 
@@ -105,9 +110,9 @@ const value *roll_matmul(lowering *l, const expr *e, const value *const *args)
         return NULL;
 
     value *in_row = NEW(l->memory, value, length), *in_column = NEW(l->memory, value, length);
-    const value row = count_to(b, rows),
+    const value row = count_to(l, rows),
                 row_start = build_2(b, OP_MUL, row, build_integer(b, SCALAR_I64, length));
-    const value column = count_to(b, columns);
+    const value column = count_to(l, columns);
     for (int k = 0; k < length; k++) {
         in_row[k] = element(b, of, arrays[0], offset_by(b, row_start, k));
         in_column[k] = element(b, of, arrays[1], offset_by(b, column, k * columns));
@@ -115,8 +120,8 @@ const value *roll_matmul(lowering *l, const expr *e, const value *const *args)
     const value position =
         build_2(b, OP_ADD, build_2(b, OP_MUL, row, build_integer(b, SCALAR_I64, columns)), column);
     set_element(b, of, arrays[3], position, inner_product(l, in_row, in_column, 1, length));
-    end_counting(b, column);
-    end_counting(b, row);
+    end_counting(l, column);
+    end_counting(l, row);
     return load_local(l, arrays[3], e->type);
 }
 
@@ -159,9 +164,9 @@ bool roll_copy(lowering *l, const place *to, const value *values)
                               : load.op == IR_RELOAD && load.subject == to->root->decl->id;
     if (overlaps)
         return false;
-    const value k = count_to(b, width);
+    const value k = count_to(l, width);
     load.args[0] = build_2(b, OP_ADD, load.args[0], k);
     write_to_memory(l, to, build_2(b, OP_ADD, position_of(l, to, to->offset), k), build(b, load));
-    end_counting(b, k);
+    end_counting(l, k);
     return true;
 }

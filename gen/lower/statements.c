@@ -103,8 +103,9 @@ static void lower_append(lowering *l, const stmt *s)
     for (int k = 0; k < fields.count; k++) {
         const decl *field = fields.items[k]->decl;
         for (int component = 0; component < type_width(field->type); component++)
-            BUILD(&l->b, IR_FILL, field->type.scalar, .subject = field->id,
-                  .args = {build_integer(&l->b, SCALAR_I64, component), values[k][component], mask});
+            BUILD(&l->b, IR_FILL, stored_as(field->type.scalar), .subject = field->id,
+                  .args = {build_integer(&l->b, SCALAR_I64, component),
+                           build_pack(&l->b, values[k][component]), mask});
     }
 }
 
@@ -143,5 +144,6 @@ void lower_stmt(lowering *l, const stmt *s)
     case STMT_CALL: lower_call(l, s->value); break;
     default: lower_exit(l, s);
     }
+    check_bands(l);
     l->nesting--;
 }

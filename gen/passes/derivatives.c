@@ -21,6 +21,26 @@ bool is_asked(const job *j, value v)
     return inst->op == IR_DERIVATIVE && inst->subject == j->which && direction_of(j, inst->args[1]) >= 0;
 }
 
+value copy_checked(job *j, value v)
+{
+    builder *b = &j->b;
+    const ir_inst inst = translate(b, j->old[v], j->copy);
+    b->watches_bands = false;
+    if (inst.op == IR_CHECKPOINT) {
+        const range_faults faults = take_range_faults(b);
+        BUILD(b, IR_UNDERFLOW, SCALAR_INVALID,
+              .args = {0, 0, build_2(b, OP_AND, inst.args[2], faults.underflowed)});
+        BUILD(b, IR_FAULT, SCALAR_INVALID, .subject = inst.subject,
+              .args = {0, build_integer(b, SCALAR_I64, 0),
+                       build_2(b, OP_AND, inst.args[2], faults.overflowed)});
+    }
+    if (class_of(inst.op) == IR_MARKER)
+        b->unchecked.count = 0;
+    const value copied = build(b, inst);
+    b->watches_bands = true;
+    return copied;
+}
+
 value add_product(job *j, value sum, value x, value y)
 {
     if (sum && j->contract)
@@ -70,7 +90,8 @@ static void find_moving(job *j)
 /* Forgets what no answer needs. Returns false if one needs a DERIVATIVE that is still open. */
 static bool keep_needed(job *j)
 {
-    bool *needed = NEW(j->memory, bool, j->count), *array_needed = NEW(j->memory, bool, j->kernel->locals.count);
+    bool *needed = NEW(j->memory, bool, j->count),
+         *array_needed = NEW(j->memory, bool, j->kernel->locals.count);
     for (bool changed = true; changed;) {
         changed = false;
         for (value v = j->count; v-- > j->seeds[0];) {
@@ -138,21 +159,24 @@ static void drop_copies(arena *memory, ir_kernel *kernel)
 static value next_open(const ir_code *code, value after)
 {
     for (value v = after + 1; v < code->count; v++)
-        if (code->items[v].op == IR_DERIVATIVE && (!after || code->items[v].subject != code->items[after].subject))
+        if (code->items[v].op == IR_DERIVATIVE &&
+            (!after || code->items[v].subject != code->items[after].subject))
             return v;
     return 0;
 }
 
 static const char *run_job(const job *blank, int *copied)
 {
- const ir_kernel *kernel = blank->kernel;
+    const ir_kernel *kernel = blank->kernel;
     for (value first = 0; (first = next_open(&kernel->code, first));) {
         *copied += kernel->code.count;
         if (kernel->code.count > MAX_OPERATIONS || *copied > MOST_COPIED)
             return "the derivatives of this kernel are too many or too large; use loops and smaller types";
         if (!try_job(*blank, first))
             continue;
-        return local_bytes(kernel) > MAX_LOCAL_BYTES ? "this derivative needs too many copies of an indexed array; take it by fewer components" : NULL;
+        return local_bytes(kernel) > MAX_LOCAL_BYTES
+                   ? "this derivative needs too many copies of an indexed array; take it by fewer components"
+                   : NULL;
     }
     return "a loop feeds this derivative back into its own expression; take it by a 'let' inside the loop";
 }

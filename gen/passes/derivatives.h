@@ -26,6 +26,7 @@ typedef struct {
 /* derivatives.c */
 int direction_of(const job *j, value seed); /* -1 if it is not one of the job's */
 bool is_asked(const job *j, value v);
+value copy_checked(job *j, value v); /* copies one instruction, and checks any bands that the job has built */
 value add_product(job *j, value sum, value x, value y); /* sum may be 0, for none */
 
 /* forward.c and reverse.c. Each builds the whole copy. */

@@ -18,7 +18,9 @@ typedef struct {
     int_list carries; /* of the open loops, with a 0 after those of each */
 } forward;
 
-#define EACH_DIRECTION(d, set) for (int(d) = 0; (d) < MOST_DIRECTIONS; (d)++) if ((set) >> (d)&1)
+#define EACH_DIRECTION(d, set) \
+    for (int(d) = 0; (d) < MOST_DIRECTIONS; (d)++) \
+        if ((set) >> (d)&1)
 
 static value *new_row(const forward *f)
 {
@@ -65,22 +67,28 @@ static tangent of_operation(const forward *f, value v, const ir_inst *inst)
             result.factor = add_product(j, result.factor, p.factor, factor_of(f, arg));
             continue;
         }
-        EACH_DIRECTION (d, j->moves[arg]) {
+        EACH_DIRECTION(d, j->moves[arg])
+        {
             if (p.gate)
-                row[d] = add_product(j, row[d], p.factor, build_select(f->b, p.gate, along(f, arg, d), build_integer(f->b, inst->type, 0)));
+                row[d] = add_product(
+                    j, row[d], p.factor,
+                    build_select(f->b, p.gate, along(f, arg, d), build_integer(f->b, inst->type, 0)));
             else
-                row[d] = add_product(j, row[d], build_2(f->b, OP_MUL, p.factor, factor_of(f, arg)), f->of[arg].row[d]);
+                row[d] = add_product(j, row[d], build_2(f->b, OP_MUL, p.factor, factor_of(f, arg)),
+                                     f->of[arg].row[d]);
         }
     }
     return row ? (tangent){.row = row} : result;
 }
 
-/* For an instruction that only moves values about: the same again, on the derivatives of the operands from `first` to `last`. */
+/* For an instruction that only moves values about: the same again, on the derivatives of the operands from
+ * `first` to `last`. */
 static tangent likewise(const forward *f, value v, ir_inst inst, int first, int last)
 {
     value *row = new_row(f);
     inst.name = NULL;
-    EACH_DIRECTION (d, f->j->moves[v]) {
+    EACH_DIRECTION(d, f->j->moves[v])
+    {
         for (int k = first; k <= last; k++)
             inst.args[k] = along(f, f->j->old[v].args[k], d);
         if (inst.op == IR_LOCAL_LOAD)
@@ -113,7 +121,7 @@ static tangent tangent_of(const forward *f, value v, const ir_inst *inst)
     switch (inst->op) {
     case IR_SEED: return of_seed(f, v);
     case IR_SELECT: return of_select(f, v, inst);
-    
+
     case IR_LOCAL_LOAD: return likewise(f, v, *inst, 0, -1);
     default: return inst->op < OP_COUNT ? of_operation(f, v, inst) : likewise(f, v, *inst, 0, 0);
     }
@@ -127,8 +135,8 @@ static void prepare_merges(const forward *f, value end)
         if (j->old[v].op != IR_MERGE || !j->moves[v])
             continue;
         value *row = new_row(f);
-        EACH_DIRECTION (d, j->moves[v])
-            row[d] = along(f, j->old[v].args[1], d);
+        EACH_DIRECTION(d, j->moves[v])
+        row[d] = along(f, j->old[v].args[1], d);
         f->of[v].row = row;
     }
 }
@@ -137,8 +145,9 @@ static tangent of_merge(const forward *f, value v)
 {
     const ir_inst *old = &f->j->old[v];
     value *row = new_row(f);
-    EACH_DIRECTION (d, f->j->moves[v])
-        row[d] = BUILD(f->b, IR_MERGE, old->type, .args = {old->args[0] ? along(f, old->args[0], d) : 0, f->of[v].row[d]});
+    EACH_DIRECTION(d, f->j->moves[v])
+    row[d] = BUILD(f->b, IR_MERGE, old->type,
+                   .args = {old->args[0] ? along(f, old->args[0], d) : 0, f->of[v].row[d]});
     return (tangent){.row = row};
 }
 
@@ -146,7 +155,8 @@ static void close_carries(forward *f)
 {
     for (f->carries.count--; f->carries.count && f->carries.items[f->carries.count - 1]; f->carries.count--) {
         const value carry = f->carries.items[f->carries.count - 1];
-        EACH_DIRECTION (d, f->j->moves[carry]) {
+        EACH_DIRECTION(d, f->j->moves[carry])
+        {
             const value next = along(f, f->j->old[carry].args[1], d);
             inst_at(f->b, f->of[carry].row[d])->args[1] = next;
         }
@@ -161,7 +171,8 @@ static void add_shadows(forward *f)
         ir_array shadow = j->kernel->locals.items[k];
         shadow.name = j->array_moves[k] ? format(j->kernel_memory, "d_%s", shadow.name) : NULL;
         f->shadows[k] = NEW(j->memory, int, j->directions);
-        EACH_DIRECTION (d, j->array_moves[k]) {
+        EACH_DIRECTION(d, j->array_moves[k])
+        {
             f->shadows[k][d] = j->kernel->locals.count;
             PUSH(j->kernel_memory, j->kernel->locals, shadow);
             BUILD(f->b, IR_LOCAL_CLEAR, SCALAR_INVALID, .subject = f->shadows[k][d]);
@@ -172,7 +183,8 @@ static void add_shadows(forward *f)
 static void change_shadows(const forward *f, value v, ir_inst inst)
 {
     const ir_inst *old = &f->j->old[v];
-    EACH_DIRECTION (d, f->j->array_moves[old->subject]) {
+    EACH_DIRECTION(d, f->j->array_moves[old->subject])
+    {
         inst.subject = f->shadows[old->subject][d];
         inst.args[1] = old->args[1] ? along(f, old->args[1], d) : 0;
         build(f->b, inst);
@@ -192,7 +204,7 @@ static void copy_with_tangent(forward *f, value v)
     else if (inst.op == IR_END_GUARD)
         prepare_merges(f, v);
 
-    j->copy[v] = build(f->b, inst);
+    j->copy[v] = copy_checked(j, v);
     if (j->moves[v])
         f->of[v] = inst.op == IR_MERGE ? of_merge(f, v) : tangent_of(f, v, &inst);
     else if ((inst.op == IR_LOCAL_STORE || inst.op == IR_LOCAL_CLEAR) && v > j->seeds[0])
@@ -201,7 +213,8 @@ static void copy_with_tangent(forward *f, value v)
 
 void differentiate_forward(job *j)
 {
-    forward f = {j, &j->b, NEW(j->memory, tangent, j->count), .shadows = NEW(j->memory, int *, j->kernel->locals.count)};
+    forward f = {j, &j->b, NEW(j->memory, tangent, j->count),
+                 .shadows = NEW(j->memory, int *, j->kernel->locals.count)};
     for (value v = 1; v < j->count; v++) {
         if (is_asked(j, v))
             j->copy[v] = along(&f, j->old[v].args[0], direction_of(j, j->old[v].args[1]));

@@ -17,7 +17,8 @@ static value reciprocal_of_divisor(const reader *r)
     builder *b = r->b;
     const value dividend = r->operation->args[0];
     const value zero = build_integer(b, r->operation->type, 0), one = build_integer(b, r->operation->type, 1);
-    if (!inst_at(b, dividend)->is_invariant || inst_at(b, r->operation->args[1])->is_invariant)
+    if (r->operation->type == SCALAR_BAND || !inst_at(b, dividend)->is_invariant ||
+        inst_at(b, r->operation->args[1])->is_invariant)
         return build_2(b, OP_DIV, one, r->operation->args[1]);
     const value inverse = build_2(b, OP_DIV, one, dividend);
     return build_2(b, OP_MUL, r->result, build_select(b, build_1(b, OP_ISFINITE, inverse), inverse, zero));
@@ -45,7 +46,9 @@ static value read_formula(reader *r)
         return build_cast(r->b, r->operation->type, build_constant(r->b, SCALAR_F64, given));
     }
     if (length == 1)
-        return word[0] == 'y' ? r->result : word[0] == 'r' ? reciprocal_of_divisor(r) : r->operation->args[word[0] - 'a'];
+        return word[0] == 'y'   ? r->result
+               : word[0] == 'r' ? reciprocal_of_divisor(r)
+                                : r->operation->args[word[0] - 'a'];
 
     value args[3] = {0};
     r->at++;

@@ -35,7 +35,8 @@ static void pass_back(job *j, value v, value *adjoints)
     for (int k = squares; k < 3; k++) {
         if (!j->moves[args[k]])
             continue;
-        const value factor = inst.op == IR_SEED ? build_integer(b, inst.type, 1) : build_partial(b, &inst, j->copy[v], k).factor;
+        const value factor = inst.op == IR_SEED ? build_integer(b, inst.type, 1)
+                                                : build_partial(b, &inst, j->copy[v], k).factor;
         const value adjoint = squares && k == 1 ? build_2(b, OP_ADD, adjoints[v], adjoints[v]) : adjoints[v];
         adjoints[args[k]] = add_product(j, adjoints[args[k]], factor, adjoint);
     }
@@ -57,7 +58,7 @@ void differentiate_in_reverse(job *j)
     for (value v = 1; v < j->count; v++) {
         const ir_inst *inst = &j->old[v];
         if (!is_asked(j, v)) {
-            j->copy[v] = build(&j->b, translate(&j->b, *inst, j->copy));
+            j->copy[v] = copy_checked(j, v);
             continue;
         }
         adjoints = adjoints ? adjoints : sweep(j, inst->args[0]);

@@ -1,0 +1,64 @@
+/* What bands need besides their operations: range checks, and planes that do not depend on fusion. */
+#include "gen/lower/lowering.h"
+
+static int new_site(lowering *l)
+{
+    PUSH(l->memory, l->kernel->sites, (ir_site){FAULT_OVERFLOW, .where = l->where});
+    return l->kernel->sites.count - 1;
+}
+
+static void check(lowering *l, bool can_stop)
+{
+    builder *b = &l->b;
+    if (!b->unchecked.count)
+        return;
+    const range_faults faults = take_range_faults(b);
+    if (!l->plan) {
+        if (!is_integer_constant(b, build_2(b, OP_OR, faults.overflowed, faults.underflowed), false) &&
+            !l->failed) {
+            error_at(l->unit->diags, l->where,
+                     "this constant leaves the range of a band; choose other units");
+            l->failed = true;
+        }
+        return;
+    }
+    const value active = active_mask(l);
+    if (l->seeds)
+        BUILD(b, IR_CHECKPOINT, SCALAR_INVALID, .subject = new_site(l), .args = {0, 0, active});
+    /* The runtime gives a fault record only to a kernel with a site. */
+    if (BUILD(b, IR_UNDERFLOW, SCALAR_INVALID,
+              .args = {0, 0, build_2(b, OP_AND, active, faults.underflowed)}) &&
+        !l->kernel->sites.count)
+        new_site(l);
+    if (can_stop)
+        require(l, build_1(b, OP_NOT, faults.overflowed), (ir_site){FAULT_OVERFLOW, .where = l->where}, 0);
+    else
+        BUILD(b, IR_FAULT, SCALAR_INVALID, .subject = new_site(l),
+              .args = {0, build_integer(b, SCALAR_I64, 0), build_2(b, OP_AND, active, faults.overflowed)});
+}
+
+void check_bands(lowering *l)
+{
+    check(l, true);
+}
+
+void report_bands(lowering *l)
+{
+    check(l, false);
+}
+
+const value *held_planes(lowering *l)
+{
+    value *held = NEW(l->memory, value, l->shared_slots);
+    for (int id = 0; id < l->shared_slots; id++)
+        held[id] = l->slots.items[id].current;
+    return held;
+}
+
+/* A term launched alone would store its planes here. */
+void round_planes(lowering *l, const value *before)
+{
+    for (int id = 0; id < l->shared_slots; id++)
+        if (l->slots.items[id].type == SCALAR_BAND && l->slots.items[id].current != before[id])
+            write_slot(l, id, build_1(&l->b, OP_STORED, read_slot(l, id)));
+}
