@@ -131,6 +131,13 @@ typedef enum {
     X(RANDOM_LOW,  random_low, NULL,         3, WORDS,             35, "random.h", NULL) \
     X(RANDOM_HIGH, random_high, NULL,        3, WORDS,             35, "random.h", NULL)
 
+/* On f64 only, in loops that run ahead. */
+#define LOOKAHEAD_OPERATIONS(X) \
+    X(AHEAD,        ahead,        NULL, 2, FLOATS,  0, "math/spread.h", NULL) \
+    X(SQRT_SPREAD,  sqrt_spread,  NULL, 1, FLOATS, 14, "math/spread.h", NULL) \
+    X(CUBE_SCALE,   cube_scale,   NULL, 1, FLOATS,  1, "math/rsqrt_cube.h", NULL) \
+    X(CUBE_DIVISOR, cube_divisor, NULL, 2, FLOATS,  2, "math/rsqrt_cube.h", NULL)
+
 /* On bands only. */
 #define BAND_OPERATIONS(X) \
     X(SQUARE,          square,          NULL, 1, FLOATS,             1, NULL, "add(a, a)") \
@@ -176,7 +183,7 @@ typedef enum {
 
 #define ALL_OPERATIONS(X) \
     PRIMITIVE_OPERATIONS(X) \
-    LIBRARY_OPERATIONS(X) BAND_OPERATIONS(X) DERIVED_OPERATIONS(X) VECTOR_OPERATIONS(X)
+    LIBRARY_OPERATIONS(X) LOOKAHEAD_OPERATIONS(X) BAND_OPERATIONS(X) DERIVED_OPERATIONS(X) VECTOR_OPERATIONS(X)
 
 #define OPERATION_ID(id, ...) OP_##id,
 typedef enum { OP_NONE, ALL_OPERATIONS(OPERATION_ID) OP_COUNT } operation;

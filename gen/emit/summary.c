@@ -35,8 +35,8 @@ static void count_work(arena *memory, kernel_summary *s)
         scatters =
             scatters || (inst->op == IR_SCATTER && !s->ir.unit->members.items[inst->subject]->is_global);
         carries += inst->op == IR_CARRY && inst->is_varying && is_float(inst->type);
-        s->is_uneven =
-            s->is_uneven || (inst->op == IR_EXIT_UNLESS && s->ir.code.items[inst->args[0]].is_varying);
+        s->is_uneven = s->is_uneven || (inst->op == IR_EXIT_UNLESS && s->ir.code.items[inst->args[0]].is_varying);
+        loop->carries = inst->op == OP_SQRT_SPREAD ? 0 : loop->carries; /* it does best with four registers */
         if (inst->op == IR_LOOP) {
             s->has_loop = true;
             const double weight = loop->weight * (inst->subject ? inst->subject : GUESSED_TRIPS);

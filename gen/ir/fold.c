@@ -7,6 +7,7 @@
 #include "two_sum.h"
 #include "math/all.h"
 #include "band/all.h"
+#include "math/spread.h"
 
 #include "gen/ir/ir.h"
 
@@ -50,6 +51,7 @@
         switch (op) { \
             PRIMITIVE_OPERATIONS(CASE_##T) \
             LIBRARY_OPERATIONS(CASE_##T) \
+ LOOKAHEAD_OPERATIONS(CASE_##T) \
         default: abort(); /* the checker admits no other */ \
         } \
     }

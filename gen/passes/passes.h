@@ -16,6 +16,7 @@ void combine_siblings(arena *memory, ir_kernel *kernel);
 int choose_refilled_loop(const ir_kernel *kernel); /* 0 for none */
 bool split_into_phases(arena *memory, ir_kernel *kernel);
 void schedule(arena *memory, ir_kernel *kernel);
+void look_ahead(arena *memory, ir_kernel *kernel);
 
 /* Keeps just the instructions in `order`, in that order. */
 void reorder(arena *memory, ir_kernel *kernel, int_list order);

@@ -38,6 +38,7 @@ bool optimize(arena *memory, ir_kernel *kernel, bool contract)
     remove_dead_values(memory, kernel);
     find_varying(kernel);
     schedule(memory, kernel);
+    look_ahead(memory, kernel);
     return true;
 }
 

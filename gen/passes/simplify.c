@@ -62,6 +62,14 @@ static value uniform_condition(simplifier *s, value marker)
     return !s->old[condition].is_varying || is_constant(&s->b, copied) ? copied : 0;
 }
 
+/* `j != i` holds in every lane but one, so it never lets them all skip anything. */
+static bool spares_one_sample(const ir_inst *code, value condition)
+{
+    const ir_inst *test = &code[code[condition].args[0]], *a = &code[test->args[0]], *b = &code[test->args[1]];
+    return code[condition].op == OP_NOT && test->op == OP_EQ &&
+           ((a->op == IR_SAMPLE && !b->is_varying) || (b->op == IR_SAMPLE && !a->is_varying));
+}
+
 static void open_guard(simplifier *s, value v)
 {
     open_region r = {.condition = uniform_condition(s, v)};
@@ -72,7 +80,7 @@ static void open_guard(simplifier *s, value v)
         r.is_kept =
             !is_integer_constant(&s->b, r.condition, true) && (has_effects || cost >= CHEAPEST_UNIFORM_GUARD);
     else
-        r.is_kept = cost >= CHEAPEST_VARYING_GUARD;
+        r.is_kept = cost >= CHEAPEST_VARYING_GUARD && !spares_one_sample(s->old, s->old[v].args[0]);
     r.is_kept = r.is_kept && s->depth < DEEPEST_GUARD && !(v < s->refilled_loop && s->refilled_loop < s->ends[v]);
     if (r.is_kept) {
         ir_inst guard = s->old[v];
