@@ -58,3 +58,6 @@ require_same_band_bits(standin on_device.cu "${AETHER_SHIM_NVCC}" -std=c++17 -Xc
 target_sources(band_bits_standin PRIVATE ../math/device.c)
 target_include_directories(band_bits_standin SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(band_bits_standin PRIVATE cuda_standin)
+
+add_test(NAME band_ptx COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/test_ptx.py" $<TARGET_FILE:aethc>
+                               "${CUDAToolkit_NVCC_EXECUTABLE}")

@@ -10,6 +10,11 @@ add_test(NAME orbit_reference
   COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/reference.py" $<TARGET_FILE:orbit_sweep>)
 set_tests_properties(orbit_reference PROPERTIES FIXTURES_SETUP orbit_answers)
 
+add_test(NAME orbit_in_band
+  COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/in_band.py" $<TARGET_FILE:aethc> "${model}")
+set_tests_properties(orbit_in_band PROPERTIES
+  LABELS own_build ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
+
 include(CheckCSourceRuns)
 set(isas portable)
 check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"avx2\"); }" ORBIT_CPU_HAS_avx2)

@@ -100,4 +100,5 @@ def main():
     assert (lanes[:, :3] + lanes[:, 3:] == acc).all()
 
 
-main()
+if __name__ == "__main__":
+    main()
