@@ -26,8 +26,6 @@ static bool perform(arena *memory, const cli_options *options)
         fputs(options->action == ACTION_HELP ? usage_text : "aethc " AETHC_VERSION "\n", stdout);
         return true;
     }
-    if (options->unsupported)
-        return fail("%s is not supported yet", options->unsupported);
 
     compile_result result = {0};
     if (!compile(memory, &options->compile, &result))

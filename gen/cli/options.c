@@ -124,7 +124,7 @@ static bool parse_assignment(arena *memory, const char *form, const char *word, 
     return true;
 }
 
-/* Later extents are checked for form only: whether the domain takes them is the model's to say. */
+/* Whether the domain takes that many extents is the model's to say. */
 static bool parse_size(arena *memory, const char *form, const char *word, size_list *list)
 {
     assignment_list given = {0};
@@ -200,8 +200,8 @@ static bool parse_shared_option(arena *memory, int code, const char *word, cli_o
     return true;
 }
 
-/* `run_option` names an option that only run takes, if one was given, and --target only if it was the only
- * one. */
+/* `run_option` names one of run's options, if any was given; --target comes last, since build takes it too.
+ */
 static bool assign_operands(string_list operands, const char *run_option, cli_options *options)
 {
     const char *first = operands.count > 0 ? operands.items[0] : "";

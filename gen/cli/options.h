@@ -40,7 +40,6 @@ typedef struct {
     const char *library; /* what build writes */
     bool writes_files;   /* run and build do so only if given -o, --depfile or --check */
     bool emit_c, emit_cuda, check, report;
-    const char *unsupported; /* a well-formed option that cannot be honoured, or NULL */
     run_options run;
 } cli_options;
 

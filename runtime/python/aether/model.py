@@ -36,10 +36,14 @@ class Model:
     def launch(self, kernel: str) -> None:
         """Runs a kernel or a term. Other Python threads run meanwhile."""
         found, instance = self._descriptor.kernels[kernel], self._instance
-        if instance.loans or found.moves:
-            instance.call(self._runtime.aeth_launch, found.number, action=f"launch '{kernel}'", moves=found.moves)
-        elif status := self._runtime.aeth_launch(instance.handle, found.number):
-            instance.check(status)
+        if not (instance.loans or found.moves):
+            status = self._runtime.aeth_launch(instance.handle, found.number)
+            if not status:
+                return
+            if status != _abi.ERROR_BUSY:  # which would mean that another thread has just taken an array
+                instance.check(status)
+                return
+        instance.call(self._runtime.aeth_launch, found.number, action=f"launch '{kernel}'", moves=found.moves)
 
     def synchronize(self) -> None:
         """Waits for a GPU, and raises any fault that it has found."""
