@@ -57,11 +57,19 @@ static bool is_in_body(const loop *l, value v)
     return v >= l->body && v < l->end;
 }
 
+/* A loop with no iterations still runs its first stages. Gathers can be masked for that, but other reads
+ * rely on the loop's bounds. */
+static bool is_safe_early(int op)
+{
+    return op < OP_COUNT || op == IR_SELECT || op == IR_CAST || op == IR_IN_RANGE || op == IR_SINE_COSINE ||
+           op == IR_PART || op == IR_GATHER || op == IR_GATHER_SLOT;
+}
+
 static void find_free_values(loop *l)
 {
     for (value v = l->body; v < l->end; v++) {
         const ir_inst *inst = &l->old[v];
-        role own = {.is_free = class_of(inst->op) == IR_PURE};
+        role own = {.is_free = is_safe_early(inst->op)};
         for (int k = 0; k < 3; k++) {
             const value arg = inst->args[k];
             own.is_free &=

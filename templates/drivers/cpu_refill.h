@@ -16,7 +16,8 @@ AETH_DEFINE_1(int, count_going, boolv, __builtin_popcountll(lane_bits(a)))
 #include "drivers/refill.h"
 
 #define AETH_WINDOW_BYTES (256 << 10) /* well within a core's own cache, and its stack */
-#define AETH_WINDOW(kernel) (AETH_LANES == 1 ? 1 : 2 + (int)(AETH_WINDOW_BYTES / (sizeof(kernel##parked) + sizeof(lanes))))
+#define AETH_WINDOW(kernel) \
+    (AETH_LANES == 1 ? 1 : 2 + (int)(AETH_WINDOW_BYTES / (sizeof(kernel##parked) + sizeof(lanes))))
 
 AETH_DEFINE_1(u64, still_going, i32v, lane_bits(lt_i32v(splat_i32v(0), a)))
 
@@ -31,7 +32,8 @@ AETH_INLINE void move_lane(void *to, int to_lane, const void *from, int from_lan
         memcpy((char *)to + at + (size_t)to_lane * 4, (const char *)from + at + (size_t)from_lane * 4, 4);
 }
 
-#define AETH_MOVE_LANE(kernel, ...) move_lane(__VA_ARGS__, offsetof(kernel##parked, going), sizeof(kernel##parked))
+#define AETH_MOVE_LANE(kernel, ...) \
+    move_lane(__VA_ARGS__, offsetof(kernel##parked, going), sizeof(kernel##parked))
 
 #define AETH_REFILLED(kernel) \
     typedef struct { \
@@ -45,7 +47,7 @@ AETH_INLINE void move_lane(void *to, int to_lane, const void *from, int from_lan
         memset(&running, 0, sizeof running); /* no lane goes */ \
         lanes i = window->places[0]; \
         i.numbers = &running.number; \
-        int homes[AETH_LANES], vector = -1; \
+        int homes[AETH_LANES] = {0}, vector = -1; \
         u64 busy = 0, waiting = 0; \
         do { \
             for (u64 idle = ~busy & UINT64_MAX >> (64 - AETH_LANES); idle; idle &= idle - 1) { \
@@ -64,7 +66,8 @@ AETH_INLINE void move_lane(void *to, int to_lane, const void *from, int from_lan
             const u64 going = still_going(running.going); \
             for (u64 done = busy & ~going; done; done &= done - 1) { \
                 const int lane = __builtin_ctzll(done); \
-                AETH_MOVE_LANE(kernel, &window->vectors[homes[lane] / AETH_LANES], homes[lane] % AETH_LANES, &running, lane); \
+                AETH_MOVE_LANE(kernel, &window->vectors[homes[lane] / AETH_LANES], homes[lane] % AETH_LANES, \
+                               &running, lane); \
             } \
             busy = going; \
         } while (i.refills); \
