@@ -13,6 +13,10 @@
 #include "bands.h"
 #include "error.h"
 
+#if defined(__clang__)
+#pragma clang diagnostic ignored "-Wpass-failed" /* sanitizers keep the loops from being vectorised */
+#endif
+
 typedef u64 word __attribute__((may_alias));
 
 enum { BLOCK = 256, LOWEST = -94, PAST_HIGHEST = 126, LARGEST_BIAS = 800, ESCAPE_BITS = 44 };
@@ -142,6 +146,14 @@ void aeth_bands_to_doubles(double *to, const uint64_t *from, int64_t count)
 int64_t aeth_bands_from_doubles(uint64_t *to, const double *from, const uint64_t *before, int64_t count)
 {
     return encode_all(to, (const word *)from, before, count, (aeth_band_format){0});
+}
+
+int64_t aeth_bands_first_overflowed(const double *totals, int64_t count)
+{
+    for (int64_t k = 0; k < count; k++)
+        if (((const word *)totals)[k] == double_bits_of_band8(AETH_BAND8_OVERFLOWED))
+            return k;
+    return AETH_NO_SLOT;
 }
 
 static aeth_status check(const void *cells, const void *values, int64_t count, aeth_band_format format)

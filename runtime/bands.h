@@ -11,4 +11,7 @@ void aeth_bands_to_doubles(double *to, const uint64_t *from, int64_t count);
  * be `to`. A double that has not changed then keeps its cell: all 56 bits, even if it had underflowed. */
 int64_t aeth_bands_from_doubles(uint64_t *to, const double *from, const uint64_t *before, int64_t count);
 
+/* The first of a plane's delivered totals that stands for a sum that overflowed, or AETH_NO_SLOT. */
+int64_t aeth_bands_first_overflowed(const double *totals, int64_t count);
+
 #endif

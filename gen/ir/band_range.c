@@ -7,6 +7,7 @@ enum { OVERFLOWS = 1, UNDERFLOWS = 2 };
 static int risks_of(const builder *b, const ir_inst *inst)
 {
     switch (inst->op) {
+    case OP_NONE: /* a plane's sum, as it was read */
     case OP_ADD:
     case OP_SUB:
     case OP_FDIM:

@@ -20,6 +20,16 @@ static value as_stored(lowering *l, value v)
     return inst_at(&l->b, v)->type == SCALAR_BAND ? build_1(&l->b, OP_STORED, v) : v;
 }
 
+/* A sum of bands from many samples is left finite but huge when it overflows. Its reader faults. */
+static const value *checked_sums(lowering *l, const place *plane, const value *sums)
+{
+    const policy of = plane->root->decl->policy;
+    const bool is_shared_sum = of < POLICY_MIN && of != POLICY_SERIALIZED;
+    for (int k = 0; plane->type.scalar == SCALAR_BAND && is_shared_sum && k < type_width(plane->type); k++)
+        PUSH(l->b.memory, l->b.unchecked, (struct band_result){{OP_NONE, .args = {sums[k]}}, sums[k]});
+    return sums;
+}
+
 static value read_wide_cell(lowering *l, const place *plane, int component)
 {
     builder *b = &l->b;
@@ -51,9 +61,9 @@ const value *read_plane(lowering *l, const place *plane)
     if (has_wide_cells(member)) {
         for (int k = 0; k < type_width(plane->type); k++)
             totals[k] = read_wide_cell(l, plane, k);
-        return totals;
+        return checked_sums(l, plane, totals);
     }
-    const value *values = read_place(l, plane);
+    const value *values = checked_sums(l, plane, read_place(l, plane));
     if (member->policy != POLICY_COMPENSATED)
         return values;
     const place residual_place = residuals_of(plane);
@@ -138,7 +148,7 @@ static operation combining_operation(policy of)
 void combine_in_place(lowering *l, const place *plane, const value *terms, const value *lost)
 {
     const policy of = plane->root->decl->policy;
-    const value *old = read_place(l, plane);
+    const value *old = checked_sums(l, plane, read_place(l, plane));
     value *results = new_values(l, plane->type);
     for (int k = 0; k < type_width(plane->type); k++)
         results[k] = build_2(&l->b, combining_operation(of), old[k], terms[k]);

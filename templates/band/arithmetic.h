@@ -60,29 +60,30 @@ AETH_DEFINE_2(bandv, sub_bandv, bandv, add_bandv(a, neg_bandv(b)))
 /* Sums terms of the second level on top of an offset that outweighs them all. Every addition
  * then rounds at about the same place, and its error costs two operations, even for a product. */
 typedef struct {
-    f32v lead, sum, errors;
-    f32 offset; /* as a part of the lead: a power of two, at least twice any partial sum */
+    f32v lead;
+    f32 offset; /* as a part of the lead: a power of two, at least twice any total */
+    f32v sum;   /* the total, on top of the offset */
+    f32v total, errors;
 } limb_tally;
 #define AETH_TALLY_OFFSET 0x1p-20F
 
-AETH_INLINE f32v tally_total(limb_tally tally)
+AETH_INLINE limb_tally tally_at(f32v lead, f32 offset, f32v sum, f32v errors)
 {
-    return fnma_f32v(tally.lead, splat_f32v(tally.offset), tally.sum);
+    const limb_tally tally = {lead, offset, sum, fnma_f32v(lead, splat_f32v(offset), sum), errors};
+    return tally;
 }
 
 AETH_INLINE limb_tally start_tally(f32v lead, f32 offset, f32v term)
 {
-    limb_tally tally = {lead, fma_f32v(lead, splat_f32v(offset), term), term, offset};
-    tally.errors = sub_f32v(term, tally_total(tally));
+    limb_tally tally = tally_at(lead, offset, fma_f32v(lead, splat_f32v(offset), term), term);
+    tally.errors = sub_f32v(term, tally.total);
     return tally;
 }
 
 AETH_INLINE limb_tally tally_product(limb_tally tally, f32v a, f32v b)
 {
-    const f32v sum = fma_f32v(a, b, tally.sum);
-    tally.errors = add_f32v(tally.errors, fma_f32v(a, b, sub_f32v(tally.sum, sum)));
-    tally.sum = sum;
-    return tally;
+    const f32v sum = fma_f32v(a, b, tally.sum), error = fma_f32v(a, b, sub_f32v(tally.sum, sum));
+    return tally_at(tally.lead, tally.offset, sum, add_f32v(tally.errors, error));
 }
 
 AETH_INLINE limb_tally tally_limb(limb_tally tally, f32v a)
@@ -90,42 +91,54 @@ AETH_INLINE limb_tally tally_limb(limb_tally tally, f32v a)
     return tally_product(tally, a, splat_f32v(1));
 }
 
-/* `error` is that of the lead. It fits exactly beside what the carry leaves. */
-AETH_INLINE bandv finish_product(limb_tally tally, f32v error)
+/* `lead`, then `term` and the two cross products as a total and its errors. Both products are
+ * rounded against the same sum, so that a and b commute to the last bit. */
+AETH_INLINE bandv add_cross_products(f32v lead, f32v term, bandv a, bandv b)
 {
-    const bandv sum = carry_limbs(tally.lead, tally_total(tally), tally.errors);
-    const f32v hi = select_f32v(lt_f32v(splat_f32v(0), abs_f32v(sum.hi)), sum.hi, tally.lead);
+    const limb_tally start = start_tally(lead, AETH_TALLY_OFFSET, term);
+    const f32v less_left = sub_f32v(start.sum, fma_f32v(a.hi, b.lo, start.sum));
+    const f32v less_right = sub_f32v(start.sum, fma_f32v(b.hi, a.lo, start.sum));
+    const f32v errors = add_f32v(fma_f32v(a.hi, b.lo, less_left), fma_f32v(b.hi, a.lo, less_right));
+    return bandv_of_limbs(lead, sub_f32v(start.total, add_f32v(less_left, less_right)),
+                          add_f32v(start.errors, errors));
+}
+
+AETH_DEFINE_2(f32v, tail_products, bandv, add_f32v(mul_f32v(a.hi, b.tail), mul_f32v(b.hi, a.tail)))
+
+/* `error` is that of the lead. It fits exactly beside what the carry leaves. */
+AETH_INLINE bandv finish_product(bandv loose, f32v error)
+{
+    const bandv sum = carry_limbs(loose.hi, loose.lo, loose.tail);
+    const f32v hi = select_f32v(lt_f32v(splat_f32v(0), abs_f32v(sum.hi)), sum.hi, loose.hi);
     return bandv_of_limbs(hi, add_f32v(sum.lo, error), sum.tail);
 }
 
+/* The third level goes through the tally too, or tails would grow along a chain of products. */
 AETH_INLINE bandv mul_bandv(bandv a, bandv b)
 {
-    const f32v lead = mul_f32v(a.hi, b.hi);
-    const f32v bottom = fma_f32v(a.hi, b.tail, fma_f32v(a.tail, b.hi, mul_f32v(a.lo, b.lo)));
-    const limb_tally tally =
-        tally_product(tally_product(start_tally(lead, AETH_TALLY_OFFSET, bottom), a.hi, b.lo), a.lo, b.hi);
-    return finish_product(tally, fms_f32v(a.hi, b.hi, lead));
+    const f32v lead = mul_f32v(a.hi, b.hi), bottom = fma_f32v(a.lo, b.lo, tail_products(a, b));
+    return finish_product(add_cross_products(lead, bottom, a, b), fms_f32v(a.hi, b.hi, lead));
 }
 
-/* May differ from mul(a, a) within the error. */
+/* The bits of mul(a, a). */
 AETH_INLINE bandv square_bandv(bandv a)
 {
-    const f32v lead = mul_f32v(a.hi, a.hi), twice = add_f32v(a.hi, a.hi);
-    const limb_tally tally =
-        start_tally(lead, AETH_TALLY_OFFSET, fma_f32v(twice, a.tail, mul_f32v(a.lo, a.lo)));
-    return finish_product(tally_product(tally, twice, a.lo), fms_f32v(a.hi, a.hi, lead));
+    const f32v lead = mul_f32v(a.hi, a.hi), outer = mul_f32v(a.hi, a.tail), two = splat_f32v(2);
+    const limb_tally start =
+        start_tally(lead, AETH_TALLY_OFFSET, fma_f32v(a.lo, a.lo, add_f32v(outer, outer)));
+    const f32v less = sub_f32v(start.sum, fma_f32v(a.hi, a.lo, start.sum));
+    const f32v errors = fma_f32v(fma_f32v(a.hi, a.lo, less), two, start.errors);
+    return finish_product(bandv_of_limbs(lead, fnma_f32v(less, two, start.total), errors),
+                          fms_f32v(a.hi, a.hi, lead));
 }
 
 /* The sum normalises, so the product need not. */
 AETH_INLINE bandv fma_bandv(bandv a, bandv b, bandv c)
 {
     const f32v lead = mul_f32v(a.hi, b.hi);
-    const limb_tally tally = tally_product(
-        tally_product(start_tally(lead, AETH_TALLY_OFFSET, fms_f32v(a.hi, b.hi, lead)), a.hi, b.lo), a.lo,
-        b.hi);
-    const f32v tail = fma_f32v(a.hi, b.tail, fma_f32v(a.tail, b.hi, fma_f32v(a.lo, b.lo, tally.errors)));
-    return sum_of_bands(bandv_of_limbs(lead, tally_total(tally), tail), c, add_f32v(lead, c.hi),
-                        fma_f32v(a.hi, b.hi, c.hi));
+    bandv product = add_cross_products(lead, fms_f32v(a.hi, b.hi, lead), a, b);
+    product.tail = add_f32v(product.tail, fma_f32v(a.lo, b.lo, tail_products(a, b)));
+    return sum_of_bands(product, c, add_f32v(lead, c.hi), fma_f32v(a.hi, b.hi, c.hi));
 }
 
 AETH_DEFINE_3(bandv, fms_bandv, bandv, fma_bandv(a, b, neg_bandv(c)))
@@ -158,7 +171,7 @@ AETH_INLINE bandv quotient_of_bands(bandv a, bandv b, bool rounds)
     tally = tally_limb(tally_limb(tally, fnma_f32v(lead, b.hi, a.hi)), a.lo);
     tally = tally_product(tally, neg_f32v(lead), b.lo);
 
-    const f32v rest = tally_total(tally), estimate = mul_f32v(rest, inverse);
+    const f32v rest = tally.total, estimate = mul_f32v(rest, inverse);
     const f32v second = rounds ? round_digit(estimate, lead, AETH_SECOND_DIGIT) : estimate;
     const f32v last = mul_f32v(add_f32v(fnma_f32v(second, b.hi, rest), tally.errors), inverse);
     const f32v third = fnma_f32v(second, mul_f32v(b.lo, inverse), last);

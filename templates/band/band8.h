@@ -19,17 +19,27 @@ typedef u64v band8v;
 #define AETH_BAND8_NAN ((u64)AETH_CELL_NAN << 32)
 #define AETH_BAND8_REBIAS ((u64)(1023 - 127) << 52) /* a double's exponent field less a cell's */
 
-#define AETH_BAND8_OPERATION(name) \
+/* No one sample is to blame when a sum from many overflows. It takes this value, which is finite but
+ * huge as no other cell is, and keeps it. Whoever reads it reports the overflow. */
+#define AETH_BAND8_OVERFLOWED ((u64)0x7f400000 << 32)
+AETH_DEFINE_1(boolv, has_overflowed_band8v, band8v, eq_u64v(a, splat_u64v(AETH_BAND8_OVERFLOWED)))
+
+#define AETH_BAND8_OPERATION(name, can_overflow) \
     AETH_OUTLINE band8v name##_band8v(band8v a, band8v b) \
     { \
-        return cell_of_bandv(name##_bandv(bandv_of_cell(a), bandv_of_cell(b))); \
+        const bandv x = bandv_of_cell(a), y = bandv_of_cell(b), result = name##_bandv(x, y); \
+        if (!(can_overflow)) \
+            return cell_of_bandv(result); \
+        const boolv now = and_boolv(is_huge_bandv(result), and_boolv(isfinite_bandv(x), isfinite_bandv(y))); \
+        const boolv before = or_boolv(has_overflowed_band8v(a), has_overflowed_band8v(b)); \
+        return select_u64v(or_boolv(now, before), splat_u64v(AETH_BAND8_OVERFLOWED), cell_of_bandv(result)); \
     } \
     AETH_DEFINE_2(band8, name##_band8, band8, first_u64v(name##_band8v(splat_u64v(a), splat_u64v(b))))
-AETH_BAND8_OPERATION(add)
-AETH_BAND8_OPERATION(min)
-AETH_BAND8_OPERATION(max)
-AETH_BAND8_OPERATION(min_abs)
-AETH_BAND8_OPERATION(deliver)
+AETH_BAND8_OPERATION(add, true)
+AETH_BAND8_OPERATION(deliver, true)
+AETH_BAND8_OPERATION(min, false)
+AETH_BAND8_OPERATION(max, false)
+AETH_BAND8_OPERATION(min_abs, false)
 
 AETH_OUTLINE band8v sum_error_band8v(band8v a, band8v b, band8v sum)
 {
@@ -62,13 +72,15 @@ AETH_INLINE u64 double_bits_of_band8(band8 a)
     return sign | (((u64)(1023 - 151 + length) << 52) + ((u64)high << (53 - length)));
 }
 
-/* Exact for a multiple of 2^-149, as any sum of cells is. What is huge becomes infinite. */
+/* Exact for a multiple of 2^-149, as any sum of cells is. */
 AETH_INLINE band8 band8_of_double_bits(u64 bits)
 {
     const u64 sign = bits & AETH_BAND8_SIGN, size = bits - sign, one = (u64)1 << 52;
     const int exponent = (int)(size >> 52) - 1023;
-    if (exponent >= 127)
+    if (size >= AETH_INFINITY_BITS)
         return size > AETH_INFINITY_BITS ? AETH_BAND8_NAN : sign | AETH_BAND8_INFINITY;
+    if (exponent >= 127)
+        return AETH_BAND8_OVERFLOWED;
     if (exponent >= -126)
         return sign | (size - AETH_BAND8_REBIAS) << 3;
     return sign | shr_u64(size % one + one, (u64)(52 - 149 - exponent)) << 32;

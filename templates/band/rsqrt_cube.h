@@ -11,12 +11,12 @@ AETH_INLINE bandv root_correction(bandv x, f32v y, f32 power)
 {
     const f32v root = mul_f32v(x.hi, y), root_lo = mul_f32v(x.lo, y), near_one = mul_f32v(root, y);
     const f32v root_tail = fma_f32v(x.tail, y, fms_f32v(x.lo, y, root_lo));
-    limb_tally tally = {splat_f32v(1), sub_f32v(near_one, splat_f32v(1 - AETH_ROOT_OFFSET)),
-                        mul_f32v(root_tail, y), AETH_ROOT_OFFSET};
+    limb_tally tally = tally_at(splat_f32v(1), AETH_ROOT_OFFSET,
+                                sub_f32v(near_one, splat_f32v(1 - AETH_ROOT_OFFSET)), mul_f32v(root_tail, y));
     tally = tally_limb(tally, fms_f32v(root, y, near_one));
     tally = tally_product(tally_product(tally, fms_f32v(x.hi, y, root), y), root_lo, y);
 
-    const f32v excess = tally_total(tally), lo = mul_f32v(excess, splat_f32v(-power));
+    const f32v excess = tally.total, lo = mul_f32v(excess, splat_f32v(-power));
     const f32v second_order = mul_f32v(mul_f32v(excess, excess), splat_f32v(power * (power + 1) / 2));
     return bandv_of_limbs(splat_f32v(1), lo, fnma_f32v(tally.errors, splat_f32v(power), second_order));
 }
@@ -39,7 +39,7 @@ AETH_INLINE bandv rsqrt_cube_bandv(bandv x)
     limb_tally tally = start_tally(cube, AETH_ROOT_OFFSET, cube_error);
     tally = tally_product(tally_product(tally, square_error, y), cube, factor.lo);
     const f32v bottom = fma_f32v(fma_f32v(square_error, y, cube_error), factor.lo, tally.errors);
-    return finish_digits(cube, tally_total(tally), fma_f32v(cube, factor.tail, bottom));
+    return finish_digits(cube, tally.total, fma_f32v(cube, factor.tail, bottom));
 }
 
 #endif

@@ -18,7 +18,8 @@ AETH_INLINE band8v short_error_band8v(band8v a, band8v b, band8v sum)
 {
     const band8v error = sum_error_band8v(a, b, sum);
     const boolv fits = and_boolv(eq_u64v(shorten_band8v(error), error), isfinite_bandv(bandv_of_cell(error)));
-    return select_u64v(fits, error, splat_u64v(AETH_BAND8_NAN));
+    return select_u64v(and_boolv(fits, not_boolv(has_overflowed_band8v(sum))), error,
+                       splat_u64v(AETH_BAND8_NAN));
 }
 
 AETH_ADD_EXACTLY(band8v, short_sum_band8v, short_error_band8v)

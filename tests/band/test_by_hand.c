@@ -196,6 +196,22 @@ static void comparisons(void)
     }
 }
 
+/* Or cross(v, v) would not be zero. */
+static void symmetry(void)
+{
+    aeth_band a = load(1), b = a;
+    for (int k = 0; k < TRIALS; k++) {
+        const aeth_band c = a;
+        a = aeth_band_div(b,
+                          aeth_band_sqrt(aeth_band_abs(aeth_band_add(aeth_band_square(b), load(k + 0.1)))));
+        b = aeth_band_mul(load((double)(random_integer(53) | 1)), load(1e-9));
+        CHECK(aeth_band_eq(aeth_band_add(a, b), aeth_band_add(b, a)));
+        CHECK(aeth_band_eq(aeth_band_mul(a, b), aeth_band_mul(b, a)));
+        CHECK(aeth_band_eq(aeth_band_fma(a, b, c), aeth_band_fma(b, a, c)));
+        CHECK(aeth_band_eq(aeth_band_square(a), aeth_band_mul(a, a)));
+    }
+}
+
 static void range(void)
 {
     const double mu = 1.32712440018e20, neptune = 4.5e12;
@@ -253,6 +269,7 @@ int main(void)
     arrays();
     integers();
     comparisons();
+    symmetry();
     range();
     long_chains();
     CHECK(raced_total(AETH_COMPENSATED, 1e20) == 250 && raced_total(AETH_ATOMIC, 1e9) == 250);

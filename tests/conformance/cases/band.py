@@ -122,3 +122,27 @@ def test_a_global_total_is_exact(m):
     m.fill(x=x)
     m.launch("spread")
     m.expect(total=-INF, binned=-INF)
+
+
+def test_whoever_reads_a_sum_that_overflowed_faults(m):
+    """The terms that follow the overflow must not bring the sum back into range."""
+    pick = np.arange(300) % 2
+    m.size(d=300, slots=2)
+    m.fill(x=pick * np.where(np.arange(300) < 200, 8e37, -8e37), y=pick * -8e37, pick=pick)
+    m.launch("spread")
+    m.fault("resume", "// adds to a sum", 1, OVERFLOW)
+    m.fault("peek", "// reads a sum", 1, OVERFLOW)
+    m.fault("look", "// reads bins", 0, OVERFLOW)
+    m.clear("total")
+    m.fault("look", "// reads bins", 1, OVERFLOW)
+
+
+def test_derivatives(m):
+    m.size(d=2)
+    m.fill(x=[3, 5e5], y=[4, 12e5])
+    m.launch("slopes")
+    m.expect(1, out=[[-9 / 125, -12 / 125], [-15 / 2197e10, -36 / 2197e10]])
+    m.fill(x=[1e20, 1e-10], y=[0, 1e-10])
+    m.fault("slopes", "// pulls", 0, OVERFLOW)
+    m.fill(x=[1e19, 1e-11], y=[0, 1e-11])
+    m.fault("slopes", "// differentiates", 1, OVERFLOW)
