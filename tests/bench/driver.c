@@ -46,9 +46,13 @@ static int find_member(const bench_model *model, const char *name)
     return find(model->module->members, sizeof(aeth_member_info), model->module->member_count, name);
 }
 
-aeth_status bench_resize(const bench_model *model, const char *domain, int64_t count)
+/* `shape` has one entry, or one for each axis of a grid. */
+aeth_status bench_resize(const bench_model *model, const char *name, const int64_t *shape)
 {
-    return aeth_resize(model->instance, find_domain(model, domain), count);
+    const int domain = find_domain(model, name);
+    if (domain >= 0 && model->module->grids && model->module->grids[domain].rank)
+        return aeth_resize_grid(model->instance, domain, shape);
+    return aeth_resize(model->instance, domain, shape[0]);
 }
 
 aeth_status bench_reserve(const bench_model *model, const char *domain, int64_t capacity)
@@ -76,11 +80,15 @@ aeth_status bench_copy(const bench_model *model, const char *name, char *data, s
         aeth_open(model->instance, member, writes ? AETH_HOST_OVERWRITE : AETH_HOST_READ, &view);
     if (status)
         return status;
-    const size_t scalar = aeth_scalar_size(view.type.scalar), row = (size_t)view.count * scalar;
-    assert(size == row * (size_t)view.components);
-    for (int component = 0; size && component < view.components; component++, data += row) {
-        char *own = aeth_element(&view, scalar, 0, component);
-        memcpy(writes ? own : data, writes ? data : own, row);
+    const size_t scalar = aeth_scalar_size(view.scalar);
+    const int64_t width = view.end[0] - view.begin[0];
+    const size_t row = (size_t)width * scalar;
+    assert(size == (size_t)view.count * scalar * (size_t)view.components);
+    for (int component = 0; size && component < view.components; component++) {
+        for (int64_t first = 0; first < view.count; first += width, data += row) {
+            char *own = aeth_element(&view, scalar, first, component);
+            memcpy(writes ? own : data, writes ? data : own, row);
+        }
     }
     return aeth_close(&view);
 }

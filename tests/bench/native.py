@@ -101,7 +101,7 @@ def driver(settings: Settings) -> ctypes.CDLL:
 class Model:
     """An instance of a .aeth file, with the runtime's default options. Arrays are component-major."""
 
-    def __init__(self, settings: Settings, source: Path, **counts: int) -> None:
+    def __init__(self, settings: Settings, source: Path, **counts: int | tuple[int, ...]) -> None:
         generated = settings.folder / "generated"
         execute(build_aether(settings), source, "--emit", "c", "-o", generated)
         compiler = f"{settings.cc} {ISA_FLAGS[settings.isa].aether}"
@@ -138,8 +138,8 @@ class Model:
         for param, value in params.items():
             self._check(self._driver.bench_set(self._handle, param.encode(), to_c(np.array(value, np.float64))))
 
-    def resize(self, domain: str, count: int) -> None:
-        self._check(self._driver.bench_resize(self._handle, domain.encode(), ctypes.c_int64(count)))
+    def resize(self, domain: str, count: int | tuple[int, ...]) -> None:
+        self._check(self._driver.bench_resize(self._handle, domain.encode(), to_c(np.array(count, np.int64))))
 
     def reserve(self, domain: str, capacity: int) -> None:
         self._check(self._driver.bench_reserve(self._handle, domain.encode(), to_c(capacity)))
