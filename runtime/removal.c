@@ -31,23 +31,30 @@ static bool keeps_batch(const uint8_t *flags)
     return memcmp(flags, none, BATCH) == 0;
 }
 
-/* Inlined with a constant size. A flagged row is copied too, and the next one takes its place. */
+/* A flagged row is copied too, and the next one takes its place. Inlined with a constant size. */
+static inline char *pack_row(char *to, const char *from, const uint8_t *flags, int64_t row, size_t size)
+{
+    const size_t is_kept = !flags[row];
+    memmove(to, from + (size_t)row * size, size);
+    return to + is_kept * size;
+}
+
 static inline void pack_as(char *to, const char *from, const uint8_t *flags, aeth_span rows, size_t size)
 {
-    for (int64_t i = rows.begin; i < rows.end;) {
-        const int64_t end = aeth_min(i + BATCH, rows.end);
-        if (end == i + BATCH && keeps_batch(flags + i)) {
+    for (; rows.begin + BATCH <= rows.end; rows.begin += BATCH) {
+        if (keeps_batch(flags + rows.begin)) {
             char batch[BATCH * sizeof(int64_t)];
-            memcpy(batch, from + (size_t)i * size, BATCH * size);
+            memcpy(batch, from + (size_t)rows.begin * size, BATCH * size);
             memcpy(to, batch, BATCH * size);
             to += BATCH * size;
-            i = end;
+            continue;
         }
-        for (; i < end; i++) {
-            memmove(to, from + (size_t)i * size, size);
-            to += flags[i] ? 0 : size;
-        }
+#pragma GCC unroll 16
+        for (int k = 0; k < BATCH; k++)
+            to = pack_row(to, from, flags, rows.begin + k, size);
     }
+    for (; rows.begin < rows.end; rows.begin++)
+        to = pack_row(to, from, flags, rows.begin, size);
 }
 
 static void pack(const compaction *job, char *to, aeth_span rows)
@@ -79,13 +86,12 @@ static void put_back(const void *data, int share)
                job->aside + (size_t)plan->aside_begin * job->size, (size_t)plan->aside_count * job->size);
 }
 
-/* For now, leaves the share's kept rows as its aside_count. */
+/* Leaves the share's kept rows in its aside_count, for plan_shares(). */
 static void count_kept(const void *data, int share)
 {
     const compaction *job = data;
     const aeth_span own = aeth_share_of(job->count, share, job->shares);
     int64_t kept = 0;
-#pragma omp simd reduction(+ : kept)
     for (int64_t i = own.begin; i < own.end; i++)
         kept += !job->flags[i];
     job->plans[share].aside_count = kept;
