@@ -43,7 +43,7 @@ aeth_status aeth_prepare_sinks(aeth_run *run, bool capturing)
                     "must wait for it",
                     kernel->name);
     for (int s = 0; s < kernel->sink_count; s++) {
-        run->instance->produced[s] = 0;
+        run->instance->produced[s] = run->instance->produced_anywhere[s] = 0;
         TRY(prepare_sink(run, &kernel->sinks[s]));
     }
     return AETH_OK;
@@ -62,37 +62,34 @@ static aeth_status change_rows_alone(const aeth_run *run, int domain, int sink, 
     return aeth_set_count(instance, domain, count, true);
 }
 
-/* The rows that each rank keeps come first, then those from each box. They are dealt out in new blocks. */
+/* The rows that the ranks keep come first, then those that they append. All are dealt out in new blocks. */
 static aeth_status change_rows_together(const aeth_run *run, int domain, int sink, bool removes, int64_t *appended)
 {
     aeth_instance *instance = run->instance;
     aeth_network *network = instance->network;
     aeth_layout next = instance->layouts[domain];
     const int64_t capacity = instance->capacities[domain], spare = capacity - instance->counts[domain];
-    aeth_row_runs rows = {.count = sink < 0 ? 1 : 1 + run->boxes, .lengths = instance->run_lengths};
-    TRY(aeth_prepare_move(instance, domain, next.is_replicated ? capacity : capacity / next.ranks + 1 + spare, rows.count, AETH_OK));
+    const int64_t room = next.is_replicated ? capacity : capacity / next.ranks + 1 + (next.takes_rows ? spare : 0);
+    TRY(aeth_prepare_move(instance, domain, room, true, AETH_OK));
 
-    int64_t lengths[AETH_MOST_RUNS] = {next.own.extent[0]}, end = next.stored;
-    rows.starts[0] = aeth_stored_at(&next.storage, next.own.begin);
+    const int64_t starts[2] = {aeth_stored_at(&next.storage, next.own.begin), next.stored};
+    int64_t own[2] = {next.own.extent[0], sink < 0 ? 0 : instance->produced[sink]}, kept = 0;
     aeth_status status = AETH_OK;
     if (removes) {
-        int64_t kept = 0;
-        (void)aeth_set_stored(instance, domain, rows.starts[0] + lengths[0], true); /* only shrinks */
-        status = aeth_remove_rows(instance, domain, &run->removal, rows.starts[0], &kept);
-        lengths[0] = status == AETH_OK ? kept : lengths[0];
+        (void)aeth_set_stored(instance, domain, starts[0] + own[0], true); /* only shrinks */
+        status = aeth_remove_rows(instance, domain, &run->removal, starts[0], &kept);
+        own[0] = status == AETH_OK ? kept : own[0];
     }
-    for (int r = 1; r < rows.count; end += lengths[r++]) {
-        rows.starts[r] = end;
-        lengths[r] = instance->produced[r * run->kernel->sink_count + sink];
-    }
-    status = first_failure(status, aeth_set_stored(instance, domain, aeth_min(end, next.stored + spare), true));
-    status = first_failure(status, network->ops->gather(network, lengths, rows.count, instance->run_lengths));
+    status = first_failure(status, aeth_set_stored(instance, domain, starts[1] + aeth_min(own[1], spare), true));
+    status = first_failure(status, network->ops->gather(network, own, 2, instance->row_counts[0]));
 
-    int64_t kept = 0;
-    for (int k = 0; k < next.ranks * rows.count; k++)
-        *(k % rows.count ? appended : &kept) += rows.lengths[k];
+    kept = 0;
+    for (int rank = 0; rank < next.ranks; rank++) {
+        kept += instance->row_counts[rank][0];
+        *appended += instance->row_counts[rank][1];
+    }
     aeth_reshape(&next, (int64_t[]){kept + aeth_min(*appended, spare), 1, 1});
-    return aeth_move(instance, domain, &next, &rows, status);
+    return aeth_move(instance, domain, &next, starts, status);
 }
 
 static aeth_status change_rows(const aeth_run *run, int domain, int sink, bool removes, aeth_status status)
@@ -135,9 +132,9 @@ aeth_status aeth_commit_sinks(aeth_run *run, aeth_status status)
     const aeth_sink_info *sinks = kernel->sinks;
     bool removes = false;
     for (int s = 0; s < kernel->sink_count; s++)
-        removes |= sinks[s].kind == AETH_SINK_REMOVAL && instance->produced[s];
+        removes |= sinks[s].kind == AETH_SINK_REMOVAL && instance->produced_anywhere[s];
     for (int s = 0; s < kernel->sink_count; s++) {
-        if (!aeth_takes_rows(sinks[s].kind) || !instance->produced[s])
+        if (!aeth_takes_rows(sinks[s].kind) || !instance->produced_anywhere[s])
             continue;
         const bool is_own = sinks[s].target == kernel->domain;
         status = change_rows(run, sinks[s].target, s, removes && is_own, status);
@@ -146,7 +143,7 @@ aeth_status aeth_commit_sinks(aeth_run *run, aeth_status status)
     if (removes)
         status = change_rows(run, kernel->domain, -1, true, status);
     for (int s = 0; s < kernel->sink_count; s++)
-        if (!sinks[s].if_asked || instance->produced[s])
+        if (!sinks[s].if_asked || instance->produced_anywhere[s])
             TRY(grant(instance, &sinks[s]));
     return status;
 }

@@ -188,7 +188,7 @@ static aeth_status resize(aeth_instance *instance, int domain, const int64_t sha
     if (count > capacity)
         capacity = aeth_max(count, capacity + capacity / 2);
     if (next.axes || instance->network) {
-        TRY(aeth_prepare_move(instance, domain, room_to_store(&next, capacity), 1, status));
+        TRY(aeth_prepare_move(instance, domain, room_to_store(&next, capacity), false, status));
         instance->capacities[domain] = capacity;
         return aeth_move(instance, domain, &next, NULL, AETH_OK);
     }

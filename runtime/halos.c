@@ -9,18 +9,9 @@
 
 enum { CENTRE = AETH_DIRECTIONS / 2 };
 
-/* A read past an edge or corner also passes the faces beside it. */
-static uint32_t with_faces(uint32_t directions)
-{
-    const uint32_t lowest[3] = {0x1249249, 0x01c0e07, 0x00001ff}; /* the directions that have -1 on an axis */
-    for (int k = 0, step = 1; k < 3; k++, step *= 3)
-        directions |= (directions & lowest[k]) << step | (directions >> 2 * step & lowest[k]) << step;
-    return directions & ~(1U << CENTRE);
-}
-
 int64_t aeth_stale_ghosts(const aeth_buffer *buffer, const aeth_use *use, bool distrusts_all)
 {
-    uint32_t stale = with_faces(use->neighbours);
+    uint32_t stale = use->neighbours;
     if (distrusts_all || buffer->ghost_version != buffer->version || aeth_buffer_is_exposed(buffer))
         return stale;
     for (int direction = 0; direction < AETH_DIRECTIONS; direction++)
@@ -145,7 +136,7 @@ static aeth_status each_halo(aeth_status (*action)(const halo *), const aeth_run
     const aeth_layout *layout = &instance->layouts[kernel->domain];
     for (int u = 0; u < kernel->use_count && aeth_cells_in(layout->own) > 0; u++) {
         const aeth_use *use = &kernel->uses[u];
-        const int64_t directions = inner ? instance->stale[use->member] : with_faces(use->neighbours);
+        const int64_t directions = inner ? instance->stale[use->member] : use->neighbours;
         if (use->neighbours && directions)
             TRY(each_step(action, (halo){instance, layout, use, inner, {0}, 0}, directions));
     }

@@ -151,13 +151,15 @@ static size_t place_tables(aeth_instance *instance, char *base)
     PLACE(needed, domains);
     PLACE(next_rows, domains);
     PLACE(row_limits, domains);
-    PLACE(produced, sinks * AETH_MOST_RUNS);
+    PLACE(produced, sinks);
+    PLACE(produced_in_box, sinks);
+    PLACE(produced_anywhere, sinks);
     PLACE(params, module->param_count);
     PLACE(param_values, param_offset(module, module->param_count));
     PLACE(indexes, module->index_count);
     PLACE(index_states, module->index_count);
     PLACE(ballot, AETH_BALLOT_HEAD + instance->most_votes);
-    PLACE(run_lengths, aeth_rank_count(instance->context) * AETH_MOST_RUNS);
+    PLACE(row_counts, aeth_rank_count(instance->context));
 #undef PLACE
     return bytes;
 }
@@ -170,6 +172,8 @@ static aeth_status populate(aeth_instance *instance)
     if (!instance->tables)
         return FAIL(AETH_ERROR_MEMORY, "out of host memory for module '%s'", module->name);
     (void)place_tables(instance, instance->tables);
+    if (!context->network)
+        instance->produced_anywhere = instance->produced;
 
     for (int domain = 0; domain < module->domain_count; domain++) {
         const aeth_layout layout = aeth_first_layout(module, domain, aeth_rank(context), aeth_rank_count(context));

@@ -5,9 +5,6 @@
 #include "error.h"
 #include "exchange.h"
 
-/* A launch has up to 26 boxes, and the rows from each are a run of their own, after those that are kept. */
-enum { AETH_MOST_RUNS = AETH_DIRECTIONS };
-
 struct aeth_instance {
     pthread_mutex_t lock; /* held during every call */
     aeth_context *context;
@@ -35,8 +32,9 @@ struct aeth_instance {
     int64_t *needed;              /* the capacity that the latest append needed */
     int64_t *next_rows, *row_limits;
 
-    /* By sink of the running launch: rows claimed, or whether a request was made. Then the same for each box. */
-    int64_t *produced;
+    /* By sink of the running launch: rows claimed, or whether a request was made. */
+    int64_t *produced, *produced_in_box;
+    int64_t *produced_anywhere; /* only zero or not; for a single process, `produced` itself */
 
     const void **params; /* NULL until set */
     char *param_values;
@@ -46,7 +44,8 @@ struct aeth_instance {
     aeth_network *network; /* NULL for a single process */
     aeth_exchange exchange;
     int most_votes;
-    int64_t *ballot, *run_lengths;
+    int64_t *ballot;
+    int64_t (*row_counts)[2]; /* by rank: kept and appended */
 };
 
 #define FOR_EACH(member, instance, in_domain) \

@@ -187,9 +187,7 @@ static aeth_status run_box(aeth_run *run, const aeth_box *box, aeth_status statu
     const aeth_context *context = instance->context;
     const aeth_kernel_info *kernel = run->kernel;
     const aeth_layout *layout = &instance->layouts[kernel->domain];
-    int64_t *produced = instance->produced + ++run->boxes * kernel->sink_count;
-    for (int s = 0; s < kernel->sink_count; s++)
-        produced[s] = 0;
+    int64_t *produced = instance->produced_in_box;
     const int64_t samples = aeth_cells_in(*box), first = layout->axes ? 0 : box->begin[0];
     if (samples == 0 || has_failed(status))
         return status;
@@ -212,17 +210,17 @@ static aeth_status run_box(aeth_run *run, const aeth_box *box, aeth_status statu
         .removed = aeth_shifted(run->removal.flags.data, -first),
     };
     const aeth_status outcome = (context->gpu ? enqueue : run_on_cpu)(run, &launch, produced);
-    for (int s = 0; s < kernel->sink_count; s++) {
+    for (int s = 0; s < kernel->sink_count && !has_failed(outcome); s++) {
         instance->produced[s] += produced[s];
         if (aeth_takes_rows(kernel->sinks[s].kind)) {
             const int domain = kernel->sinks[s].target;
             instance->next_rows[domain] = aeth_min(instance->next_rows[domain] + produced[s], instance->row_limits[domain]);
         }
     }
-    return outcome != AETH_OK ? outcome : status;
+    return first_failure(outcome, status);
 }
 
-/* The ghosts that lie beyond a wall on just that many axes. Every rank counts the same boxes. */
+/* The ghosts that lie beyond a wall on just that many axes. */
 static aeth_status run_ghosts(aeth_run *run, int axes_outside, aeth_status status)
 {
     const aeth_layout *layout = &run->instance->layouts[run->kernel->domain];
@@ -249,7 +247,7 @@ static bool can_run_in_parts(const aeth_run *run)
 {
     const aeth_kernel_info *kernel = run->kernel;
     for (int s = 0; s < kernel->sink_count; s++)
-        if (aeth_takes_rows(kernel->sinks[s].kind))
+        if (aeth_takes_ordered_rows(kernel->sinks[s].kind))
             return false;
     return !kernel->on_ghosts && !run->instance->layouts[kernel->domain].is_replicated;
 }
@@ -268,8 +266,6 @@ static aeth_status run_grid(aeth_run *run, int pass, aeth_status status)
     status = first_failure(status, aeth_exchange_finish(&instance->exchange));
     if (run->kernel->on_ghosts)
         return run_ghosts(run, pass + 1, status);
-    if (aeth_cells_in(own) == 0 && !can_run_in_parts(run))
-        return run_box(run, &own, status);
     for (int k = 0, count = aeth_peel(own, inner, rind); k < count; k++)
         status = run_box(run, &rind[k], status);
     return status;
@@ -282,8 +278,7 @@ static aeth_status run_pass(aeth_run *run, int pass, aeth_status status)
     const aeth_layout *layout = &instance->layouts[kernel->domain];
     if (kernel->index_count > 0 && !has_failed(status))
         status = first_failure(status, refresh_indexes(instance, kernel));
-    const aeth_status acquired = acquire_uses(instance, kernel);
-    status = acquired != AETH_OK ? acquired : status;
+    status = first_failure(acquire_uses(instance, kernel), status);
     const bool packs = !instance->context->gpu && !has_failed(status) && aeth_pack_gathers(instance, kernel);
     if (!layout->axes)
         status = run_box(run, &layout->own, status);
@@ -322,7 +317,7 @@ static aeth_status run_alone(aeth_run *run)
     return status;
 }
 
-/* Leaves each rank with the lowest fault, and with a nonzero instance->produced wherever any rank has one. */
+/* Leaves each rank with the lowest fault, and with instance->produced_anywhere. */
 static aeth_status agree_on_outcome(aeth_run *run, aeth_status status)
 {
     aeth_instance *instance = run->instance;
@@ -338,7 +333,7 @@ static aeth_status agree_on_outcome(aeth_run *run, aeth_status status)
     memcpy(votes + 2, instance->produced, (size_t)kernel->sink_count * sizeof *votes);
     status = aeth_agree(instance, status, AETH_AGREE_ON_OUTCOME, votes, 2 + kernel->sink_count);
     run->fault.underflowed = votes[1] != 0;
-    memcpy(instance->produced, votes + 2, (size_t)kernel->sink_count * sizeof *votes);
+    memcpy(instance->produced_anywhere, votes + 2, (size_t)kernel->sink_count * sizeof *votes);
     return votes[0] ? first_failure(aeth_share_fault(instance->network, run->number, &run->fault), status) : status;
 }
 

@@ -10,7 +10,6 @@ typedef struct {
     aeth_instance *instance;
     const aeth_kernel_info *kernel;
     int number; /* the kernel's */
-    int boxes;  /* so far, empty ones included */
     bool ran;
     aeth_fault fault;
     aeth_removal removal;

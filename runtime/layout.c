@@ -47,13 +47,15 @@ aeth_layout aeth_first_layout(const aeth_module *module, int domain, int rank, i
 }
 
 /* The cells that the largest block sends. A cut across x counts double, since it shortens every row. */
-static double surface(const int64_t shape[3], const int parts[3])
+static double surface(const aeth_layout *layout, const int64_t shape[3], const int parts[3])
 {
     double extent[3], cells = 1, total = 0;
     for (int k = 0; k < 3; k++)
         cells *= extent[k] = ceil((double)shape[k] / parts[k]);
-    for (int k = 0; k < 3; k++)
-        total += parts[k] > 1 ? (k == 0 ? 2 : 1) * cells / extent[k] : 0;
+    for (int k = 0; k < 3; k++) {
+        const int faces = parts[k] == 1 ? 0 : parts[k] == 2 && !layout->periodic[k] ? 1 : 2;
+        total += faces * (k == 0 ? 2 : 1) * cells / extent[k];
+    }
     return total;
 }
 
@@ -65,9 +67,9 @@ static bool find_lattice(aeth_layout *layout, const int64_t shape[3], int blocks
         for (int y = 1; blocks % x == 0 && y <= blocks / x && y <= shape[1]; y++) {
             const int parts[3] = {x, y, blocks / x / y};
             if (x * y * parts[2] != blocks || parts[2] > shape[2] ||
-                (layout->in_slabs && parts[layout->axes - 1] != blocks) || surface(shape, parts) >= least)
+                (layout->in_slabs && parts[layout->axes - 1] != blocks) || surface(layout, shape, parts) >= least)
                 continue;
-            least = surface(shape, parts);
+            least = surface(layout, shape, parts);
             for (int k = 0; k < 3; k++)
                 layout->parts[k] = parts[k];
         }

@@ -1,28 +1,28 @@
 #include "move.h"
 
-static bool has_contents(const aeth_instance *instance, int member, int runs)
+static bool has_contents(const aeth_instance *instance, int member, bool renumbers)
 {
     const int domain = instance->module->members[member].domain;
-    return instance->network ? instance->counts[domain] > 0 || runs > 1 : !aeth_buffer_is_blank(instance->buffers[member]);
+    return instance->network ? instance->counts[domain] > 0 || renumbers : !aeth_buffer_is_blank(instance->buffers[member]);
 }
 
-static aeth_status allocate(aeth_instance *instance, int domain, int64_t stored, int runs)
+static aeth_status allocate(aeth_instance *instance, int domain, int64_t stored, bool renumbers)
 {
     FOR_EACH (member, instance, domain) {
         const aeth_buffer_spec spec = aeth_member_spec(instance, member);
         TRY(aeth_buffer_create(instance->context, &spec, 0, stored, &instance->incoming[member]));
-        if (!has_contents(instance, member, runs))
+        if (!has_contents(instance, member, renumbers))
             continue;
         TRY(aeth_buffer_allocate(instance->buffers[member], AETH_HOST));
         TRY(aeth_buffer_allocate(instance->incoming[member], AETH_HOST));
     }
-    return instance->network ? aeth_exchange_make_room(&instance->exchange, 2 * (int64_t)runs * instance->network->ranks) : AETH_OK;
+    return instance->network ? aeth_exchange_make_room(&instance->exchange, 4 * (int64_t) instance->network->ranks) : AETH_OK;
 }
 
-aeth_status aeth_prepare_move(aeth_instance *instance, int domain, int64_t stored, int runs, aeth_status status)
+aeth_status aeth_prepare_move(aeth_instance *instance, int domain, int64_t stored, bool renumbers, aeth_status status)
 {
     if (status == AETH_OK)
-        status = allocate(instance, domain, stored, runs);
+        status = allocate(instance, domain, stored, renumbers);
     status = aeth_agree(instance, status, AETH_AGREE_ON_OUTCOME, NULL, 0);
     if (status == AETH_OK)
         return AETH_OK;
@@ -50,16 +50,16 @@ static aeth_status deal_out(aeth_instance *instance, int member, const aeth_layo
     return AETH_OK;
 }
 
-static aeth_status move_contents(aeth_instance *instance, int member, const aeth_layout *next, const aeth_row_runs *rows)
+static aeth_status move_contents(aeth_instance *instance, int member, const aeth_layout *next, const int64_t *starts)
 {
     const aeth_layout *old = aeth_layout_of(instance, member);
     aeth_status status = aeth_buffer_acquire(instance->buffers[member], AETH_HOST, AETH_USE_READ);
     status = first_failure(status, aeth_buffer_acquire(instance->incoming[member], AETH_HOST, AETH_USE_WRITE));
     aeth_exchange_reset(&instance->exchange, false);
-    for (int64_t run = 0, first = 0; run < (rows ? rows->count : 1); run++) {
+    for (int64_t run = 0, first = 0; run < (starts ? 2 : 1); run++) {
         for (int rank = 0; rank < old->ranks; rank++) {
-            const aeth_box piece = rows ? (aeth_box){{first}, {rows->lengths[rank * rows->count + run], 1, 1}} : aeth_block_of(old, rank);
-            const aeth_grid storage = rows ? (aeth_grid){.zero = rows->starts[run] - first} : old->storage;
+            const aeth_box piece = starts ? (aeth_box){{first}, {instance->row_counts[rank][run], 1, 1}} : aeth_block_of(old, rank);
+            const aeth_grid storage = starts ? (aeth_grid){.zero = starts[run] - first} : old->storage;
             status = first_failure(status, deal_out(instance, member, next, piece, rank, &storage));
             first += piece.extent[0];
         }
@@ -68,13 +68,13 @@ static aeth_status move_contents(aeth_instance *instance, int member, const aeth
     return first_failure(status, aeth_buffer_release(instance->incoming[member], AETH_HOST, AETH_USE_WRITE, NULL));
 }
 
-aeth_status aeth_move(aeth_instance *instance, int domain, const aeth_layout *next, const aeth_row_runs *rows,
+aeth_status aeth_move(aeth_instance *instance, int domain, const aeth_layout *next, const int64_t *starts,
                       aeth_status status)
 {
     FOR_EACH (member, instance, domain) {
         instance->incoming[member]->count = next->stored;
-        if (has_contents(instance, member, rows ? rows->count : 1))
-            status = first_failure(status, move_contents(instance, member, next, rows));
+        if (has_contents(instance, member, starts != NULL))
+            status = first_failure(status, move_contents(instance, member, next, starts));
         aeth_replace_buffer(instance, member, instance->incoming[member]);
         instance->incoming[member] = NULL;
     }

@@ -1,116 +1,14 @@
 #include "harness.h"
 
-#include <pthread.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static test_case *cases;
-static const char *running = "setup";
-static long countdown; /* to the allocation that fails; 0: none will */
-static bool failure_is_unclaimed;
 
 void add_case(test_case *added)
 {
     added->next = cases;
     cases = added;
-}
-
-void fail_check(const char *file, int line, const char *text)
-{
-    (void)fprintf(stderr, "%s:%d: %s: failed: %s\n  last error: %s\n", file, line, running, text,
-                  aeth_last_error());
-    abort();
-}
-
-bool failure_was_injected(void)
-{
-    if (!failure_is_unclaimed)
-        return false;
-    failure_is_unclaimed = false;
-    return true;
-}
-
-bool must_repeat(aeth_status status, aeth_status expected, const char *words, const char *file, int line,
-                 const char *call)
-{
-    if (failure_was_injected() && status == AETH_ERROR_MEMORY && strstr(aeth_last_error(), "out of "))
-        return true;
-    if (status != expected || (words && !strstr(aeth_last_error(), words)))
-        fail_check(file, line, call);
-    return false;
-}
-
-bool allocation_fails(void)
-{
-    if (countdown == 0 || --countdown > 0)
-        return false;
-    failure_is_unclaimed = true;
-    return true;
-}
-
-/* The linker's --wrap sends the runtime's allocations here. */
-void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
-int real_posix_memalign(void **block, size_t alignment, size_t bytes) __asm__("__real_posix_memalign");
-void real_free(void *block) __asm__("__real_free");
-void *watched_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
-int watched_posix_memalign(void **block, size_t alignment, size_t bytes) __asm__("__wrap_posix_memalign");
-void watched_free(void *block) __asm__("__wrap_free");
-
-enum { MOST_LIVE = 1 << 16 };
-static pthread_mutex_t ledger_lock = PTHREAD_MUTEX_INITIALIZER;
-static void *ledger[MOST_LIVE];
-static long live, allocations;
-static _Atomic size_t array_bytes;
-
-static void *enter_in_ledger(void *block)
-{
-    pthread_mutex_lock(&ledger_lock);
-    CHECK(live < MOST_LIVE);
-    if (block)
-        ledger[live++] = block;
-    allocations++;
-    pthread_mutex_unlock(&ledger_lock);
-    return block;
-}
-
-void *watched_calloc(size_t count, size_t size)
-{
-    return allocation_fails() ? NULL : enter_in_ledger(real_calloc(count, size));
-}
-
-int watched_posix_memalign(void **block, size_t alignment, size_t bytes)
-{
-    if (allocation_fails() || bytes > (size_t)1 << 39 || real_posix_memalign(block, alignment, bytes) != 0)
-        return 1;
-    array_bytes += bytes;
-    memset(enter_in_ledger(*block), 0xa5, bytes);
-    return 0;
-}
-
-void watched_free(void *block)
-{
-    pthread_mutex_lock(&ledger_lock);
-    for (long k = 0; k < live; k++)
-        if (ledger[k] == block)
-            ledger[k] = ledger[--live];
-    pthread_mutex_unlock(&ledger_lock);
-    real_free(block);
-}
-
-long host_allocations(void)
-{
-    return allocations;
-}
-
-size_t host_bytes_allocated(void)
-{
-    return array_bytes;
-}
-
-long live_host_allocations(void)
-{
-    return live;
 }
 
 lab_model *another_lab(const fixture *f)
@@ -125,12 +23,12 @@ lab_model *another_lab(const fixture *f)
 static void run_in_fixture(const test_case *test, aeth_options options, long failing, bool in_setup)
 {
     fixture f = {.options = options};
-    running = test->name;
-    countdown = in_setup ? failing : 0;
+    running_case = test->name;
+    allocation_countdown = in_setup ? failing : 0;
     OK(aeth_context_create(&options, &f.context));
     f.lab = another_lab(&f);
     f.instance = lab_instance(f.lab);
-    countdown = in_setup ? countdown : failing;
+    allocation_countdown = in_setup ? allocation_countdown : failing;
     test->run(&f);
     OK(lab_destroy(f.lab));
     OK(aeth_context_destroy(f.context));
@@ -159,11 +57,11 @@ void run_cases(aeth_options options)
 
 static long fail_each_allocation(const test_case *test, aeth_options options, bool in_setup)
 {
-    const long live_before = live;
+    const long live_before = live_host_allocations();
     for (long failing = 1;; failing++) {
         run_in_fixture(test, options, failing, in_setup);
-        CHECK(live == live_before && !failure_is_unclaimed);
-        if (countdown > 0)
+        CHECK(live_host_allocations() == live_before && !failure_was_injected());
+        if (allocation_countdown > 0)
             return failing - 1;
     }
 }
@@ -180,7 +78,7 @@ void run_cases_with_failures(aeth_options options)
     for (const test_case *test = cases; test; test = test->next)
         if (test->kind == PLAIN || (test->kind == SLOW && options.target == AETH_CPU))
             failures += fail_each_allocation(test, options, false);
-    countdown = 0;
+    allocation_countdown = 0;
     printf("recovered from %ld failed allocations\n", failures);
 }
 
@@ -241,14 +139,6 @@ bool has_pattern(aeth_instance *instance, int member, double factor, double offs
     const bool found = holds_pattern(memory_of(view), factor, offset);
     OK(aeth_close(&view));
     return found;
-}
-
-int kernel_named(const aeth_module *module, const char *name)
-{
-    int kernel = 0;
-    while (strcmp(module->kernels[kernel].name, name) != 0)
-        kernel++;
-    return kernel;
 }
 
 double element_of(const aeth_view *view, int64_t sample, int component)

@@ -3,6 +3,7 @@
 #ifndef HARNESS_H
 #define HARNESS_H
 
+#include "check.h"
 #include "lab.h"
 
 enum { COUNT = 333 }; /* several shares, and a tail */
@@ -45,33 +46,12 @@ const test_case *case_named(const char *name);
 /* Runs each case again for every allocation that it makes, failing that one.
  * The call that fails is repeated, and the case must then pass with no leak. */
 void run_cases_with_failures(aeth_options options);
-bool allocation_fails(void);
-
-/* Whether an allocation was made to fail since the last time of asking. */
-bool failure_was_injected(void);
-
-long host_allocations(void); /* by the runtime, so far */
-long live_host_allocations(void);
-size_t host_bytes_allocated(void); /* in arrays, so far */
-
-_Noreturn void fail_check(const char *file, int line, const char *text);
-bool must_repeat(aeth_status status, aeth_status expected, const char *words, const char *file, int line,
-                 const char *call);
-
-#define CHECK(condition) ((condition) ? (void)0 : fail_check(__FILE__, __LINE__, #condition))
-
-/* The call must give this status, with `words` in its message. */
-#define FAILS(call, status, words) \
-    do { \
-    } while (must_repeat(call, status, words, __FILE__, __LINE__, #call))
-#define OK(call) FAILS(call, AETH_OK, NULL)
 
 /* An f64 member's test pattern is factor * (10 * sample + component) + offset. */
 double pattern(int64_t sample, int component);
 void write_pattern(aeth_instance *instance, int member, double factor, double offset);
 bool has_pattern(aeth_instance *instance, int member, double factor, double offset);
 
-int kernel_named(const aeth_module *module, const char *name);
 double element_of(const aeth_view *view, int64_t sample, int component); /* of any type */
 
 /* A CPU reports a fault at once, and a GPU at the next synchronisation. */

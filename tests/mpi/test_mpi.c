@@ -1,0 +1,88 @@
+/* The shared cases on the ranks of mpiexec, and what only several ranks can show.
+ * Arguments: "thread" for a progress thread, "cuda" for the stand-in, "aware" for both it and CUDA-aware MPI. */
+#include <aether_mpi.h>
+
+#include <string.h>
+
+#include "cells.h"
+#include "rig.h"
+#include "traffic.h"
+
+static traffic traffic_of(const rig *r, const char *kernel)
+{
+    sent = (traffic){0};
+    OK(launch(r, kernel));
+    return sent;
+}
+
+static void only_stale_ghosts_that_are_read_travel(const rig *r)
+{
+    const int ranks = aeth_rank_count(r->context);
+    if (ranks != 8 && ranks != 2)
+        return;
+
+    /* Eight ranks have blocks of 10 x 5 x 5. Two cut just z, and wrap the other axes themselves. */
+    OK(aeth_resize_grid(r->instance, cells_domain_torus, (int64_t[]){ranks == 8 ? 20 : 10, 10, 10}));
+    const int64_t x = 10, y = ranks == 8 ? 5 : 10, z = 5, size = sizeof(double);
+    traffic step = traffic_of(r, "upwind");
+    CHECK(step.messages == 1 && step.bytes == size * x * y && step.reductions == 1 + (aeth_context_stream(r->context) != NULL));
+    step = traffic_of(r, "star");
+    CHECK(step.messages == (ranks == 8 ? 5 : 1));
+    CHECK(step.bytes == size * (x * y + (ranks == 8 ? 2 * (x * z + y * z) : 0)));
+    step = traffic_of(r, "blend");
+    CHECK(step.messages == (ranks == 8 ? 20 : 16) && step.bytes == size * (4 * (x + y + (ranks == 8 ? z : 0)) + 8));
+    CHECK(traffic_of(r, "blend").messages == 0);
+    step = traffic_of(r, "flip");
+    CHECK(step.messages == 0 && step.reductions == 2);
+    CHECK(traffic_of(r, "blend").messages == (ranks == 8 ? 26 : 18));
+}
+
+static void ranks_that_disagree_get_an_error(const rig *r)
+{
+    if (aeth_rank_count(r->context) == 1)
+        return;
+    const bool is_odd = aeth_rank(r->context) == 1;
+    FAILS(aeth_resize(r->instance, cells_domain_dots, 5 + is_odd), AETH_ERROR_ARGUMENT, "different sizes");
+    FAILS(launch(r, is_odd ? "star" : "blend"), AETH_ERROR_ARGUMENT, "different calls");
+    FAILS(is_odd ? launch(r, "star") : aeth_reserve(r->instance, cells_domain_dots, 9), AETH_ERROR_ARGUMENT, "different calls");
+    FAILS(aeth_collect(r->instance, cells_member_u, 1, NULL), AETH_ERROR_ARGUMENT, "rank 1: the root needs host memory for 'u'");
+    CHECK(aeth_count(r->instance, cells_domain_dots) == 0);
+    OK(aeth_resize(r->instance, cells_domain_dots, 5));
+}
+
+static void run_all(MPI_Comm communicator, const char *mode)
+{
+    static const rig_case cases[] = {CASE(only_stale_ghosts_that_are_read_travel), CASE(ranks_that_disagree_get_an_error), {0}};
+    const aeth_mpi_options mpi = {.progress_thread = strcmp(mode, "thread") == 0, .cuda_aware = strcmp(mode, "aware") == 0};
+    const aeth_options options = {.target = mpi.cuda_aware || strcmp(mode, "cuda") == 0 ? AETH_CUDA : AETH_CPU,
+                                  .threads = 1 + mpi.progress_thread,
+                                  .exact_threads = true};
+    aeth_context *context;
+    takes_device_memory = mpi.cuda_aware;
+    OK(aeth_mpi_context_create(&options, communicator, &mpi, &context));
+    run_grid_cases(context);
+    run_sample_cases(context);
+    run_rig_cases(context, &cells_module, cases);
+    CHECK((device_messages > 0) == mpi.cuda_aware);
+    if (aeth_rank_count(context) == 3 && options.target == AETH_CPU && !mpi.progress_thread)
+        fail_each_allocation(context, 1);
+    OK(aeth_context_destroy(context));
+}
+
+int main(int argc, char **argv)
+{
+    aeth_context *context;
+    FAILS(aeth_mpi_context_create(NULL, MPI_COMM_WORLD, NULL, &context), AETH_ERROR_UNAVAILABLE, "MPI_Init");
+    int level, rank, ranks;
+    CHECK(MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &level) == MPI_SUCCESS);
+    FAILS(aeth_mpi_context_create(NULL, MPI_COMM_NULL, NULL, &context), AETH_ERROR_ARGUMENT, "intracommunicator");
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+
+    /* The caller's communicator need not be the world's, nor in its order. */
+    MPI_Comm reversed;
+    MPI_Comm_split(MPI_COMM_WORLD, 0, ranks - rank, &reversed);
+    run_all(reversed, argc > 1 ? argv[1] : "");
+    MPI_Comm_free(&reversed);
+    return MPI_Finalize();
+}
