@@ -1,43 +1,25 @@
 /* Times generated kernels beside a device copy and hand-written CUDA, after
- * checking that both compute the same thing. usage: bench [SAMPLES]
- *
- * A timing is the wall time of a batch of launches and a synchronisation. The
- * two sides of a ratio take turns, and the ratio is of their medians.
- */
+ * checking that both compute the same thing. usage: bench [SAMPLES] */
 #include <math.h>
-#include <time.h>
-
-#include <cuda_runtime_api.h>
 
 #include "by_hand.h"
 #include "lab.h"
 #include "orbit.h"
-#include "require.h"
+#include "race.h"
 
-enum { ROUNDS = 7, BATCH = 5, STEPS = 4 };
+enum { STEPS = 4 };
 
 static int64_t samples;
-static cudaStream_t stream;
 static lab_model *lab;
 static orbit_model *generated, *peer; /* the second only lends its arrays to the hand-written kernels */
 static hand_orbit hand;
 static void *copy_from, *copy_to;
-
-static void check_cuda(int error)
-{
-    require(error == cudaSuccess, cudaGetErrorString((cudaError_t)error));
-}
 
 static size_t copy_bytes(void)
 {
     return (size_t)samples * 3 * sizeof(double);
 }
 
-#define WORK(name, ...) \
-    static void name(void) \
-    { \
-        __VA_ARGS__; \
-    }
 WORK(copy, check_cuda(cudaMemcpyAsync(copy_to, copy_from, copy_bytes(), cudaMemcpyDefault, stream)))
 WORK(scale, check(lab_scale(lab)))
 WORK(advance, check(lab_advance(lab)))
@@ -52,42 +34,6 @@ static void forces_by_hand(void)
     check_cuda(
         cudaMemsetAsync(hand.acc.data, 0, (size_t)(5 * hand.acc.pitch + samples) * sizeof(double), stream));
     check_cuda(hand_add_six_terms(hand, stream));
-}
-
-static double seconds_each(void (*work)(void))
-{
-    struct timespec start, end;
-    clock_gettime(CLOCK_MONOTONIC, &start);
-    for (int k = 0; k < BATCH; k++)
-        work();
-    check_cuda(cudaStreamSynchronize(stream));
-    clock_gettime(CLOCK_MONOTONIC, &end);
-    return ((double)(end.tv_sec - start.tv_sec) + 1e-9 * (double)(end.tv_nsec - start.tv_nsec)) / BATCH;
-}
-
-static int ascending(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-/* Gives the peer's time. A target of 0 is none. */
-static double race(const char *name, void (*ours)(void), const char *peer_name, void (*theirs)(void),
-                   double target)
-{
-    double times[2][ROUNDS];
-    for (int round = -1; round < ROUNDS; round++) { /* the first only warms up */
-        times[0][round < 0 ? 0 : round] = seconds_each(ours);
-        times[1][round < 0 ? 0 : round] = seconds_each(theirs);
-    }
-    qsort(times[0], ROUNDS, sizeof(double), ascending);
-    qsort(times[1], ROUNDS, sizeof(double), ascending);
-    const double own_time = times[0][ROUNDS / 2], peer_time = times[1][ROUNDS / 2],
-                 speed = peer_time / own_time;
-    printf("%-10s %9.3f ms  %-22s %9.3f ms  %5.2fx", name, 1e3 * own_time, peer_name, 1e3 * peer_time, speed);
-    if (target > 0)
-        printf("  target %.2fx %s", target, speed >= target ? "met" : "MISSED");
-    putchar('\n');
-    return peer_time;
 }
 
 /* Circular orbits, 300 to 1300 km up, at any inclination. */

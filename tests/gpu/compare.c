@@ -49,8 +49,22 @@ static void draw(void *element, aeth_scalar scalar, uint64_t *state, bool extrem
     case AETH_I64:
     case AETH_U64: *(uint64_t *)element = integer; break;
     case AETH_F32: *(float *)element = (float)real; break;
-    case AETH_F64: *(double *)element = real; break;
+    case AETH_F64:
+    case AETH_BAND: *(double *)element = real; break;
     }
+}
+
+/* Samples, or a grid's cells with the ghosts beyond its edges. */
+static int64_t places_in(const aeth_view *view)
+{
+    return (view->high[0] - view->low[0]) * (view->high[1] - view->low[1]) * (view->high[2] - view->low[2]);
+}
+
+static void *element_at(const aeth_view *view, int64_t place, int component)
+{
+    const int64_t width = view->high[0] - view->low[0], height = view->high[1] - view->low[1];
+    return aeth_cell(view, aeth_scalar_size(view->scalar), view->low[0] + place % width,
+                     view->low[1] + place / width % height, view->low[2] + place / width / height, component);
 }
 
 static void fill(const trial *t, aeth_instance *instance, int member, uint64_t state)
@@ -67,10 +81,10 @@ static void fill(const trial *t, aeth_instance *instance, int member, uint64_t s
     }
     AETH_SCOPED_VIEW(view);
     check(aeth_open(instance, member, AETH_HOST_OVERWRITE, &view));
-    const aeth_scalar scalar = view.type.scalar;
+    const bool extremes = t->extremes && view.type.scalar != AETH_BAND; /* which refuses them */
     for (int c = 0; c < view.components; c++)
-        for (int64_t i = 0; i < view.count; i++)
-            draw(aeth_element(&view, aeth_scalar_size(scalar), i, c), scalar, &state, t->extremes, low, high);
+        for (int64_t i = 0; i < places_in(&view); i++)
+            draw(element_at(&view, i, c), view.scalar, &state, extremes, low, high);
 }
 
 static void set_params_without_defaults(aeth_instance *instance)
@@ -97,7 +111,8 @@ static double as_float(aeth_scalar scalar, const void *element)
 static bool depends_on_order(const aeth_kernel_info *kernel, int member)
 {
     const aeth_member_info *info = &MODULE.members[member];
-    const bool is_float = info->type.scalar == AETH_F32 || info->type.scalar == AETH_F64;
+    const bool is_float =
+        info->type.scalar == AETH_F32 || info->type.scalar == AETH_F64 || info->type.scalar == AETH_BAND;
     for (int s = 0; s < kernel->sink_count; s++) {
         const aeth_sink_info sink = kernel->sinks[s];
         if (sink.kind == AETH_SINK_UNORDERED_ROWS && sink.target == info->domain)
@@ -112,15 +127,17 @@ static int64_t compare_member(const trial *t, const char *kernel, int member)
 {
     AETH_SCOPED_VIEW(cpu);
     AETH_SCOPED_VIEW(gpu);
-    const bool by_lanes = MODULE.members[member].policy == AETH_COMPENSATED;
+    const bool by_lanes =
+        MODULE.members[member].policy == AETH_COMPENSATED ||
+        (MODULE.members[member].policy == AETH_FIELD && MODULE.members[member].type.scalar == AETH_BAND);
     check((by_lanes ? aeth_open_lanes : aeth_open)(t->cpu, member, AETH_HOST_READ, &cpu));
     check((by_lanes ? aeth_open_lanes : aeth_open)(t->gpu, member, AETH_HOST_READ, &gpu));
-    require(cpu.count == gpu.count, "the targets appended different numbers of rows");
+    require(cpu.count == gpu.count, "the targets left different numbers of rows");
     const aeth_scalar scalar = cpu.scalar;
     const size_t size = aeth_scalar_size(scalar);
     for (int c = 0; c < cpu.components; c++) {
-        for (int64_t i = 0; i < cpu.count; i++) {
-            const void *wanted = aeth_element(&cpu, size, i, c), *found = aeth_element(&gpu, size, i, c);
+        for (int64_t i = 0; i < places_in(&cpu); i++) {
+            const void *wanted = element_at(&cpu, i, c), *found = element_at(&gpu, i, c);
             require(!*t->ranges || isfinite(as_float(scalar, wanted)),
                     "the ranges give results that are not finite");
             if (memcmp(wanted, found, size) == 0 ||
@@ -144,17 +161,29 @@ static const char *outcome(aeth_instance *instance, int kernel)
     aeth_status status = aeth_launch(instance, kernel);
     if (status == AETH_OK)
         status = aeth_synchronize(instance);
-    require(status == AETH_OK || status == AETH_ERROR_FAULT || status == AETH_ERROR_OVERFLOW,
+    require(status == AETH_OK || status == AETH_ERROR_FAULT || status == AETH_ERROR_OVERFLOW ||
+                status == AETH_ERROR_UNDERFLOW,
             aeth_last_error());
     return status == AETH_OK ? "no fault" : aeth_last_error();
 }
 
+static void resize_all(aeth_instance *instance, int64_t count)
+{
+    for (int domain = 0; domain < MODULE.domain_count - MODULE.has_globals; domain++) {
+        if (MODULE.grids && MODULE.grids[domain].rank) {
+            const int64_t halo = MODULE.grids[domain].halo;
+            check(aeth_resize_grid(instance, domain, (int64_t[]){halo + count, halo + 4, halo + 2}));
+        } else {
+            check(aeth_reserve(instance, domain, 3 * count));
+            check(aeth_resize(instance, domain, count));
+        }
+    }
+}
+
 static int64_t compare_kernel(const trial *t, int kernel, int64_t count)
 {
-    for (int k = 0; k < 2 * (MODULE.domain_count - MODULE.has_globals); k++) {
-        check(aeth_reserve(k % 2 ? t->cpu : t->gpu, k / 2, 3 * count));
-        check(aeth_resize(k % 2 ? t->cpu : t->gpu, k / 2, count));
-    }
+    resize_all(t->cpu, count);
+    resize_all(t->gpu, count);
     for (int member = 0; member < MODULE.member_count; member++) {
         const uint64_t seed = (uint64_t)(kernel * MODULE.member_count + member) << 32;
         fill(t, t->cpu, member, seed);
