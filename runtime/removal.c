@@ -7,7 +7,7 @@
 
 #include "workspace.h"
 
-enum { READ_WRITE = AETH_USE_READ | AETH_USE_WRITE, BATCH = 16 };
+enum { READ_WRITE = AETH_USE_READ | AETH_USE_WRITE, BATCH = 16, BLOCK = 128 };
 
 typedef struct {
     int64_t place;       /* of its first kept row */
@@ -86,13 +86,24 @@ static void put_back(const void *data, int share)
                job->aside + (size_t)plan->aside_begin * job->size, (size_t)plan->aside_count * job->size);
 }
 
+/* Compilers vectorise a loop of fixed length. */
+static int kept_in_block(const uint8_t *flags)
+{
+    uint8_t kept = 0;
+    for (int k = 0; k < BLOCK; k++)
+        kept += !flags[k];
+    return kept;
+}
+
 /* Leaves the share's kept rows in its aside_count, for plan_shares(). */
 static void count_kept(const void *data, int share)
 {
     const compaction *job = data;
     const aeth_span own = aeth_share_of(job->count, share, job->shares);
-    int64_t kept = 0;
-    for (int64_t i = own.begin; i < own.end; i++)
+    int64_t kept = 0, i = own.begin;
+    for (; i + BLOCK <= own.end; i += BLOCK)
+        kept += kept_in_block(job->flags + i);
+    for (; i < own.end; i++)
         kept += !job->flags[i];
     job->plans[share].aside_count = kept;
 }
@@ -101,8 +112,10 @@ static void find_split(const void *data, int share)
 {
     const compaction *job = data;
     share_plan *plan = &job->plans[share];
-    int64_t split = aeth_share_begin(job->count, share, job->shares);
-    for (int64_t left = plan->aside_count; left > 0; split++)
+    int64_t split = aeth_share_begin(job->count, share, job->shares), left = plan->aside_count;
+    for (; left > BLOCK; split += BLOCK)
+        left -= kept_in_block(job->flags + split);
+    for (; left > 0; split++)
         left -= !job->flags[split];
     plan->split = split;
 }
