@@ -23,6 +23,10 @@ if(AETHER_SANITIZE)
 endif()
 foreach(real IN LISTS precisions)
   add_test(NAME std_library_${real} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
-           COMMAND Python3::Interpreter -B -m unittest test_astro test_harmonics test_pair test_quaternion)
+           COMMAND Python3::Interpreter -B -m unittest test_astro test_harmonics test_pair test_quaternion test_random)
   set_property(TEST std_library_${real} PROPERTY ENVIRONMENT ${environment} REAL=${real} AETH_ISA=portable "CC=cc -O0")
 endforeach()
+
+add_test(NAME std_examples WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+         COMMAND Python3::Interpreter -B -m unittest test_examples)
+set_property(TEST std_examples PROPERTY ENVIRONMENT ${environment} AETH_ISA=portable "CC=cc -O1")

@@ -12,7 +12,7 @@ UNARY += [(lambda y: mp.log(y, 2), OF_Y), (mp.log10, OF_Y), (mp.log1p, OF_X), (m
 UNARY += [(lambda y: y**-0.5, OF_Y), (lambda y: y**-1.5, OF_Y), (lambda x: mp.sign(x) * mp.cbrt(abs(x)), OF_X)]
 UNARY += [(f, OF_X) for f in (mp.sin, mp.cos, mp.tan, mp.asin, mp.acos, mp.atan, mp.sinh, mp.cosh, mp.tanh, mp.asinh)]
 UNARY += [(mp.acosh, OF_Y), (mp.atanh, OF_X), (mp.erf, OF_X), (mp.erfc, OF_X)]
-BINARY = [lambda x, y: y**x, mp.hypot, mp.atan2, lambda x, y: x / y**3]
+BINARY = [lambda x, y: y**x, mp.hypot, mp.atan2, lambda x, y: x / y**3, lambda x, y: 135 * x / y**3]
 
 
 def trunc(x):
@@ -57,8 +57,8 @@ def test_piecewise(m):
 
 
 def of_vector(v, w):
-    length = mp.sqrt(v @ v)
-    return [v @ w[0], v @ v, v.sum(), length, *np.cross(v, w[0]), *w @ v, v[1] / length, v[0] * v[2]]
+    length, q = mp.sqrt(v @ v), 27 / (v @ v) ** 3
+    return [v @ w[0], v @ v, v.sum(), length, *np.cross(v, w[0]), *w @ v, v[1] / length, v[0] * v[2], q**2 - q]
 
 
 def of_matrix(*entries):
