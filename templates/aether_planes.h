@@ -46,7 +46,7 @@ AETH_ENTRY bool aeth_has_companion(aeth_policy policy)
     AETH_ENTRY void *aeth_cell_##T(aeth_plane_##T plane, int64_t sample, int component) \
     { \
         assert(sample >= 0 && sample < plane.count && component >= 0 && component < plane.width); \
-        const size_t word_size = has_bins(plane.policy) ? sizeof(u64) : sizeof(W); \
+        const size_t own_size = sizeof(W), word_size = has_bins(plane.policy) ? sizeof(u64) : own_size; \
         return (char *)plane.lanes + (size_t)(component * plane.stride + sample) * word_size; \
     } \
     /* For a caller who knows that no other thread is writing this slot. */ \

@@ -149,7 +149,7 @@ AETH_DEFINE_3(bandv, fnma_bandv, bandv, fma_bandv(neg_bandv(a), b, c))
 AETH_INLINE f32v round_digit(f32v digit, f32v lead, f32 unit)
 {
     const f32v binade = from_bits_f32v(limb_bits(lead, AETH_BAND_EXPONENT));
-    const f32v shift = splat_f32v(mul_f32(unit, 0x1.8p23F));
+    const f32v shift = splat_f32v(unit * 0x1.8p23F);
     return fnma_f32v(binade, shift, fma_f32v(binade, shift, digit));
 }
 #define AETH_SECOND_DIGIT 0x1p-43F

@@ -17,7 +17,7 @@ AETH_INLINE bandv root_correction(bandv x, f32v y, f32 power)
     tally = tally_product(tally_product(tally, fms_f32v(x.hi, y, root), y), root_lo, y);
 
     const f32v excess = tally.total, lo = mul_f32v(excess, splat_f32v(-power));
-    const f32v second_order = mul_f32v(mul_f32v(excess, excess), splat_f32v(power * (power + 1) / 2));
+    const f32v second_order = mul_f32v(mul_f32v(excess, excess), splat_f32v(0.5F * power * (power + 1)));
     return bandv_of_limbs(splat_f32v(1), lo, fnma_f32v(tally.errors, splat_f32v(power), second_order));
 }
 

@@ -14,10 +14,12 @@ FP64 = re.compile(r"^\s*(?:@\S+\s+)?[a-z]\S*\.f64\b.*", re.MULTILINE)
 TO_BEAT = {"add": 30, "mul": 33, "fma": 54, "div": 80, "sqrt": 94}
 
 
-def ptx_of(source):
+def ptx_of(source, *flags):
     output = f"{source.parent.name}_{source.stem}.ptx"
     includes = [f"-I{ROOT / 'templates'}", f"-I{ROOT / 'runtime/include'}"]
-    subprocess.run([NVCC, "-ptx", "-arch=sm_86", "-Werror", "all-warnings", *includes, source, "-o", output], check=True)
+    subprocess.run(
+        [NVCC, "-ptx", "-arch=sm_86", "-Werror", "all-warnings", *flags, *includes, source, "-o", output], check=True
+    )
     return Path(output).read_text()
 
 
@@ -26,7 +28,8 @@ def model_ptx(model, real):
     return ptx_of(Path(real, f"{model.stem}.cu"))
 
 
-operations = ptx_of(ROOT / "tests/band/operations.cu")
+operations = ptx_of(ROOT / "tests/band/operations.cu", "--use_fast_math")
+assert ".ftz" not in operations and ".approx" not in operations
 assert not FP64.search(operations), FP64.search(operations)[0]
 for name in [*TO_BEAT, "square", "rsqrt", "rsqrt_cube", "unpack", "pack"]:
     body = re.search(rf"\.entry band_{name}\(.*?\n}}", operations, re.DOTALL)[0]
