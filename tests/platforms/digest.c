@@ -1,4 +1,5 @@
-/* Runs mixed.aeth while the caller rounds upward, and prints the instruction set, then a hash of each member. */
+/* Runs mixed.aeth while the caller rounds upward, and prints the instruction set, then a hash of each member.
+ */
 #include "mixed.h"
 
 #include <fenv.h>
@@ -44,6 +45,7 @@ int main(void)
     check(mixed_reserve_hits(model, 6000));
     check(mixed_place(model));
     check(mixed_meet(model));
+    check(mixed_draw(model));
     for (int member = 0; member < mixed_module.member_count; member++)
         print_member(model, member);
     check(mixed_destroy(model));

@@ -18,7 +18,7 @@ class Emulated(unittest.TestCase):
 
     def setUp(self):
         self.hashes = self.lines(BIN / "platform_digest")[1:]
-        self.assertEqual(len(self.hashes), 14)
+        self.assertEqual(len(self.hashes), 16)
 
 
 class AArch64(Emulated):
