@@ -106,7 +106,7 @@ class Orbits(LibraryTest):
         r, v = 2**24, 2**12
         states = [[0, r, 0, -v, 0, 0], [0, r, 0, v, 0, 0], [0, 0, r, 0, v, 0], [0, r, 0, -1.1 * v, 99, 0]]
         states += [floats(state_of(r, e, i, 1, 2, 3)) for e in (0, EPSILON) for i in (0, EPSILON, 1, mp.pi)]
-        results = list(self.rows("to_elements", states))
+        results = list(self.rows("to_elements", np.round(states, 25)))  # tinier values would not fit a band
         for state, found in results:
             self.near_state(found[6:], state, 16)
         self.near(results[0][1][1:6], [0, 0, 0, 0, np.pi / 2], 1)
@@ -121,6 +121,7 @@ class Orbits(LibraryTest):
             slope = abs(1 - e**2) ** 1.5 / (1 + e * mp.cos(anomaly)) ** 2
             wanted = anomaly - (mean_of(e, anomaly) - reduced) / slope
             self.near(found[0], wanted, 4, abs(wanted) + abs(mean / slope / (1 - e)))
+            self.near(found[1], (1 + e * mp.cos(wanted)) ** 2 / abs(1 - e**2) ** 1.5, 64 * (1 + abs(mean)) / abs(1 - e))
 
     def test_mean_anomaly(self):
         cases = [(e, anomaly) for e in (0, 0.3, 0.9, 1.5, 50) for anomaly in (0, 1e-5, 0.7, -1.4, 5)]

@@ -42,7 +42,9 @@ class Harmonics(LibraryTest):
         with mp.workdps(90):
             potential = potential_of(degree, stokes)
             for r, found in self.rows("geoid", places, options=FIRST, stokes=stokes):
-                self.near(found[:3], gradient(potential, r), epsilons)
+                wanted = gradient(potential, r)
+                self.near(found[:3], wanted, epsilons)
+                self.near(found[4:7], wanted, 2 * epsilons)
                 self.near(found[3], potential(r), epsilons, max(abs(potential(r)), np.abs(stokes).max() * GM / RADIUS))
 
     def earthlike(self, degree):

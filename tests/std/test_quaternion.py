@@ -37,4 +37,6 @@ class Quaternions(LibraryTest):
             self.near(found[:4], q, 4)
             self.near(found[4:8], q * mp.sign(q[3]), 4)
             self.near(found[8:14], np.tile(floats(short), 2), 4, mp.norm(v))
+            if mp.norm(v) < mp.pi:
+                self.near(found[23], 1, 8)  # the slope of the round trip, at zero too
             self.near(found[14:23], mp.expm(mp.matrix([[0, -z, y], [z, 0, -x], [-y, x, 0]])), 6)
