@@ -32,7 +32,7 @@ static inline int64_t aeth_saturated_product(int64_t a, int64_t b)
 /* How many threads pay for `work` simple operations, spread over `count` samples. */
 static inline int aeth_threads_for_work(const aeth_context *context, int64_t count, int64_t work)
 {
-    const int64_t work_per_thread = 50000; /* about 2 microseconds */
+    const int64_t work_per_thread = 150000; /* about 2.5 microseconds, which a fork and join can take */
     if (context->exact_threads)
         return context->threads;
     const int64_t paying = work / work_per_thread, blocks = (count + AETH_SHARE_UNIT - 1) / AETH_SHARE_UNIT;

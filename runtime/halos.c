@@ -14,8 +14,9 @@ int64_t aeth_stale_ghosts(const aeth_buffer *buffer, const aeth_use *use, bool d
     uint32_t stale = use->neighbours;
     if (distrusts_all || buffer->ghost_version != buffer->version || aeth_buffer_is_exposed(buffer))
         return stale;
-    for (int direction = 0; direction < AETH_DIRECTIONS; direction++)
-        stale &= ~((uint32_t)(buffer->ghost_depths[direction] >= use->depth) << direction);
+    for (uint32_t left = stale; left; left &= left - 1)
+        if (buffer->ghost_depths[__builtin_ctz(left)] >= use->depth)
+            stale ^= left & -left;
     return stale;
 }
 
@@ -24,9 +25,8 @@ static void note_fresh(aeth_buffer *buffer, int64_t directions, int depth)
     if (buffer->ghost_version != buffer->version)
         memset(buffer->ghost_depths, 0, sizeof buffer->ghost_depths);
     buffer->ghost_version = buffer->version;
-    for (int direction = 0; direction < AETH_DIRECTIONS; direction++)
-        if (directions >> direction & 1)
-            buffer->ghost_depths[direction] = depth;
+    for (uint32_t left = (uint32_t)(directions & (AETH_STALE_REPLICA - 1)); left; left &= left - 1)
+        buffer->ghost_depths[__builtin_ctz(left)] = depth;
 }
 
 typedef struct {
@@ -63,15 +63,22 @@ static aeth_region region_of(const halo *h, aeth_box box)
 
 static aeth_status copy_from_self(const halo *h)
 {
-    int rank;
-    const aeth_box own = h->layout->own, image = neighbour(h, 1, &rank), ghosts = needed(h, own, image);
-    if (rank != h->layout->rank)
-        return AETH_OK;
-    aeth_box cells = ghosts;
-    for (int k = 0; k < 3; k++)
-        cells.begin[k] += own.begin[k] - image.begin[k];
-    return aeth_copy_region(h->instance->context, h->instance->module->cuda_services, region_of(h, ghosts),
-                            region_of(h, cells));
+    const aeth_layout *layout = h->layout;
+    aeth_box image = layout->own;
+    int64_t shift = 0; /* from the ghosts to their cells, in samples */
+    for (int k = 0; k < 3; k++) {
+        if (h->step[k] == 0)
+            continue;
+        const int laps = h->step[k] / layout->parts[k];
+        if (!layout->periodic[k] || laps * layout->parts[k] != h->step[k])
+            return AETH_OK;
+        image.begin[k] += laps * layout->storage.shape[k];
+        shift -= laps * layout->storage.shape[k] * layout->storage.stride[k];
+    }
+    const aeth_region ghosts = region_of(h, needed(h, layout->own, image));
+    aeth_region cells = ghosts;
+    cells.start.data = aeth_shifted(cells.start.data, shift * (int64_t)cells.size);
+    return aeth_copy_region(h->instance->context, h->instance->module->cuda_services, ghosts, cells);
 }
 
 static void keep_clear_of(const halo *h)
@@ -98,8 +105,10 @@ static aeth_status list_messages(const halo *h)
         return AETH_OK;
     if (h->inner && aeth_cells_in(received) > 0)
         keep_clear_of(h);
-    TRY(aeth_exchange_add(&h->instance->exchange, (aeth_message){region_of(h, received), source, h->direction, false}));
-    return aeth_exchange_add(&h->instance->exchange, (aeth_message){region_of(h, sent), destination, h->direction, true});
+    TRY(aeth_exchange_add(&h->instance->exchange,
+                          (aeth_message){region_of(h, received), source, h->direction, false}));
+    return aeth_exchange_add(&h->instance->exchange,
+                             (aeth_message){region_of(h, sent), destination, h->direction, true});
 }
 
 static int sign(int number)

@@ -140,6 +140,7 @@ void aeth_set_layout(aeth_instance *instance, int domain, const aeth_layout *lay
 
 /* Between a member and its buffer's totals, both acquired on the host. A refusal leaves the member alone. */
 aeth_status aeth_deliver_totals(const aeth_instance *instance, int member);
+aeth_status aeth_check_totals(const aeth_instance *instance, int member, bool was_read);
 aeth_status aeth_seed_from_totals(const aeth_instance *instance, int member, bool was_read);
 
 /* Checks of the caller's memory. The second gives a stride that is never stepped its plainest value. */

@@ -10,7 +10,8 @@ aeth_region aeth_region_in(aeth_memory memory, const aeth_grid *storage, aeth_bo
     const int64_t step = (int64_t)memory.sample_stride;
     char *data = aeth_cells_in(box) ? (char *)memory.data + aeth_stored_at(storage, box.begin) * step : NULL;
     return (aeth_region){
-        {data, {step, storage->stride[1] * step, storage->stride[2] * step, (int64_t)memory.component_stride}},
+        {data,
+         {step, storage->stride[1] * step, storage->stride[2] * step, (int64_t)memory.component_stride}},
         {box.extent[0], box.extent[1], box.extent[2], memory.components},
         aeth_scalar_size(memory.scalar),
         memory.space};
@@ -40,14 +41,17 @@ static int64_t rows_share(const void *data, int64_t begin, int64_t end)
     int64_t lowest = AETH_NO_SLOT;
     for (int64_t count; begin < end; begin += count) {
         const int64_t x = begin % extent[0], row = begin / extent[0];
-        const int64_t first = aeth_stored_at(rows->storage, (int64_t[]){corner[0] + x, corner[1] + row % extent[1], corner[2] + row / extent[1]});
+        const int64_t first =
+            aeth_stored_at(rows->storage, (int64_t[]){corner[0] + x, corner[1] + row % extent[1],
+                                                      corner[2] + row / extent[1]});
         count = aeth_min(end - begin, extent[0] - x);
         lowest = aeth_min(lowest, rows->task(rows->job, first, first + count, begin));
     }
     return lowest;
 }
 
-int64_t aeth_in_rows(aeth_row_task *task, const void *job, const aeth_grid *storage, aeth_box box, int threads)
+int64_t aeth_in_rows(aeth_row_task *task, const void *job, const aeth_grid *storage, aeth_box box,
+                     int threads)
 {
     return aeth_in_shares(rows_share, &(rows_job){task, job, storage, box}, aeth_cells_in(box), threads);
 }
@@ -80,13 +84,19 @@ static int64_t move_share(const void *data, int64_t begin, int64_t end)
 {
     const region_job *job = data;
     const int64_t *extent = job->to.extent;
+    int64_t at[4] = {0};
+    for (int64_t k = 0, rest = begin; k < 4 && rest > 0; rest /= extent[k++])
+        at[k] = rest % extent[k];
     for (int64_t count; begin < end; begin += count) {
         char *to = job->to.start.data, *from = job->from.start.data;
-        for (int64_t k = 0, rest = begin; k < 4; rest /= extent[k++]) {
-            to += rest % extent[k] * job->to.start.stride[k];
-            from += rest % extent[k] * job->from.start.stride[k];
+        for (int k = 0; k < 4; k++) {
+            to += at[k] * job->to.start.stride[k];
+            from += at[k] * job->from.start.stride[k];
         }
-        count = aeth_min(end - begin, extent[0] - begin % extent[0]);
+        count = aeth_min(end - begin, extent[0] - at[0]);
+        at[0] = 0;
+        for (int k = 1; k < 4 && ++at[k] == extent[k]; k++)
+            at[k] = 0;
         if (job->to.size == 8)
             move_elements(job, to, from, count, 8);
         else if (job->to.size == 4)
@@ -123,7 +133,8 @@ static aeth_status move(const aeth_context *context, const aeth_cuda_services *s
         exchange_x_and_y(&job.to);
         exchange_x_and_y(&job.from);
     }
-    aeth_in_shares(move_share, &job, elements, aeth_threads_for(context, elements, runs_along_y ? strided_cost : cost));
+    aeth_in_shares(move_share, &job, elements,
+                   aeth_threads_for(context, elements, runs_along_y ? strided_cost : cost));
     return AETH_OK;
 }
 

@@ -60,6 +60,25 @@ static int64_t seed(const void *data, int64_t begin, int64_t end, int64_t number
     return cells_of(buffer) == buffer ? AETH_NO_SLOT : aeth_cells_seed(&plane, buffer->totals->copies[AETH_HOST].array, begin, end);
 }
 
+static int64_t find_overflow(const void *data, int64_t begin, int64_t end, int64_t number)
+{
+    (void)number;
+    const aeth_buffer *totals = ((const totals_job *)data)->buffer->totals;
+    int64_t lowest = AETH_NO_SLOT;
+    for (int c = 0; c < totals->spec.components; c++) {
+        const int64_t found = aeth_bands_first_overflowed((const double *)row_of(totals, c, begin), end - begin);
+        lowest = found == AETH_NO_SLOT ? lowest : aeth_min(lowest, begin + found);
+    }
+    return lowest;
+}
+
+static aeth_sample_name name_stored(const aeth_layout *layout, int64_t stored)
+{
+    int64_t cell[3];
+    aeth_cell_stored_at(layout, stored, cell);
+    return aeth_name_sample(layout, cell);
+}
+
 /* Even a view that overwrites was given the old walls. */
 static int64_t each_row(aeth_row_task *task, const aeth_instance *instance, int member, bool was_read)
 {
@@ -77,23 +96,30 @@ static int64_t each_row(aeth_row_task *task, const aeth_instance *instance, int 
 
 aeth_status aeth_deliver_totals(const aeth_instance *instance, int member)
 {
+    const aeth_member_info *info = &instance->module->members[member];
     const aeth_layout *layout = aeth_layout_of(instance, member);
     const int64_t full = each_row(deliver, instance, member, true);
-    return aeth_check_headroom(instance->module->members[member].name,
-                               full == AETH_NO_SLOT || layout->axes ? full : full - layout->storage.zero);
+    TRY(aeth_check_headroom(info->name, full == AETH_NO_SLOT || layout->axes ? full : full - layout->storage.zero));
+    const bool may_overflow = info->type.scalar == AETH_BAND && info->policy != AETH_FIELD;
+    const int64_t overflowed = may_overflow ? each_row(find_overflow, instance, member, true) : AETH_NO_SLOT;
+    if (overflowed == AETH_NO_SLOT)
+        return AETH_OK;
+    return FAIL(AETH_ERROR_HEADROOM, "the sum in '%s' overflowed at %s; " AETH_BAND_RANGE, info->name, name_stored(layout, overflowed).text);
+}
+
+aeth_status aeth_check_totals(const aeth_instance *instance, int member, bool was_read)
+{
+    const aeth_member_info *info = &instance->module->members[member];
+    const int64_t refused = info->type.scalar == AETH_BAND ? each_row(check, instance, member, was_read) : AETH_NO_SLOT;
+    if (refused == AETH_NO_SLOT)
+        return AETH_OK;
+    return FAIL(AETH_ERROR_ARGUMENT, "'%s' is left as it was: %s is out of range; " AETH_BAND_RANGE, info->name,
+                name_stored(aeth_layout_of(instance, member), refused).text);
 }
 
 aeth_status aeth_seed_from_totals(const aeth_instance *instance, int member, bool was_read)
 {
-    const aeth_member_info *info = &instance->module->members[member];
-    const int64_t refused = info->type.scalar == AETH_BAND ? each_row(check, instance, member, was_read) : AETH_NO_SLOT;
-    if (refused == AETH_NO_SLOT) {
-        (void)each_row(seed, instance, member, was_read);
-        return AETH_OK;
-    }
-    const aeth_layout *layout = aeth_layout_of(instance, member);
-    int64_t cell[3];
-    aeth_cell_stored_at(layout, refused, cell);
-    return FAIL(AETH_ERROR_ARGUMENT, "'%s' is left as it was: %s is out of range; " AETH_BAND_RANGE, info->name,
-                aeth_name_sample(layout, cell).text);
+    TRY(aeth_check_totals(instance, member, was_read));
+    (void)each_row(seed, instance, member, was_read);
+    return AETH_OK;
 }

@@ -56,7 +56,15 @@ static aeth_status transfer(const aeth_view *view, int root, aeth_memory memory,
         else if (others_take_part)
             TRY(aeth_exchange_add(&instance->exchange, (aeth_message){part, rank, 0, !collects}));
     }
-    return aeth_exchange_run(&instance->exchange);
+    aeth_status status = aeth_exchange_run(&instance->exchange);
+    if (collects || !instance->network)
+        return aeth_agree(instance, status, AETH_AGREE_ON_OUTCOME, NULL, 0);
+
+    /* If one rank would refuse its doubles, all go back to the old ones. */
+    status = aeth_agree(instance, first_failure(status, aeth_check_totals(instance, view->loan.member, false)), AETH_AGREE_ON_OUTCOME, NULL, 0);
+    if (status != AETH_OK && view->loan.of_totals)
+        (void)aeth_deliver_totals(instance, view->loan.member);
+    return status;
 }
 
 static aeth_status copy_whole(aeth_instance *instance, int member, int root, const aeth_memory *given, bool collects)
@@ -69,13 +77,14 @@ static aeth_status copy_whole(aeth_instance *instance, int member, int root, con
     const aeth_access access = collects ? AETH_HOST_READ : instance->network ? AETH_HOST_READ_WRITE : AETH_HOST_OVERWRITE;
     aeth_view view = {0};
     aeth_status status = agree(instance, aeth_open(instance, member, access, &view));
+    if (status == AETH_OK)
+        status = transfer(&view, root, memory, collects);
     if (status != AETH_OK) {
         (void)aeth_close(&view);
         return status;
     }
-    status = transfer(&view, root, memory, collects);
     view.loan.access = collects ? AETH_HOST_READ : AETH_HOST_OVERWRITE;
-    return agree(instance, first_failure(status, aeth_close(&view)));
+    return agree(instance, aeth_close(&view));
 }
 
 aeth_status aeth_collect(aeth_instance *instance, int member, int root, const aeth_memory *memory)

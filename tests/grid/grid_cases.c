@@ -324,10 +324,13 @@ static void particles_read_and_deposit_anywhere(const rig *r)
 
     for (int step = 0; step < 2; step++) {
         OK(launch(r, "raise"));
+        OK(launch(r, "fence"));
         OK(launch(r, step ? "visit" : "survey"));
         OK(launch(r, step ? "survey" : "visit"));
         EACH_CELL (origin, shape)
             heights[y + 1][x]++;
+        for (int64_t x = 0; x < WIDTH; x++)
+            heights[0][x] = heights[HEIGHT + 1][x] = heights[3][(x + 5) % WIDTH];
         EACH_CELL (origin, shape)
             slopes[y][x] = heights[y + 2][wrap(x + 1, WIDTH)] - heights[1][0];
         for (int64_t i = 0; i < DOTS; i++) {

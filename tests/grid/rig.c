@@ -22,7 +22,8 @@ void run_rig_cases(aeth_context *context, const aeth_module *module, const rig_c
 aeth_status launch(const rig *r, const char *kernel)
 {
     const aeth_status status = aeth_launch(r->instance, kernel_named(r->module, kernel));
-    return status == AETH_OK && strcmp(kernel, "insist") == 0 ? aeth_synchronize(r->instance) : status;
+    const bool is_meant_to_fault = strcmp(kernel, "insist") == 0;
+    return status == AETH_OK && is_meant_to_fault ? aeth_synchronize(r->instance) : status;
 }
 
 static aeth_memory as_structures(const rig *r, int member, void *values)

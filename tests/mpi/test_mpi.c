@@ -50,9 +50,39 @@ static void ranks_that_disagree_get_an_error(const rig *r)
     OK(aeth_resize(r->instance, cells_domain_dots, 5));
 }
 
+static void a_wall_cannot_reach_past_the_halo_into_another_rank(const rig *r)
+{
+    const bool is_split = aeth_rank_count(r->context) > 1;
+    OK(aeth_resize_grid(r->instance, cells_domain_sheet, (int64_t[]){3, 64}));
+    FAILS(launch(r, "mirror"), is_split ? AETH_ERROR_FAULT : AETH_OK, is_split ? "is on another rank" : NULL);
+}
+
+static void a_refused_band_changes_no_rank(const rig *r)
+{
+    const aeth_module module = {.abi_version = AETH_ABI_VERSION,
+                                .name = "bands",
+                                .domains = (const char *const[]){"samples"},
+                                .domain_count = 1,
+                                .members = &(aeth_member_info){"mass", 0, {AETH_BAND, 0, {1, 1}}, AETH_FIELD},
+                                .member_count = 1,
+                                .entries = {cells_module.entries[0], cells_module.entries[1], cells_module.entries[2], cells_module.entries[3]}};
+    double values[9] = {1, 2, 3, 4, 5, 6, 7, 8, 9};
+    const aeth_memory memory = {values, AETH_HOST, AETH_F64, 9, 1, sizeof *values, 0};
+    aeth_instance *instance;
+    OK(aeth_create(r->context, &module, &instance));
+    OK(aeth_resize(instance, 0, 9));
+    OK(aeth_distribute(instance, 0, 0, &memory));
+    values[0] = -1;
+    values[8] = 1e300;
+    FAILS(aeth_distribute(instance, 0, 0, &memory), AETH_ERROR_ARGUMENT, "sample 8 is out of range");
+    OK(aeth_collect(instance, 0, 0, &memory));
+    CHECK(aeth_rank(r->context) > 0 || (values[0] == 1 && values[8] == 9));
+    OK(aeth_destroy(instance));
+}
+
 static void run_all(MPI_Comm communicator, const char *mode)
 {
-    static const rig_case cases[] = {CASE(only_stale_ghosts_that_are_read_travel), CASE(ranks_that_disagree_get_an_error), {0}};
+    static const rig_case cases[] = {CASE(only_stale_ghosts_that_are_read_travel), CASE(ranks_that_disagree_get_an_error), CASE(a_wall_cannot_reach_past_the_halo_into_another_rank), CASE(a_refused_band_changes_no_rank), {0}};
     const aeth_mpi_options mpi = {.progress_thread = strcmp(mode, "thread") == 0, .cuda_aware = strcmp(mode, "aware") == 0};
     const aeth_options options = {.target = mpi.cuda_aware || strcmp(mode, "cuda") == 0 ? AETH_CUDA : AETH_CPU,
                                   .threads = 1 + mpi.progress_thread,

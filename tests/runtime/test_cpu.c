@@ -56,8 +56,8 @@ static void test_threads_and_streaming(void)
         bool streaming;
     } expected[] = {
         {{.threads = 7}, 8, 1, false},
-        {{.threads = 7}, 999, 1, false},
-        {{.threads = 7}, 1500, 3, false},
+        {{.threads = 7}, 2999, 1, false},
+        {{.threads = 7}, 4500, 3, false},
         {{.threads = 7}, 1000000000, 7, true},
         {{.threads = 7}, INT64_MAX / 8, 7, true},
         {{.threads = 7, .exact_threads = true}, 8, 7, false},
@@ -66,6 +66,91 @@ static void test_threads_and_streaming(void)
         OK(launch_probe(&probe, expected[k].options, expected[k].count));
         CHECK(seen.threads == expected[k].threads && seen.streaming == expected[k].streaming && !seen.cuda);
     }
+}
+
+enum { MOST_PIECES = 200 };
+static aeth_work pieces[MOST_PIECES];
+static int piece_count, busy_workers;
+
+/* The workers take turns, a piece at a time. */
+static int note_pieces(const aeth_launch_info *launch)
+{
+    aeth_work work[4] = {{0}};
+    bool is_done[4] = {false};
+    CHECK(launch->threads == 4 && launch->next_work);
+    piece_count = busy_workers = 0;
+    for (int turn = 0; turn < MOST_PIECES; turn++) {
+        const int worker = turn % 4;
+        is_done[worker] = is_done[worker] || !launch->next_work(launch, worker, &work[worker]);
+        if (is_done[worker])
+            continue;
+        CHECK(work[worker].begin == (piece_count ? pieces[piece_count - 1].end : 0));
+        pieces[piece_count++] = work[worker];
+        busy_workers += turn < 4;
+    }
+    CHECK(pieces[piece_count - 1].end == launch->end);
+    return 0;
+}
+
+static void test_pieces(void)
+{
+    static aeth_entry *const entries[] = {note_pieces};
+    aeth_kernel_info kernel = {.name = "look", .cost = 1000000, .group = 32};
+    aeth_module module = probe;
+    module.kernels = &kernel;
+    for (aeth_isa isa = 0; isa < AETH_ISA_COUNT; isa++)
+        module.entries[isa] = entries;
+    for (int uneven = 0; uneven < 2; uneven++) {
+        kernel.is_uneven = uneven;
+        OK(launch_probe(&module, (aeth_options){.threads = 4}, 4));
+        CHECK(busy_workers == 4 && piece_count == 4);
+    }
+    kernel.group = 1;
+    OK(launch_probe(&module, (aeth_options){.threads = 4}, 200000));
+    CHECK(pieces[0].end == 8192 && pieces[piece_count - 1].end - pieces[piece_count - 1].begin <= 64);
+}
+
+static int underflow(const aeth_launch_info *launch)
+{
+    memcpy(launch->arrays[0].data, launch->params[0], sizeof(uint64_t));
+    launch->fault->underflowed = 1;
+    return 0;
+}
+
+static void test_bands(void)
+{
+    static aeth_entry *const entries[] = {underflow};
+    aeth_module module = probe;
+    module.members = &(aeth_member_info){"mass", 0, {AETH_BAND, 1, {2, 1}}, AETH_FIELD};
+    module.params = &(aeth_param_info){"gain", {AETH_BAND, 0, {1, 1}}, &(double){0.1}};
+    module.kernels = &(aeth_kernel_info){.name = "copy", .uses = &(aeth_use){.flags = AETH_USE_READ | AETH_USE_WRITE}, .use_count = 1};
+    module.member_count = module.param_count = 1;
+    for (aeth_isa isa = 0; isa < AETH_ISA_COUNT; isa++)
+        module.entries[isa] = entries;
+    aeth_context *context;
+    aeth_instance *instance;
+    aeth_view view;
+    OK(aeth_context_create(NULL, &context));
+    OK(aeth_create(context, &module, &instance));
+    OK(aeth_resize(instance, 0, COUNT));
+    write_pattern(instance, 0, 0.3, 0);
+
+    OK(aeth_open(instance, 0, AETH_HOST_READ_WRITE, &view));
+    AETH_AT(double, view, 5, 0) = 1;
+    AETH_AT(double, view, 70, 1) = 1e300;
+    FAILS(aeth_close(&view), AETH_ERROR_ARGUMENT, "'mass' is left as it was: sample 70 is out of range");
+    CHECK(has_pattern(instance, 0, 0.3, 0));
+
+    FAILS(aeth_set_param(instance, 0, &(double){1e-200}), AETH_ERROR_ARGUMENT, "param 'gain' cannot be 1e-200");
+    FAILS(aeth_launch(instance, 0), AETH_ERROR_UNDERFLOW, "kernel 'copy' ran to the end");
+    OK(aeth_open(instance, 0, AETH_HOST_READ, &view));
+    CHECK(view.scalar == AETH_F64 && AETH_AT(double, view, 0, 0) == 0.1);
+    OK(aeth_close(&view));
+    OK(aeth_open_lanes(instance, 0, AETH_HOST_READ, &view));
+    CHECK(view.scalar == AETH_BAND);
+    OK(aeth_close(&view));
+    OK(aeth_destroy(instance));
+    OK(aeth_context_destroy(context));
 }
 
 static void test_packing(void)
@@ -263,6 +348,8 @@ int main(int argc, char **argv)
     RUN_CASE(steps_allocate_nothing_and_blocks_are_reused, (aeth_options){0});
     test_threads_and_streaming();
     test_instruction_sets();
+    test_pieces();
+    test_bands();
     test_packing();
     test_missing_gpu();
     return 0;

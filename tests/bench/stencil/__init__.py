@@ -1,0 +1,1 @@
+"""A seven-point stencil and its peers."""
