@@ -140,9 +140,11 @@ AETH_GROUP_ENTRY aeth_sync_instance aeth_instance_for(aeth_mapping mapping, aeth
     AETH_GROUP_REQUIRE(with.kind != AETH_SYNC_NAMED ||
                            (aeth_starts_at_a_warp(mapping) && threads % AETH_WARP_THREADS == 0),
                        "AETH_SYNC_NAMED needs groups of whole warps");
-    AETH_GROUP_REQUIRE(with.kind != AETH_SYNC_NAMED || (slot > 0 && slot < AETH_NAMED_BARRIERS && slot < with.end),
+    AETH_GROUP_REQUIRE(with.kind != AETH_SYNC_NAMED ||
+                           (slot > 0 && slot < AETH_NAMED_BARRIERS && slot < with.end),
                        "AETH_SYNC_NAMED needs a slot from 1 to 15 for each group");
-    AETH_GROUP_REQUIRE(!aeth_needs_barrier(with.kind) || (with.barriers && with.first >= 0 && slot < with.end),
+    AETH_GROUP_REQUIRE(!aeth_needs_barrier(with.kind) ||
+                           (with.barriers && with.first >= 0 && slot < with.end),
                        "the synchronizer needs an aeth_barrier for each group");
     const int rank_0 = mapping.contiguous ? aeth_own_lane() - mapping.thread_rank
                                           : aeth_count_lanes(~mapping.lanes & (mapping.lanes - 1));
@@ -167,7 +169,7 @@ AETH_GROUP_ENTRY aeth_group aeth_group_init(aeth_group parent, aeth_mapping mapp
     if (!aeth_needs_barrier(with.kind))
         return group;
     group.owns_barrier = mapping.valid;
-    if (mapping.thread_rank == 0) {
+    if (mapping.thread_rank == 0 && group.instance.barrier) {
         aeth_open_barrier(group.instance.barrier, mapping.thread_count);
         group.instance.barrier->leader = group.instance.leader;
     }

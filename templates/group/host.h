@@ -7,7 +7,7 @@
 #include <sched.h>
 #include <stdlib.h>
 
-AETH_GROUP_ENTRY void aeth_group_misuse(const char *rule)
+AETH_GROUP_ENTRY __attribute__((noreturn)) void aeth_group_misuse(const char *rule)
 {
     fprintf(stderr, "aether groups: %s\n", rule);
     abort();

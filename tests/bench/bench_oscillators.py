@@ -39,7 +39,9 @@ def beside_peers(steps: Steps, goal: float, settings: Settings) -> Comparison:
         from ensembles import with_eagle, with_numba
 
         start: dict[str, Doubles] = {"y": START, "left": steps.astype(np.float64)}
-        contenders.append(with_eagle.contender(with_eagle.oscillator, start, error, goal, omega=OMEGA, zeta=ZETA, dt=DT))
+        contenders.append(
+            with_eagle.contender(with_eagle.oscillator, start, error, goal, omega=OMEGA, zeta=ZETA, dt=DT)
+        )
         for name, form in ("Numba", with_numba.oscillators), ("Numba, tiled by hand", with_numba.tiled_oscillators):
             advance = functools.partial(form, omega=OMEGA, zeta=ZETA, steps=steps, dt=DT)
             contenders.append(in_python(name, advance, START, error, goal))

@@ -39,7 +39,8 @@ AETH_GROUP_ENTRY void use(aeth_group group, int mail[], omission omitted, report
 {
     const aeth_mapping m = group.mapping;
     const int value = aeth_is_part_of(group) ? pass_round(group, mail, omitted) : -1;
-    const report seen = {m.group_count, m.group_rank, m.unit_count, m.unit_rank, m.thread_count, m.thread_rank, m.lanes, m.exhaustive, value};
+    const report seen = {m.group_count, m.group_rank, m.unit_count, m.unit_rank, m.thread_count,
+                         m.thread_rank, m.lanes,      m.exhaustive, value};
     *own = seen;
     aeth_group_deinit(&group);
 }
@@ -48,7 +49,8 @@ AETH_GROUP_ENTRY aeth_group form(layout which, aeth_barrier barriers[])
 {
     const int uneven[] = {5, 40, 1, 50}, in_warps[] = {2, 1};
     const aeth_group block = aeth_this_block();
-    const aeth_mapping threads = aeth_units_of(block, AETH_UNIT_THREAD), warps = aeth_units_of(block, AETH_UNIT_WARP);
+    const aeth_mapping threads = aeth_units_of(block, AETH_UNIT_THREAD),
+                       warps = aeth_units_of(block, AETH_UNIT_WARP);
     aeth_mapping mapping = threads;
     aeth_sync_kind kind = AETH_SYNC_BARRIER;
     switch (which) {
@@ -73,8 +75,10 @@ AETH_GROUP_ENTRY void use_partition(commons *shared, omission omitted, report *o
 {
     aeth_group warp = form(LANES_BY_WARP, shared->barriers);
     const int first = 2 * warp.mapping.group_rank;
-    const aeth_mapping sides = aeth_binary_partition(warp, aeth_units_of(warp, AETH_UNIT_THREAD), aeth_thread_in_block() % 3 == 0);
-    const aeth_group side = aeth_group_init(warp, aeth_take(sides, 9), aeth_synchronizer_of(AETH_SYNC_LANES, shared->barriers, 8 + first, SLOTS));
+    const aeth_mapping sides =
+        aeth_binary_partition(warp, aeth_units_of(warp, AETH_UNIT_THREAD), aeth_thread_in_block() % 3 == 0);
+    const aeth_group side = aeth_group_init(
+        warp, aeth_take(sides, 9), aeth_synchronizer_of(AETH_SYNC_LANES, shared->barriers, 8 + first, SLOTS));
     use(side, shared->mail[first + sides.group_rank], omitted, own);
     aeth_group_deinit(&warp);
 }
@@ -103,7 +107,9 @@ AETH_GROUP_ENTRY void commit(mistake which, aeth_barrier barriers[])
     aeth_mapping mapping = halves;
     switch (which) {
     case NON_MEMBER_OF_LANES: mapping = aeth_take(threads, 8), with.kind = AETH_SYNC_LANES; break;
-    case NON_MEMBER_OF_NAMED: mapping = aeth_take(threads, 64), with.kind = AETH_SYNC_NAMED, with.first = 1; break;
+    case NON_MEMBER_OF_NAMED:
+        mapping = aeth_take(threads, 64), with.kind = AETH_SYNC_NAMED, with.first = 1;
+        break;
     case NON_MEMBER_OF_BARRIER: mapping = aeth_take(threads, 95); break;
     case SIZE_DOES_NOT_DIVIDE: mapping = aeth_group_by(threads, 7); break;
     case SIZES_FALL_SHORT: mapping = aeth_group_as(threads, sizes, 2); break;
@@ -116,6 +122,8 @@ AETH_GROUP_ENTRY void commit(mistake which, aeth_barrier barriers[])
     default: break;
     }
     aeth_group group = aeth_group_init(block, mapping, with);
+    if (which == SLOT_IN_USE)
+        aeth_group_init(block, threads, aeth_synchronizer_of(AETH_SYNC_BARRIER, barriers, 1, SLOTS));
     if (which == AFTER_DEINIT)
         aeth_group_deinit(&group);
     aeth_group_sync(group);

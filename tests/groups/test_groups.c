@@ -168,12 +168,19 @@ static void check_that_it_stops(mistake wrong, const char *rule)
 static void check_mistakes(void)
 {
     static const char *const rules[MISTAKE_COUNT] = {
-        [NON_MEMBER_OF_LANES] = "not part of",      [NON_MEMBER_OF_NAMED] = "not part of",
-        [NON_MEMBER_OF_BARRIER] = "not part of",    [AFTER_DEINIT] = "not part of",
-        [SIZE_DOES_NOT_DIVIDE] = "must divide",     [SIZES_FALL_SHORT] = "must add up",
-        [TAKES_TOO_MANY] = "exceed the unit count", [LANES_ACROSS_WARPS] = "within one warp",
-        [BLOCK_FOR_A_PART] = "the whole block",     [NAMED_FOR_PART_OF_A_WARP] = "whole warps",
-        [NAMED_BARRIER_0] = "from 1 to 15",         [TOO_FEW_BARRIERS] = "an aeth_barrier for each",
+        [NON_MEMBER_OF_LANES] = "not part of",
+        [NON_MEMBER_OF_NAMED] = "not part of",
+        [NON_MEMBER_OF_BARRIER] = "not part of",
+        [AFTER_DEINIT] = "not part of",
+        [SLOT_IN_USE] = "live", /* groups, or on the stand-in an mbarrier */
+        [SIZE_DOES_NOT_DIVIDE] = "must divide",
+        [SIZES_FALL_SHORT] = "must add up",
+        [TAKES_TOO_MANY] = "exceed the unit count",
+        [LANES_ACROSS_WARPS] = "within one warp",
+        [BLOCK_FOR_A_PART] = "the whole block",
+        [NAMED_FOR_PART_OF_A_WARP] = "whole warps",
+        [NAMED_BARRIER_0] = "from 1 to 15",
+        [TOO_FEW_BARRIERS] = "an aeth_barrier for each",
     };
     for (mistake wrong = NO_MISTAKE + 1; wrong < MISTAKE_COUNT; wrong++)
         check_that_it_stops(wrong, rules[wrong]);

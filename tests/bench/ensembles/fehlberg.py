@@ -37,7 +37,10 @@ def attempt() -> list[str]:
         lines += [f"k{s}_{c + 3} = pull * p{c}" for c in range(3)]
     for c in range(6):
         error = f"abs(k0_{c} + k10_{c} - k11_{c} - k12_{c}) / (1.0 + maximum(abs(y{c}), abs(n{c})))"
-        lines += [f"n{c} = {advanced(EIGHTH_ORDER, c)}", f"ratio = maximum(ratio, {error})" if c else f"ratio = {error}"]
+        lines += [
+            f"n{c} = {advanced(EIGHTH_ORDER, c)}",
+            f"ratio = maximum(ratio, {error})" if c else f"ratio = {error}",
+        ]
     return [*lines, f"ratio = ratio * h * {41 / 840 / TOLERANCE!r}"]
 
 

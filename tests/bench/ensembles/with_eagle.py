@@ -3,6 +3,8 @@
 Its default, automatic form was the fastest; fixed step counts and an active set, reordered or not, were slower.
 """
 
+# ruff: noqa: E402
+# mypy: disable-error-code="import-not-found"
 import os
 import subprocess
 from collections.abc import Callable

@@ -4,6 +4,7 @@ LLVM vectorises only innermost loops, so a loop over steps inside a loop over sa
 turn that nest inside out by hand, and keep their lanes busy by sorting or refilling.
 """
 
+# mypy: allow-untyped-decorators
 from types import ModuleType
 
 import numba
