@@ -23,6 +23,9 @@ if(AETHER_SANITIZE)
   return()
 endif()
 
+add_test(NAME band_refusals COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/test_refusals.py" $<TARGET_FILE:aethc>)
+set_tests_properties(band_refusals PROPERTIES ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
+
 # The arguments after `source` are the command that compiles it.
 function(require_same_band_bits name source)
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${templates}/*.h" *.h)
