@@ -1,35 +1,11 @@
 /* The one body printer. What is the same for all samples goes into a function
  * that the host runs once per launch; the body reads it from its arguments. */
-#include "gen/emit/printer.h"
-#include "gen/passes/passes.h"
+#include "gen/emit/body.h"
 
 #include <assert.h>
 #include <string.h>
 
-enum { LONGEST_INLINED = 64, MOST_PREFETCHED = 32 };
-
-typedef struct {
-    int count;
-    value last_user;
-    bool in_body; /* some user is not an invariant */
-} usage;
-
-typedef struct {
-    value marker;
-    int_list carries;
-    bool diverges; /* some of a GPU's threads may skip it, or leave it sooner */
-} open_block;
-
-typedef struct {
-    printer p;
-    usage *uses;
-    int *stretch; /* by value: which run of straight-line code it is in */
-    const value *ends;
-    LIST(open_block) open;
-    int_list carries; /* that await their loop */
-    const ir_inst *last_located;
-    bool has_locals, may_tile;
-} walk;
+enum { LONGEST_INLINED = 64 };
 
 static void add_use(walk *w, value v, value user)
 {
@@ -42,7 +18,7 @@ static bool is_unused(const walk *w, value v)
     return class_of(w->p.code[v].op) == IR_PURE && w->uses[v].count == 0;
 }
 
-static void count_uses(walk *w, int count)
+void count_uses(walk *w, int count)
 {
     const ir_inst *code = w->p.code;
     for (value v = 1; v < count; v++) {
@@ -63,7 +39,7 @@ static void count_uses(walk *w, int count)
             w->uses[code[v].args[k]].count--;
 }
 
-PRINTF_LIKE(3) static void print_line(walk *w, const ir_inst *origin, const char *pattern, ...)
+void print_line(walk *w, const ir_inst *origin, const char *pattern, ...)
 {
     text *out = w->p.body;
     text_print(out, "%*s", 4 * (w->open.count + 1), "");
@@ -77,6 +53,12 @@ PRINTF_LIKE(3) static void print_line(walk *w, const ir_inst *origin, const char
         w->last_located = origin;
     }
     text_print(out, "\n");
+}
+
+void print_lines(walk *w, string_list lines)
+{
+    for (int k = 0; k < lines.count; k++)
+        print_line(w, NULL, "%s", lines.items[k]);
 }
 
 static const char *name_value(walk *w, value v)
@@ -159,7 +141,8 @@ static void declare_variable(walk *w, value v, value initial)
 {
     const printer *p = &w->p;
     const ir_inst *inst = &p->code[v];
-    const char *zero = inst->is_varying ? format(p->memory, "splat_%s(0)", type_of(p, v)) : "0";
+    const char *zero = number_literal(p->memory, inst->type, (number){0});
+    zero = inst->is_varying ? format(p->memory, "splat_%s(%s)", type_of(p, v), zero) : zero;
     print_line(w, NULL, "%s %s = %s;", type_of(p, v), name_value(w, v),
                initial ? operand(p, initial, inst->is_varying) : zero);
 }
@@ -220,8 +203,7 @@ static void print_exit(walk *w, value v)
     else
         print_line(w, NULL, "if (!%s)", any_lane(w, exit));
     print_line(w, NULL, "    break;");
-    for (int k = 0; k < tiles.count; k++)
-        print_line(w, NULL, "%s", tiles.items[k]);
+    print_lines(w, tiles);
     loop->diverges = loop->diverges || (!tiles.count && depends_on_lanes(w, exit));
 }
 
@@ -255,7 +237,7 @@ static void close_region(walk *w, value v)
     print_line(w, NULL, "}");
 }
 
-static void print_range(walk *w, value first, value end)
+void print_range(walk *w, value first, value end)
 {
     for (value v = first; v < end; v++) {
         const ir_inst *inst = &w->p.code[v];
@@ -284,146 +266,4 @@ static void print_range(walk *w, value first, value end)
                 print_line(w, inst, "%s", effect(&w->p, v));
         }
     }
-}
-
-/* Returns where the kernel's own code starts. */
-static value print_subroutines(walk *w)
-{
-    const char *prefix = w->p.kernel->prefix;
-    value rest = 1;
-    for (value v = 1; v < w->p.kernel->ir.code.count; v++) {
-        if (w->p.code[v].op != IR_SUBROUTINE)
-            continue;
-        text_print(w->p.body,
-                   "AETH_OUTLINE void %s(AETH_ARGUMENTS(%s_), %s_locals *local, AETH_LANES_ARGUMENT)\n{\n",
-                   subroutine_name(&w->p, w->p.code[v].subject), prefix, prefix);
-        print_range(w, rest, w->ends[v]);
-        text_print(w->p.body, "}\n\n");
-        rest = w->ends[v];
-    }
-    return rest;
-}
-
-static void print_prefetches(walk *w)
-{
-    printer *p = &w->p;
-    for (value v = 1, count = 0; v < p->kernel->ir.code.count && count < MOST_PREFETCHED; v++) {
-        const ir_inst *inst = &p->code[v], *component = &p->code[inst->args[0]];
-        if (inst->op != IR_LOAD || component->op != IR_CONSTANT || !inst->is_varying)
-            continue;
-        print_line(w, NULL, "prefetch(%s, %d, %d, i);", array_of(p, inst->subject),
-                   (int)component->constant.i, scalar_bytes(inst->type));
-        count++;
-    }
-}
-
-static void print_undoing(walk *w, const char *macro)
-{
-    printer *p = &w->p;
-    for (int id = 0; id < p->module->unit->members.count; id++) {
-        const decl *member = p->module->unit->members.items[id];
-        if (p->is_reread[id])
-            print_line(w, NULL, "%s(saved%d, %s, %s, %d * AETH_POLICY_WORDS(%s), i);", macro, id,
-                       array_of(p, id),
-                       has_wide_cells(member) ? "u64" : stored_type(stored_as(member->type.scalar)),
-                       type_width(member->type), policy_constant(p->memory, member));
-    }
-}
-
-static void print_state(text *out, const printer *p)
-{
-    static const char hook[] = "AETH_INLINE void %s_%s(AETH_ARGUMENTS(%s_), AETH_LANES_ARGUMENT)\n{\n%s}\n\n";
-    const char *prefix = p->kernel->prefix;
-    if (!p->state.length) {
-        text_print(out, "AETH_STATELESS(%s_)\n\n", prefix);
-        return;
-    }
-    text_print(out, "\ntypedef struct {\n%s} %s_state;\n\n", p->state.data, prefix);
-    text_print(out, hook, prefix, "begin", prefix, p->begin.data);
-    text_print(out, hook, prefix, "end", prefix, p->end.data);
-}
-
-static void begin_function(walk *w, const char *form, const char *name, const char *parameter)
-{
-    const char *prefix = w->p.kernel->prefix;
-    text_print(w->p.body, "%s void %s_%s(AETH_ARGUMENTS(%s_), %sAETH_LANES_ARGUMENT)\n{\n", form, prefix,
-               name, prefix, parameter);
-    if (w->has_locals)
-        print_line(w, NULL, "AETH_LOCALS(%s_);", prefix);
-}
-
-static void print_phases(walk *w, value first)
-{
-    static const char *const names[] = {"head", "loop", "tail"};
-    const char *parked =
-        format(w->p.memory, "AETH_UNUSED %s_parked *__restrict parked, ", w->p.kernel->prefix);
-    for (phase part = PHASE_HEAD; part <= PHASE_TAIL; part++) {
-        begin_function(w, "AETH_PHASE", names[part], parked);
-        if (part == PHASE_HEAD)
-            print_prefetches(w);
-        value marker = first;
-        while (marker < w->p.kernel->ir.code.count && w->p.code[marker].op != IR_PHASE)
-            marker++;
-        if (marker < w->p.kernel->ir.code.count && w->p.code[marker].subject == (int)part) {
-            print_range(w, first, w->ends[marker]);
-            first = w->ends[marker];
-        }
-        text_print(w->p.body, "}\n\n");
-    }
-}
-
-static void print_body(walk *w, value first)
-{
-    const kernel_summary *kernel = w->p.kernel;
-    const decl *launch = kernel->ir.source;
-    const value counted = kernel->ordered_sinks ? end_of_appends(kernel) + 1 : kernel->ir.code.count;
-    w->may_tile = !launch->group && launch->domain->kind != DECL_GRID && !launch->domain->is_global;
-    begin_function(w, "AETH_INLINE", "body", "");
-    print_prefetches(w);
-    print_undoing(w, "AETH_SAVE_IF_COUNTING");
-    print_range(w, first, counted);
-    print_undoing(w, "AETH_RESTORE_IF_COUNTING");
-    if (kernel->ordered_sinks)
-        print_line(w, NULL, "AETH_ROWS_ARE_COUNTED(i);");
-    print_range(w, counted, kernel->ir.code.count);
-    text_print(w->p.body, "}\n\n");
-}
-
-int print_kernel(module *m, kernel_summary *kernel, text *body, text *prepare)
-{
-    arena scratch = {0}, *memory = &scratch;
-    const int count = kernel->ir.code.count;
-    const char *prefix = kernel->prefix;
-    text functions = text_new(memory);
-    walk w = {.p = {memory, m, kernel, kernel->ir.code.items, .spelled = NEW(memory, const char *, count),
-                    .arrays = NEW(memory, const char *, m->unit->members.count),
-                    .indexes = NEW(memory, const char *, m->unit->indexes.count),
-                    .tiles = NEW(memory, const char *, count),
-                    .copies = NEW(memory, const char *, m->unit->params.count),
-                    .locals = NEW(memory, const char *, kernel->ir.locals.count), .names = {.memory = memory},
-                    .fields = text_new(memory), .prepare = prepare, .body = &functions,
-                    .is_reread = find_reread_members(memory, kernel),
-                    .state_names = NEW(memory, const char **, m->unit->members.count),
-                    .state = text_new(memory), .begin = text_new(memory), .end = text_new(memory)},
-              .uses = NEW(memory, usage, count),
-              .stretch = NEW(memory, int, count),
-              .ends = find_region_ends(memory, &kernel->ir.code)};
-    count_uses(&w, count);
-
-    text_print(prepare, "AETH_PREPARE(%s_)\n{\n", prefix);
-    w.has_locals = print_arrays(&w.p, &functions);
-    (kernel->ir.refilled_loop ? print_phases : print_body)(&w, print_subroutines(&w));
-    text_print(prepare, "}\n");
-
-    const span where = kernel->ir.source->where;
-    text_print(body, "/* %s (%s:%d): %s. */\n", kernel->ir.source->name->text,
-               comment_text(memory, where.file->name), span_line(where), describe_work(memory, kernel));
-    text_print(body, "typedef struct {\n%s} %s_args;\n",
-               w.p.fields.length ? w.p.fields.data : "    char nothing;\n", prefix);
-    print_state(body, &w.p);
-    text_append(body, functions.data, functions.length);
-    kernel->has_state = w.p.state.length > 0;
-    kernel->has_tiles = w.p.tile_count > 0;
-    arena_free(&scratch);
-    return w.p.argument_bytes;
 }

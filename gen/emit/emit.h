@@ -26,7 +26,9 @@ const char *member_spelling(arena *memory, const decl *member);
 
 /* summary.c */
 typedef struct {
+    bool loads;       /* unlike `reads`, not just because a part is written */
     bool reads, writes, gathers, packs;
+    uint64_t streamed; /* the components counted so far */
     uint32_t neighbours;
     int depth;
 } member_use;
@@ -44,6 +46,8 @@ typedef struct {
     bool shares_threads; /* a GPU can give a group's lanes a thread each */
     bool has_tiles; /* set when it is printed */
     bool can_fault;
+    bool wants_few_lanes; /* it needs many registers, or serves one bucket at a time */
+    bool waits_on_gathers;
     bool waits_on_latency; /* it is short and scatters, or spends its time in a short loop */
     int64_t bytes_read, bytes_written;
     int64_t operations; /* per sample, with each loop counted once */
@@ -77,7 +81,7 @@ bool *find_reread_members(arena *memory, const kernel_summary *kernel);
 const char *describe_work(arena *memory, const kernel_summary *kernel);
 void print_report(text *out, const module *m);
 
-/* body.c: the same text serves every target, and `prepare` only the host.
+/* functions.c: the same text serves every target, and `prepare` only the host.
  * Returns about how many bytes the arguments take. */
 int print_kernel(module *m, kernel_summary *kernel, text *body, text *prepare);
 

@@ -31,6 +31,9 @@ const char *type_of(const printer *p, value v);
 /* A scalar is spread across the lanes if `as_lanes`. */
 const char *operand(const printer *p, value v, bool as_lanes);
 
+/* What a consecutive index is in the first lane. */
+const char *first_of_run(const printer *p, value index);
+
 /* The right-hand side of an instruction that computes or loads. */
 const char *expression(printer *p, value v);
 
@@ -39,6 +42,9 @@ const char *effect(printer *p, value v);
 
 /* tiles.c: the statements that open a trip of the loop that `exit` belongs to; none unless it is tiled. */
 string_list stage_tiles(printer *p, value exit, value end);
+
+/* prefetches.c: for after the reads have been spelled. */
+string_list prefetches(printer *p);
 
 /* arrays.c: declares a kernel's local arrays, and fills in p->locals. Returns whether any is not parked. */
 bool print_arrays(printer *p, text *out);

@@ -19,11 +19,13 @@ void print_banner(text *out, const module *m)
 static void print_interleaving(text *out, const module *m)
 {
     int64_t size = 0, wide = 0, narrow = 0;
-    bool has_large_locals = false, has_bands = false, waits_on_latency = false;
+    bool has_large_locals = false, has_bands = false, waits_on_latency = false, waits_on_gathers = false, wants_few_lanes = false;
     for (int k = 0; k < m->kernels.count; k++) {
         const ir_kernel *kernel = &m->kernels.items[k].ir;
         has_large_locals = has_large_locals || local_bytes(kernel) > LARGEST_INTERLEAVED_LOCALS;
         waits_on_latency = waits_on_latency || m->kernels.items[k].waits_on_latency;
+        waits_on_gathers = waits_on_gathers || m->kernels.items[k].waits_on_gathers;
+        wants_few_lanes = wants_few_lanes || m->kernels.items[k].wants_few_lanes;
         for (value v = 1; v < kernel->code.count; v++) {
             const ir_inst *inst = &kernel->code.items[v];
             size += inst->is_varying;
@@ -33,6 +35,7 @@ static void print_interleaving(text *out, const module *m)
         }
     }
     const bool is_narrow = has_bands || narrow > 3 * wide;
+    waits_on_latency = waits_on_latency || (waits_on_gathers && !wants_few_lanes);
     /* Two registers per value suit long bodies, where more would spill. */
     const int registers = waits_on_latency && size < LARGEST_INTERLEAVED_MODULE ? 4 : 2;
     const int ways = has_large_locals || has_bands ? 2 : registers << is_narrow;

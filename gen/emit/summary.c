@@ -54,12 +54,22 @@ static void count_work(arena *memory, kernel_summary *s)
     s->cost = (int64_t)(cost < HIGHEST_COST ? cost : HIGHEST_COST);
 }
 
+/* A stencil gets each component from memory once, however many neighbours it reads. */
+static bool is_repeat(kernel_summary *s, const ir_inst *inst, int64_t reach)
+{
+    const ir_inst *component = &s->ir.code.items[inst->args[0]];
+    if ((!reach && inst->op != IR_LOAD) || component->op != IR_CONSTANT || component->constant.i >= 64)
+        return false;
+    const uint64_t before = s->members[inst->subject].streamed;
+    return (s->members[inst->subject].streamed |= (uint64_t)1 << component->constant.i) == before;
+}
+
 static void note_access(kernel_summary *s, const ir_inst *inst, bool reads, bool is_indexed)
 {
     member_use *use = &s->members[inst->subject];
     const int64_t reach = is_indexed ? inst->constant.i : 0;
-    const bool is_cached = reach && use->reads; /* a neighbour has read it, or will */
     use->reads = use->reads || inst->op != IR_STORE;
+    use->loads = use->loads || reads;
     use->writes = use->writes || !reads;
     use->gathers = use->gathers || (is_indexed && !reach);
     use->packs = use->packs || inst->op == IR_GATHER_SLOT;
@@ -67,7 +77,7 @@ static void note_access(kernel_summary *s, const ir_inst *inst, bool reads, bool
     use->depth = reach >> DEPTH_SHIFT > use->depth ? (int)(reach >> DEPTH_SHIFT) : use->depth;
     const int width =
         inst->op == IR_GATHER_SLOT ? type_width(s->ir.unit->members.items[inst->subject]->type) : 1;
-    *(reads ? &s->bytes_read : &s->bytes_written) += is_cached ? 0 : width * scalar_bytes(inst->type);
+    *(reads ? &s->bytes_read : &s->bytes_written) += is_repeat(s, inst, reach) ? 0 : width * scalar_bytes(inst->type);
 }
 
 static void note_use(kernel_summary *s, const ir_inst *inst)
@@ -173,12 +183,45 @@ static void find_sinks(arena *memory, kernel_summary *s)
     }
 }
 
+/* The most lane values that are needed at once, in straight-line order. */
+static int peak_pressure(arena *memory, const ir_code *code)
+{
+    value *last_use = NEW(memory, value, code->count);
+    for (value v = 1; v < code->count; v++)
+        for (int k = 0; k < 3; k++)
+            last_use[code->items[v].args[k]] = v;
+    int *ending = NEW(memory, int, code->count), live = 0, peak = 0;
+    for (value v = 1; v < code->count; v++) {
+        const bool takes_register = code->items[v].is_varying && code->items[v].type != SCALAR_BOOL && last_use[v] > v;
+        ending[last_use[v]] += takes_register;
+        live += takes_register - ending[v];
+        peak = live > peak ? live : peak;
+    }
+    return peak;
+}
+
+static void weigh_interleaving(kernel_summary *s)
+{
+    arena scratch = {0};
+    const ir_inst *code = s->ir.code.items;
+    s->wants_few_lanes = peak_pressure(&scratch, &s->ir.code) > MOST_TIGHT_CARRIES;
+    for (value v = 1; v < s->ir.code.count; v++) {
+        s->waits_on_gathers |= code[v].op == IR_GATHER && code[v].is_varying && !is_run(code, &code[v]);
+        if (code[v].op == IR_IS_COHERENT && code[code[v].args[0]].is_varying) {
+            s->wants_few_lanes = true;
+            s->waits_on_latency = false;
+        }
+    }
+    arena_free(&scratch);
+}
+
 kernel_summary summarize(arena *memory, const ir_kernel *kernel)
 {
     kernel_summary s = {*kernel, .members = NEW(memory, member_use, kernel->unit->members.count),
                         .params = NEW(memory, bool, kernel->unit->params.count),
                         .indexes = NEW(memory, bool, kernel->unit->indexes.count), .shares_threads = true};
     count_work(memory, &s);
+    weigh_interleaving(&s);
     find_uses(memory, &s);
     find_sinks(memory, &s);
     s.shares_threads = s.shares_threads && !s.ordered_sinks;

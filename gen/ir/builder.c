@@ -45,10 +45,8 @@ bool is_in_scope(const builder *b, value v)
     return b->scope_is_open.items[b->facts.items[v].scope];
 }
 
-/* The last bits that a band carries depend on the order of its operands. */
-static bool commutes(const ir_inst *inst)
+static bool commutes(int op)
 {
-    const int op = inst->type == SCALAR_BAND ? OP_NONE : inst->op;
     return op == OP_ADD || op == OP_MUL || op == OP_FMA || op == OP_FMS || op == OP_FNMA || op == OP_EQ ||
            op == OP_AND || op == OP_OR || op == OP_XOR;
 }
@@ -73,7 +71,7 @@ static bool same_limbs(number a, number b)
 static bool same_instruction(const ir_inst *a, const ir_inst *b)
 {
     const bool straight = a->args[0] == b->args[0] && a->args[1] == b->args[1];
-    const bool swapped = commutes(a) && a->args[0] == b->args[1] && a->args[1] == b->args[0];
+    const bool swapped = commutes(a->op) && a->args[0] == b->args[1] && a->args[1] == b->args[0];
     return a->op == b->op && a->type == b->type && (straight || swapped) && a->args[2] == b->args[2] &&
            a->subject == b->subject && a->constant.u == b->constant.u && same_limbs(a->constant, b->constant);
 }

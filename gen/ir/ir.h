@@ -57,6 +57,8 @@ typedef enum {
     X(GATHER,         PURE,    8) /* member; component, index, in range. `constant` is its reach */ \
     X(BUCKET_START,   PURE,    8) /* index; key. `constant` is 1 for the bucket's end */ \
     X(BUCKET_ENTRY,   PURE,    8) /* index; position, in range */ \
+    X(IS_COHERENT,    ORDERED, 8) /* ; key, mask. Whether the lanes have few different keys */ \
+    X(IN_FIRST_OF,    ORDERED, 4) /* ; i64, mask. What the mask's first lane has */ \
     X(RELOAD,         ORDERED, 1) /* as LOAD, but sees earlier stores */ \
     X(STORE,          EFFECT,  1) /* member; component, value, mask */ \
     X(TOTAL,          ORDERED, 99) /* as GATHER, of wide cells; NaN if out of headroom */ \
@@ -103,6 +105,9 @@ typedef enum {
 
 /* Marks a select whose result does not matter in the lanes past the last sample. */
 enum { FOR_SAMPLES_ONLY = 1 };
+
+/* As the `constant` of a STORE whose mask leaves out only samples that have faulted. */
+enum { UNLESS_STOPPED = 1 };
 
 /* Marks a narrowing cast that loses nothing in any lane that matters. */
 enum { KNOWN_TO_FIT = 1 };

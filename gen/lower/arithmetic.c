@@ -30,8 +30,7 @@ static const value *each(lowering *l, operation op, type shape, const value *x, 
 
 static const value *rounded(lowering *l, operand x)
 {
-    if (x.factors == x.values && x.type.scalar == SCALAR_BAND)
-        return each(l, OP_SQUARE, x.type, x.values, NULL);
+    
     return x.factors ? each(l, OP_MUL, x.type, x.values, x.factors) : x.values;
 }
 

@@ -22,9 +22,10 @@ void bind_counter(lowering *l, const stmt *s, value current, value limit, value 
     *held = current;
     if (s->value->kind == EXPR_INDEX) {
         const decl *index = s->value->decl;
-        *held = BUILD(&l->b, IR_BUCKET_ENTRY, SCALAR_I64, .subject = index->id, .args = {current, l->path});
+        const bool is_shared = inst_at(&l->b, current)->op == IR_CARRY && inst_at(&l->b, inst_at(&l->b, current)->args[0])->op == IR_IN_FIRST_OF;
+        within = is_shared ? within : l->path;
+        *held = BUILD(&l->b, IR_BUCKET_ENTRY, SCALAR_I64, .subject = index->id, .args = {current, within});
         limit = BUILD(&l->b, IR_COUNT, SCALAR_I64, .subject = index->domain->id);
-        within = l->path;
     }
     bind_variable(l, counter, counter->type.rank ? cell_numbered(l, counter->domain, current) : held);
     l->bindings[counter->id].limit = limit;
@@ -100,7 +101,7 @@ void end_loop(lowering *l, open_loop loop)
     }
 }
 
-static void repeat(lowering *l, const stmt *s, value first, value end, int64_t trips)
+void repeat(lowering *l, const stmt *s, value first, value end, int64_t trips)
 {
     builder *b = &l->b;
     const value outer_path = l->path;
@@ -144,26 +145,10 @@ static void repeat(lowering *l, const stmt *s, value first, value end, int64_t t
         write_slot(l, ALIVE_SLOT, BUILD(b, IR_EXIT_VALUE, SCALAR_BOOL, .args = {alive_at_exit}));
 }
 
-static value lower_bound(lowering *l, const expr *range, int which)
+static void lower_plain_loop(lowering *l, const stmt *s)
 {
-    if (range->kind == EXPR_RANGE)
-        return lower_expr(l, range->args.items[which])[0];
-    /* No bucket has a negative key, and the index takes all as unsigned. */
-    builder *b = &l->b;
-    const value key = lower_expr(l, range->args.items[0])[0];
-    const value bound = BUILD(b, IR_BUCKET_START, SCALAR_I64, .subject = range->decl->id, .constant.i = which,
-                              .args = {build_cast(b, SCALAR_I64, key)});
-    if (!is_unsigned(range->decl->key->type.scalar) || is_unsigned(inst_at(b, key)->type))
-        return bound;
-    const value is_negative = build_2(b, OP_LT, key, build_integer(b, inst_at(b, key)->type, 0));
-    return build_select(b, is_negative, build_integer(b, SCALAR_I64, 0), bound);
-}
-
-void lower_loop(lowering *l, const stmt *s)
-{
-    const int first_slot = l->slots.count, outer_broke = l->frame.broke;
-    const value first = s->kind == STMT_FOR ? lower_bound(l, s->value, 0) : 0;
-    const value end = first ? lower_bound(l, s->value, 1) : 0;
+    const value first = s->kind == STMT_FOR ? lower_expr(l, s->value->args.items[0])[0] : 0;
+    const value end = first ? lower_expr(l, s->value->args.items[1])[0] : 0;
     int64_t trips = -1;
     if (first && is_constant(&l->b, first) && is_constant(&l->b, end)) {
         const uint64_t distance = inst_at(&l->b, end)->constant.u - inst_at(&l->b, first)->constant.u;
@@ -176,6 +161,15 @@ void lower_loop(lowering *l, const stmt *s)
         unroll(l, s, first, trips);
     else
         repeat(l, s, first, end, trips);
+}
+
+void lower_loop(lowering *l, const stmt *s)
+{
+    const int first_slot = l->slots.count, outer_broke = l->frame.broke;
+    if (s->kind == STMT_FOR && s->value->kind == EXPR_INDEX)
+        lower_bucket_loop(l, s);
+    else
+        lower_plain_loop(l, s);
     l->slots.count = first_slot;
     l->frame.broke = outer_broke;
 }

@@ -231,7 +231,11 @@ void end_loop(lowering *l, open_loop loop);
 void bind_counter(lowering *l, const stmt *s, value current, value limit, value within);
 value known_limit(lowering *l, value first, value end);
 void lower_iteration(lowering *l, const stmt *s);
+void repeat(lowering *l, const stmt *s, value first, value end, int64_t trips);
 void lower_loop(lowering *l, const stmt *s);
+
+/* buckets.c */
+void lower_bucket_loop(lowering *l, const stmt *s);
 
 /* groups.c */
 void lower_group(lowering *l, const stmt *s, value first, value end);

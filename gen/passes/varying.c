@@ -18,6 +18,11 @@ static bool starts_varying(const ir_kernel *kernel, const ir_inst *inst)
     }
 }
 
+static bool stays_uniform(int op)
+{
+ return op == IR_FROM_FIRST || op == IR_IN_ANY_LANE || op == IR_IS_COHERENT || op == IR_IN_FIRST_OF;
+}
+
 void find_varying(ir_kernel *kernel)
 {
     ir_inst *code = kernel->code.items;
@@ -27,7 +32,7 @@ void find_varying(ir_kernel *kernel)
         changed = false;
         for (value v = 1; v < kernel->code.count; v++) {
             const value *args = code[v].args;
-            if (!code[v].is_varying && code[v].op != IR_FROM_FIRST && code[v].op != IR_IN_ANY_LANE &&
+            if (!code[v].is_varying && !stays_uniform(code[v].op) &&
                 (code[args[0]].is_varying || code[args[1]].is_varying || code[args[2]].is_varying))
                 changed = code[v].is_varying = true;
         }

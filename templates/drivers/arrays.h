@@ -176,16 +176,15 @@ AETH_DEFINE_1(i64v, local_offsets, i64v, add_i64v(mul_i64v(a, splat_i64v(AETH_LA
 AETH_EACH_NUMBER(AETH_NUMBER_ACCESS)
 
 /* Asks for the lines that a later call of the body will load. */
-AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 component, AETH_UNUSED int size,
-                          AETH_LANES_ARGUMENT)
+AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 component, AETH_UNUSED int size, AETH_UNUSED i64 first, AETH_UNUSED int ahead)
 {
 #if AETH_LANES > 1
-    enum { LINE = 64, AHEAD = 1024 };
-    const uintptr_t own = (uintptr_t)address_of(array, component, i.first, (size_t)size);
+    enum { LINE = 64 };
+    const uintptr_t own = (uintptr_t)address_of(array, component, first, (size_t)size);
 #pragma GCC unroll 8
     for (int byte = 0; byte < AETH_LANES * size; byte += LINE)
         __builtin_prefetch(
-            (const void *)(own + AHEAD + (uintptr_t)byte)); /* NOLINT(performance-no-int-to-ptr) */
+            (const void *)(own + (uintptr_t)(ahead + byte))); /* NOLINT(performance-no-int-to-ptr) */
 #endif
 }
 

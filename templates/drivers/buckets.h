@@ -47,4 +47,20 @@ AETH_INLINE i64v bucket_entry_i64v(aeth_index index, i64v position, boolv in_ran
     return read_indexed_i64v(index.order, position, in_range);
 }
 
+/* Whether the keys come in so few runs that a pass for each, with one load for all lanes, beats gathering. */
+AETH_INLINE bool are_coherent(i64v key, boolv mask)
+{
+    i64 keys[AETH_LANES + 1] = {0};
+    unpack_i64v(keys + 1, key);
+    const boolv changes = and_boolv(mask, not_boolv(eq_i64v(key, read_i64v(keys, splat_boolv(true), true))));
+    return AETH_LANES > 1 && 8 * __builtin_popcountll(lane_bits(changes) | 1) <= 3 * AETH_LANES;
+}
+
+AETH_INLINE i64 in_first_of(i64v a, boolv mask)
+{
+    i64 each[AETH_LANES];
+    unpack_i64v(each, a);
+    return any_boolv(mask) ? each[__builtin_ctzll(lane_bits(mask))] : 0;
+}
+
 #endif

@@ -1,7 +1,7 @@
 /* Runs a kernel over a box of cells on a CPU, a row at a time.
  *
- * A stencil reads each plane several times, and the planes of a large grid do not fit in a core's
- * own cache. So unless rows must come in order, the box is cut along y into strips that do.
+ * A stencil reads each plane several times, and the planes of a large grid do not fit in the
+ * cache. So unless rows must come in order, the box is cut along y into strips that do.
  */
 #ifndef AETH_DRIVERS_CPU_GRID_H
 #define AETH_DRIVERS_CPU_GRID_H
@@ -9,9 +9,7 @@
 #include "drivers/cpu.h"
 #include "drivers/grid.h"
 
-#ifndef AETH_STRIP_CELLS
-#define AETH_STRIP_CELLS 8192 /* of one plane */
-#endif
+#define AETH_STRIP_CELLS 65536 /* of one plane */
 #define AETH_NARROWEST_STRIP 8
 
 #define AETH_ON_GRID(kernel, domain, rank, margin) \

@@ -48,6 +48,15 @@ typedef struct {
 AETH_DEFINE_1(i64v, counting_from, i64, add_i64v(splat_i64v(a), lane_numbers()))
 AETH_DEFINE_1(i64v, sample_numbers, lanes, a.group ? splat_i64v(a.first) : counting_from(a.first))
 
+AETH_INLINE lanes only_where(boolv mask, lanes i)
+{
+    if (AETH_RARELY(any_boolv(not_boolv(mask)))) {
+        i.active = mask;
+        i.full = i.streaming = false;
+    }
+    return i;
+}
+
 /* A kernel runs this many lanes of a group at once. */
 #define AETH_STEP_OF(kernel, size) ((size) < kernel##lanes ? (size) : kernel##lanes)
 

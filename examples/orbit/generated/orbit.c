@@ -1278,6 +1278,15 @@ typedef struct {
 AETH_DEFINE_1(i64v, counting_from, i64, add_i64v(splat_i64v(a), lane_numbers()))
 AETH_DEFINE_1(i64v, sample_numbers, lanes, a.group ? splat_i64v(a.first) : counting_from(a.first))
 
+AETH_INLINE lanes only_where(boolv mask, lanes i)
+{
+    if (AETH_RARELY(any_boolv(not_boolv(mask)))) {
+        i.active = mask;
+        i.full = i.streaming = false;
+    }
+    return i;
+}
+
 /* A kernel runs this many lanes of a group at once. */
 #define AETH_STEP_OF(kernel, size) ((size) < kernel##lanes ? (size) : kernel##lanes)
 
@@ -1498,16 +1507,15 @@ AETH_DEFINE_1(i64v, local_offsets, i64v, add_i64v(mul_i64v(a, splat_i64v(AETH_LA
 AETH_EACH_NUMBER(AETH_NUMBER_ACCESS)
 
 /* Asks for the lines that a later call of the body will load. */
-AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 component, AETH_UNUSED int size,
-                          AETH_LANES_ARGUMENT)
+AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 component, AETH_UNUSED int size, AETH_UNUSED i64 first, AETH_UNUSED int ahead)
 {
 #if AETH_LANES > 1
-    enum { LINE = 64, AHEAD = 1024 };
-    const uintptr_t own = (uintptr_t)address_of(array, component, i.first, (size_t)size);
+    enum { LINE = 64 };
+    const uintptr_t own = (uintptr_t)address_of(array, component, first, (size_t)size);
 #pragma GCC unroll 8
     for (int byte = 0; byte < AETH_LANES * size; byte += LINE)
         __builtin_prefetch(
-            (const void *)(own + AHEAD + (uintptr_t)byte)); /* NOLINT(performance-no-int-to-ptr) */
+            (const void *)(own + (uintptr_t)(ahead + byte))); /* NOLINT(performance-no-int-to-ptr) */
 #endif
 }
 
@@ -2190,15 +2198,6 @@ AETH_STATELESS(gravity_)
 
 AETH_INLINE void gravity_body(AETH_ARGUMENTS(gravity_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->pos_1, 0, 8, i);
-    prefetch(args->pos_1, 1, 8, i);
-    prefetch(args->pos_1, 2, 8, i);
-    prefetch(args->acc_1, 0, 8, i);
-    prefetch(args->acc_1, 1, 8, i);
-    prefetch(args->acc_1, 3, 8, i);
-    prefetch(args->acc_1, 2, 8, i);
-    prefetch(args->acc_1, 4, 8, i);
-    prefetch(args->acc_1, 5, 8, i);
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:16 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
     const f64v pos_z_1 = load_f64v(args->pos_1, 2, i);
@@ -2229,6 +2228,15 @@ AETH_INLINE void gravity_body(AETH_ARGUMENTS(gravity_), AETH_LANES_ARGUMENT)
     store_f64v(args->acc_1, 3, acc_x_residual_2, i);
     store_f64v(args->acc_1, 4, acc_y_residual_2, i);
     store_f64v(args->acc_1, 5, acc_z_residual_2, i);
+    prefetch(args->pos_1, 0, 8, i.first, 1024);
+    prefetch(args->pos_1, 1, 8, i.first, 1024);
+    prefetch(args->pos_1, 2, 8, i.first, 1024);
+    prefetch(args->acc_1, 0, 8, i.first, 1024);
+    prefetch(args->acc_1, 1, 8, i.first, 1024);
+    prefetch(args->acc_1, 3, 8, i.first, 1024);
+    prefetch(args->acc_1, 2, 8, i.first, 1024);
+    prefetch(args->acc_1, 4, 8, i.first, 1024);
+    prefetch(args->acc_1, 5, 8, i.first, 1024);
 }
 
 /* zonal (orbit.aeth:17): 72 bytes read, 48 written, 28 operations per sample. */
@@ -2240,15 +2248,6 @@ AETH_STATELESS(zonal_)
 
 AETH_INLINE void zonal_body(AETH_ARGUMENTS(zonal_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->pos_1, 0, 8, i);
-    prefetch(args->pos_1, 1, 8, i);
-    prefetch(args->pos_1, 2, 8, i);
-    prefetch(args->acc_1, 0, 8, i);
-    prefetch(args->acc_1, 1, 8, i);
-    prefetch(args->acc_1, 3, 8, i);
-    prefetch(args->acc_1, 2, 8, i);
-    prefetch(args->acc_1, 4, 8, i);
-    prefetch(args->acc_1, 5, 8, i);
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:17 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
     const f64v pos_z_1 = load_f64v(args->pos_1, 2, i);
@@ -2283,6 +2282,15 @@ AETH_INLINE void zonal_body(AETH_ARGUMENTS(zonal_), AETH_LANES_ARGUMENT)
     store_f64v(args->acc_1, 3, acc_x_residual_2, i);
     store_f64v(args->acc_1, 4, acc_y_residual_2, i);
     store_f64v(args->acc_1, 5, acc_z_residual_2, i);
+    prefetch(args->pos_1, 0, 8, i.first, 1024);
+    prefetch(args->pos_1, 1, 8, i.first, 1024);
+    prefetch(args->pos_1, 2, 8, i.first, 1024);
+    prefetch(args->acc_1, 0, 8, i.first, 1024);
+    prefetch(args->acc_1, 1, 8, i.first, 1024);
+    prefetch(args->acc_1, 3, 8, i.first, 1024);
+    prefetch(args->acc_1, 2, 8, i.first, 1024);
+    prefetch(args->acc_1, 4, 8, i.first, 1024);
+    prefetch(args->acc_1, 5, 8, i.first, 1024);
 }
 
 /* atmosphere (orbit.aeth:18): 104 bytes read, 48 written, 29 operations per sample. */
@@ -2296,19 +2304,6 @@ AETH_STATELESS(atmosphere_)
 
 AETH_INLINE void atmosphere_body(AETH_ARGUMENTS(atmosphere_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->pos_1, 0, 8, i);
-    prefetch(args->vel_1, 1, 8, i);
-    prefetch(args->pos_1, 1, 8, i);
-    prefetch(args->vel_1, 0, 8, i);
-    prefetch(args->pos_1, 2, 8, i);
-    prefetch(args->vel_1, 2, 8, i);
-    prefetch(args->bc_1, 0, 8, i);
-    prefetch(args->acc_1, 0, 8, i);
-    prefetch(args->acc_1, 1, 8, i);
-    prefetch(args->acc_1, 3, 8, i);
-    prefetch(args->acc_1, 2, 8, i);
-    prefetch(args->acc_1, 4, 8, i);
-    prefetch(args->acc_1, 5, 8, i);
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:18 */
     const f64v t_1 = mul_f64v(pos_x_1, pos_x_1); /* orbit_terms.aeth:27 */
     const f64v vel_y_1 = load_f64v(args->vel_1, 1, i); /* orbit.aeth:18 */
@@ -2351,32 +2346,36 @@ AETH_INLINE void atmosphere_body(AETH_ARGUMENTS(atmosphere_), AETH_LANES_ARGUMEN
     store_f64v(args->acc_1, 3, acc_x_residual_2, i);
     store_f64v(args->acc_1, 4, acc_y_residual_2, i);
     store_f64v(args->acc_1, 5, acc_z_residual_2, i);
+    prefetch(args->pos_1, 0, 8, i.first, 1024);
+    prefetch(args->vel_1, 1, 8, i.first, 1024);
+    prefetch(args->pos_1, 1, 8, i.first, 1024);
+    prefetch(args->vel_1, 0, 8, i.first, 1024);
+    prefetch(args->pos_1, 2, 8, i.first, 1024);
+    prefetch(args->vel_1, 2, 8, i.first, 1024);
+    prefetch(args->bc_1, 0, 8, i.first, 1024);
+    prefetch(args->acc_1, 0, 8, i.first, 1024);
+    prefetch(args->acc_1, 1, 8, i.first, 1024);
+    prefetch(args->acc_1, 3, 8, i.first, 1024);
+    prefetch(args->acc_1, 2, 8, i.first, 1024);
+    prefetch(args->acc_1, 4, 8, i.first, 1024);
+    prefetch(args->acc_1, 5, 8, i.first, 1024);
 }
 
 /* solar (orbit.aeth:19): 72 bytes read, 48 written, 25 operations per sample. */
 typedef struct {
-    aeth_array pos_1;
-    aeth_array acc_1;
     f64 sun_x_1;
     f64 sun_y_1;
     f64 sun_z_1;
     f64 t_3;
     f64 t_4;
     f64 t_5;
+    aeth_array pos_1;
+    aeth_array acc_1;
 } solar_args;
 AETH_STATELESS(solar_)
 
 AETH_INLINE void solar_body(AETH_ARGUMENTS(solar_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->pos_1, 0, 8, i);
-    prefetch(args->pos_1, 1, 8, i);
-    prefetch(args->pos_1, 2, 8, i);
-    prefetch(args->acc_1, 0, 8, i);
-    prefetch(args->acc_1, 1, 8, i);
-    prefetch(args->acc_1, 3, 8, i);
-    prefetch(args->acc_1, 2, 8, i);
-    prefetch(args->acc_1, 4, 8, i);
-    prefetch(args->acc_1, 5, 8, i);
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:19 */
     const f64v d_x_1 = sub_f64v(splat_f64v(args->sun_x_1), pos_x_1); /* orbit_terms.aeth:32 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i); /* orbit.aeth:19 */
@@ -2409,32 +2408,32 @@ AETH_INLINE void solar_body(AETH_ARGUMENTS(solar_), AETH_LANES_ARGUMENT)
     store_f64v(args->acc_1, 3, acc_x_residual_2, i);
     store_f64v(args->acc_1, 4, acc_y_residual_2, i);
     store_f64v(args->acc_1, 5, acc_z_residual_2, i);
+    prefetch(args->pos_1, 0, 8, i.first, 1024);
+    prefetch(args->pos_1, 1, 8, i.first, 1024);
+    prefetch(args->pos_1, 2, 8, i.first, 1024);
+    prefetch(args->acc_1, 0, 8, i.first, 1024);
+    prefetch(args->acc_1, 1, 8, i.first, 1024);
+    prefetch(args->acc_1, 3, 8, i.first, 1024);
+    prefetch(args->acc_1, 2, 8, i.first, 1024);
+    prefetch(args->acc_1, 4, 8, i.first, 1024);
+    prefetch(args->acc_1, 5, 8, i.first, 1024);
 }
 
 /* lunar (orbit.aeth:20): 72 bytes read, 48 written, 25 operations per sample. */
 typedef struct {
-    aeth_array pos_1;
-    aeth_array acc_1;
     f64 moon_x_1;
     f64 moon_y_1;
     f64 moon_z_1;
     f64 t_3;
     f64 t_4;
     f64 t_5;
+    aeth_array pos_1;
+    aeth_array acc_1;
 } lunar_args;
 AETH_STATELESS(lunar_)
 
 AETH_INLINE void lunar_body(AETH_ARGUMENTS(lunar_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->pos_1, 0, 8, i);
-    prefetch(args->pos_1, 1, 8, i);
-    prefetch(args->pos_1, 2, 8, i);
-    prefetch(args->acc_1, 0, 8, i);
-    prefetch(args->acc_1, 1, 8, i);
-    prefetch(args->acc_1, 3, 8, i);
-    prefetch(args->acc_1, 2, 8, i);
-    prefetch(args->acc_1, 4, 8, i);
-    prefetch(args->acc_1, 5, 8, i);
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:20 */
     const f64v d_x_1 = sub_f64v(splat_f64v(args->moon_x_1), pos_x_1); /* orbit_terms.aeth:32 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i); /* orbit.aeth:20 */
@@ -2467,34 +2466,33 @@ AETH_INLINE void lunar_body(AETH_ARGUMENTS(lunar_), AETH_LANES_ARGUMENT)
     store_f64v(args->acc_1, 3, acc_x_residual_2, i);
     store_f64v(args->acc_1, 4, acc_y_residual_2, i);
     store_f64v(args->acc_1, 5, acc_z_residual_2, i);
+    prefetch(args->pos_1, 0, 8, i.first, 1024);
+    prefetch(args->pos_1, 1, 8, i.first, 1024);
+    prefetch(args->pos_1, 2, 8, i.first, 1024);
+    prefetch(args->acc_1, 0, 8, i.first, 1024);
+    prefetch(args->acc_1, 1, 8, i.first, 1024);
+    prefetch(args->acc_1, 3, 8, i.first, 1024);
+    prefetch(args->acc_1, 2, 8, i.first, 1024);
+    prefetch(args->acc_1, 4, 8, i.first, 1024);
+    prefetch(args->acc_1, 5, 8, i.first, 1024);
 }
 
 /* light (orbit.aeth:21): 80 bytes read, 48 written, 35 operations per sample. */
 typedef struct {
-    aeth_array pos_1;
-    aeth_array acc_1;
-    aeth_array cr_1;
     f64 sun_x_1;
     f64 sun_y_1;
     f64 sun_z_1;
     f64 t_3;
     f64 t_4;
     f64 t_5;
+    aeth_array pos_1;
+    aeth_array acc_1;
+    aeth_array cr_1;
 } light_args;
 AETH_STATELESS(light_)
 
 AETH_INLINE void light_body(AETH_ARGUMENTS(light_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->pos_1, 0, 8, i);
-    prefetch(args->pos_1, 1, 8, i);
-    prefetch(args->pos_1, 2, 8, i);
-    prefetch(args->acc_1, 0, 8, i);
-    prefetch(args->acc_1, 1, 8, i);
-    prefetch(args->acc_1, 2, 8, i);
-    prefetch(args->acc_1, 3, 8, i);
-    prefetch(args->acc_1, 4, 8, i);
-    prefetch(args->acc_1, 5, 8, i);
-    prefetch(args->cr_1, 0, 8, i);
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:21 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
     const f64v t_6 = fma_f64v(pos_y_1, splat_f64v(args->t_4), mul_f64v(pos_x_1, splat_f64v(args->t_3))); /* orbit_terms.aeth:37 */
@@ -2541,14 +2539,20 @@ AETH_INLINE void light_body(AETH_ARGUMENTS(light_), AETH_LANES_ARGUMENT)
     store_f64v(args->acc_1, 3, acc_x_residual_2, i);
     store_f64v(args->acc_1, 4, acc_y_residual_2, i);
     store_f64v(args->acc_1, 5, acc_z_residual_2, i);
+    prefetch(args->pos_1, 0, 8, i.first, 1024);
+    prefetch(args->pos_1, 1, 8, i.first, 1024);
+    prefetch(args->pos_1, 2, 8, i.first, 1024);
+    prefetch(args->acc_1, 0, 8, i.first, 1024);
+    prefetch(args->acc_1, 1, 8, i.first, 1024);
+    prefetch(args->acc_1, 2, 8, i.first, 1024);
+    prefetch(args->acc_1, 3, 8, i.first, 1024);
+    prefetch(args->acc_1, 4, 8, i.first, 1024);
+    prefetch(args->acc_1, 5, 8, i.first, 1024);
+    prefetch(args->cr_1, 0, 8, i.first, 1024);
 }
 
 /* forces (orbit.aeth:24): 64 bytes read, 48 written, 141 operations per sample. */
 typedef struct {
-    aeth_array pos_1;
-    aeth_array vel_1;
-    aeth_array bc_1;
-    aeth_array cr_1;
     f64 sun_x_1;
     f64 sun_y_1;
     f64 sun_z_1;
@@ -2564,20 +2568,16 @@ typedef struct {
     f64 t_13;
     f64 t_14;
     f64 t_15;
+    aeth_array pos_1;
+    aeth_array vel_1;
+    aeth_array bc_1;
+    aeth_array cr_1;
     aeth_array acc_1;
 } forces_args;
 AETH_STATELESS(forces_)
 
 AETH_INLINE void forces_body(AETH_ARGUMENTS(forces_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->pos_1, 0, 8, i);
-    prefetch(args->pos_1, 1, 8, i);
-    prefetch(args->pos_1, 2, 8, i);
-    prefetch(args->vel_1, 0, 8, i);
-    prefetch(args->vel_1, 1, 8, i);
-    prefetch(args->vel_1, 2, 8, i);
-    prefetch(args->bc_1, 0, 8, i);
-    prefetch(args->cr_1, 0, 8, i);
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:16 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
     const f64v pos_z_1 = load_f64v(args->pos_1, 2, i);
@@ -2692,14 +2692,18 @@ AETH_INLINE void forces_body(AETH_ARGUMENTS(forces_), AETH_LANES_ARGUMENT)
     overwrite_f64v(args->acc_1, 3, acc_x_residual_6, i);
     overwrite_f64v(args->acc_1, 4, acc_y_residual_6, i);
     overwrite_f64v(args->acc_1, 5, acc_z_residual_6, i);
+    prefetch(args->pos_1, 0, 8, i.first, 1024);
+    prefetch(args->pos_1, 1, 8, i.first, 1024);
+    prefetch(args->pos_1, 2, 8, i.first, 1024);
+    prefetch(args->vel_1, 0, 8, i.first, 1024);
+    prefetch(args->vel_1, 1, 8, i.first, 1024);
+    prefetch(args->vel_1, 2, 8, i.first, 1024);
+    prefetch(args->bc_1, 0, 8, i.first, 1024);
+    prefetch(args->cr_1, 0, 8, i.first, 1024);
 }
 
 /* evaluate (orbit.aeth:35): 64 bytes read, 24 written, 102 operations per sample. */
 typedef struct {
-    aeth_array pos_1;
-    aeth_array vel_1;
-    aeth_array bc_1;
-    aeth_array cr_1;
     f64 sun_x_1;
     f64 sun_y_1;
     f64 sun_z_1;
@@ -2715,20 +2719,16 @@ typedef struct {
     f64 t_13;
     f64 t_14;
     f64 t_15;
+    aeth_array pos_1;
+    aeth_array vel_1;
+    aeth_array bc_1;
+    aeth_array cr_1;
     aeth_array total_1;
 } evaluate_args;
 AETH_STATELESS(evaluate_)
 
 AETH_INLINE void evaluate_body(AETH_ARGUMENTS(evaluate_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->pos_1, 0, 8, i);
-    prefetch(args->pos_1, 1, 8, i);
-    prefetch(args->pos_1, 2, 8, i);
-    prefetch(args->vel_1, 0, 8, i);
-    prefetch(args->vel_1, 1, 8, i);
-    prefetch(args->vel_1, 2, 8, i);
-    prefetch(args->bc_1, 0, 8, i);
-    prefetch(args->cr_1, 0, 8, i);
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:35 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
     const f64v pos_z_1 = load_f64v(args->pos_1, 2, i);
@@ -2799,14 +2799,18 @@ AETH_INLINE void evaluate_body(AETH_ARGUMENTS(evaluate_), AETH_LANES_ARGUMENT)
     overwrite_f64v(args->total_1, 0, total_x_1, i); /* orbit.aeth:35 */
     overwrite_f64v(args->total_1, 1, total_y_1, i);
     overwrite_f64v(args->total_1, 2, total_z_1, i);
+    prefetch(args->pos_1, 0, 8, i.first, 1024);
+    prefetch(args->pos_1, 1, 8, i.first, 1024);
+    prefetch(args->pos_1, 2, 8, i.first, 1024);
+    prefetch(args->vel_1, 0, 8, i.first, 1024);
+    prefetch(args->vel_1, 1, 8, i.first, 1024);
+    prefetch(args->vel_1, 2, 8, i.first, 1024);
+    prefetch(args->bc_1, 0, 8, i.first, 1024);
+    prefetch(args->cr_1, 0, 8, i.first, 1024);
 }
 
 /* propagate (orbit.aeth:37): 64 bytes read, 48 written, 446 operations per sample, counting each loop once. */
 typedef struct {
-    aeth_array bc_1;
-    aeth_array cr_1;
-    aeth_array pos_1;
-    aeth_array vel_1;
     i64 steps_1;
     f64 sun_x_1;
     f64 sun_y_1;
@@ -2826,19 +2830,15 @@ typedef struct {
     f64 dt_1;
     f64 t_16;
     f64 t_17;
+    aeth_array bc_1;
+    aeth_array cr_1;
+    aeth_array pos_1;
+    aeth_array vel_1;
 } propagate_args;
 AETH_STATELESS(propagate_)
 
 AETH_INLINE void propagate_body(AETH_ARGUMENTS(propagate_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->bc_1, 0, 8, i);
-    prefetch(args->cr_1, 0, 8, i);
-    prefetch(args->pos_1, 0, 8, i);
-    prefetch(args->pos_1, 1, 8, i);
-    prefetch(args->pos_1, 2, 8, i);
-    prefetch(args->vel_1, 0, 8, i);
-    prefetch(args->vel_1, 1, 8, i);
-    prefetch(args->vel_1, 2, 8, i);
     const f64v bc_2 = load_f64v(args->bc_1, 0, i); /* orbit.aeth:41 */
     const f64v t_18 = mul_f64v(splat_f64v(-0.5), bc_2); /* orbit_terms.aeth:28 */
     const f64v cr_2 = load_f64v(args->cr_1, 0, i); /* orbit.aeth:41 */
@@ -3160,6 +3160,14 @@ AETH_INLINE void propagate_body(AETH_ARGUMENTS(propagate_), AETH_LANES_ARGUMENT)
     store_f64v(args->vel_1, 0, v_x_1, i);
     store_f64v(args->vel_1, 1, v_y_1, i);
     store_f64v(args->vel_1, 2, v_z_1, i);
+    prefetch(args->bc_1, 0, 8, i.first, 1024);
+    prefetch(args->cr_1, 0, 8, i.first, 1024);
+    prefetch(args->pos_1, 0, 8, i.first, 1024);
+    prefetch(args->pos_1, 1, 8, i.first, 1024);
+    prefetch(args->pos_1, 2, 8, i.first, 1024);
+    prefetch(args->vel_1, 0, 8, i.first, 1024);
+    prefetch(args->vel_1, 1, 8, i.first, 1024);
+    prefetch(args->vel_1, 2, 8, i.first, 1024);
 }
 
 AETH_PREPARE(gravity_)
@@ -3196,8 +3204,6 @@ AETH_KERNEL(atmosphere_, 2, false)
 
 AETH_PREPARE(solar_)
 {
-    args->pos_1 = launch->arrays[0];
-    args->acc_1 = launch->arrays[5];
     args->sun_x_1 = element_f64(launch->params[0], 0);
     args->sun_y_1 = element_f64(launch->params[0], 1);
     args->sun_z_1 = element_f64(launch->params[0], 2);
@@ -3206,6 +3212,8 @@ AETH_PREPARE(solar_)
     args->t_3 = mul_f64(t_2, args->sun_x_1);
     args->t_4 = mul_f64(t_2, args->sun_y_1);
     args->t_5 = mul_f64(t_2, args->sun_z_1);
+    args->pos_1 = launch->arrays[0];
+    args->acc_1 = launch->arrays[5];
 }
 AETH_DIRECT(solar_)
 AETH_BY_LANES(solar_, true)
@@ -3214,8 +3222,6 @@ AETH_KERNEL(solar_, 3, false)
 
 AETH_PREPARE(lunar_)
 {
-    args->pos_1 = launch->arrays[0];
-    args->acc_1 = launch->arrays[5];
     args->moon_x_1 = element_f64(launch->params[1], 0);
     args->moon_y_1 = element_f64(launch->params[1], 1);
     args->moon_z_1 = element_f64(launch->params[1], 2);
@@ -3224,6 +3230,8 @@ AETH_PREPARE(lunar_)
     args->t_3 = mul_f64(t_2, args->moon_x_1);
     args->t_4 = mul_f64(t_2, args->moon_y_1);
     args->t_5 = mul_f64(t_2, args->moon_z_1);
+    args->pos_1 = launch->arrays[0];
+    args->acc_1 = launch->arrays[5];
 }
 AETH_DIRECT(lunar_)
 AETH_BY_LANES(lunar_, true)
@@ -3232,9 +3240,6 @@ AETH_KERNEL(lunar_, 4, false)
 
 AETH_PREPARE(light_)
 {
-    args->pos_1 = launch->arrays[0];
-    args->acc_1 = launch->arrays[5];
-    args->cr_1 = launch->arrays[3];
     args->sun_x_1 = element_f64(launch->params[0], 0);
     args->sun_y_1 = element_f64(launch->params[0], 1);
     args->sun_z_1 = element_f64(launch->params[0], 2);
@@ -3243,6 +3248,9 @@ AETH_PREPARE(light_)
     args->t_3 = div_f64(args->sun_x_1, t_2);
     args->t_4 = div_f64(args->sun_y_1, t_2);
     args->t_5 = div_f64(args->sun_z_1, t_2);
+    args->pos_1 = launch->arrays[0];
+    args->acc_1 = launch->arrays[5];
+    args->cr_1 = launch->arrays[3];
 }
 AETH_DIRECT(light_)
 AETH_BY_LANES(light_, true)
@@ -3251,10 +3259,6 @@ AETH_KERNEL(light_, 5, false)
 
 AETH_PREPARE(forces_)
 {
-    args->pos_1 = launch->arrays[0];
-    args->vel_1 = launch->arrays[1];
-    args->bc_1 = launch->arrays[2];
-    args->cr_1 = launch->arrays[3];
     args->sun_x_1 = element_f64(launch->params[0], 0);
     args->sun_y_1 = element_f64(launch->params[0], 1);
     args->sun_z_1 = element_f64(launch->params[0], 2);
@@ -3276,6 +3280,10 @@ AETH_PREPARE(forces_)
     args->t_13 = div_f64(args->sun_x_1, t_12);
     args->t_14 = div_f64(args->sun_y_1, t_12);
     args->t_15 = div_f64(args->sun_z_1, t_12);
+    args->pos_1 = launch->arrays[0];
+    args->vel_1 = launch->arrays[1];
+    args->bc_1 = launch->arrays[2];
+    args->cr_1 = launch->arrays[3];
     args->acc_1 = launch->arrays[5];
 }
 AETH_DIRECT(forces_)
@@ -3285,10 +3293,6 @@ AETH_KERNEL(forces_, 6, false)
 
 AETH_PREPARE(evaluate_)
 {
-    args->pos_1 = launch->arrays[0];
-    args->vel_1 = launch->arrays[1];
-    args->bc_1 = launch->arrays[2];
-    args->cr_1 = launch->arrays[3];
     args->sun_x_1 = element_f64(launch->params[0], 0);
     args->sun_y_1 = element_f64(launch->params[0], 1);
     args->sun_z_1 = element_f64(launch->params[0], 2);
@@ -3310,6 +3314,10 @@ AETH_PREPARE(evaluate_)
     args->t_13 = div_f64(args->sun_x_1, t_12);
     args->t_14 = div_f64(args->sun_y_1, t_12);
     args->t_15 = div_f64(args->sun_z_1, t_12);
+    args->pos_1 = launch->arrays[0];
+    args->vel_1 = launch->arrays[1];
+    args->bc_1 = launch->arrays[2];
+    args->cr_1 = launch->arrays[3];
     args->total_1 = launch->arrays[4];
 }
 AETH_DIRECT(evaluate_)
@@ -3319,10 +3327,6 @@ AETH_KERNEL(evaluate_, 7, false)
 
 AETH_PREPARE(propagate_)
 {
-    args->bc_1 = launch->arrays[2];
-    args->cr_1 = launch->arrays[3];
-    args->pos_1 = launch->arrays[0];
-    args->vel_1 = launch->arrays[1];
     args->steps_1 = element_i64(launch->params[3], 0);
     args->sun_x_1 = element_f64(launch->params[0], 0);
     args->sun_y_1 = element_f64(launch->params[0], 1);
@@ -3348,6 +3352,10 @@ AETH_PREPARE(propagate_)
     args->dt_1 = element_f64(launch->params[2], 0);
     args->t_16 = mul_f64(args->dt_1, 0.5);
     args->t_17 = div_f64(args->dt_1, 6.0);
+    args->bc_1 = launch->arrays[2];
+    args->cr_1 = launch->arrays[3];
+    args->pos_1 = launch->arrays[0];
+    args->vel_1 = launch->arrays[1];
 }
 AETH_DIRECT(propagate_)
 AETH_BY_LANES(propagate_, false)

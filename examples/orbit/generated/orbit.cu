@@ -550,6 +550,15 @@ typedef struct {
 AETH_DEFINE_1(i64v, counting_from, i64, add_i64v(splat_i64v(a), lane_numbers()))
 AETH_DEFINE_1(i64v, sample_numbers, lanes, a.group ? splat_i64v(a.first) : counting_from(a.first))
 
+AETH_INLINE lanes only_where(boolv mask, lanes i)
+{
+    if (AETH_RARELY(any_boolv(not_boolv(mask)))) {
+        i.active = mask;
+        i.full = i.streaming = false;
+    }
+    return i;
+}
+
 /* A kernel runs this many lanes of a group at once. */
 #define AETH_STEP_OF(kernel, size) ((size) < kernel##lanes ? (size) : kernel##lanes)
 
@@ -770,16 +779,15 @@ AETH_DEFINE_1(i64v, local_offsets, i64v, add_i64v(mul_i64v(a, splat_i64v(AETH_LA
 AETH_EACH_NUMBER(AETH_NUMBER_ACCESS)
 
 /* Asks for the lines that a later call of the body will load. */
-AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 component, AETH_UNUSED int size,
-                          AETH_LANES_ARGUMENT)
+AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 component, AETH_UNUSED int size, AETH_UNUSED i64 first, AETH_UNUSED int ahead)
 {
 #if AETH_LANES > 1
-    enum { LINE = 64, AHEAD = 1024 };
-    const uintptr_t own = (uintptr_t)address_of(array, component, i.first, (size_t)size);
+    enum { LINE = 64 };
+    const uintptr_t own = (uintptr_t)address_of(array, component, first, (size_t)size);
 #pragma GCC unroll 8
     for (int byte = 0; byte < AETH_LANES * size; byte += LINE)
         __builtin_prefetch(
-            (const void *)(own + AHEAD + (uintptr_t)byte)); /* NOLINT(performance-no-int-to-ptr) */
+            (const void *)(own + (uintptr_t)(ahead + byte))); /* NOLINT(performance-no-int-to-ptr) */
 #endif
 }
 
@@ -1323,15 +1331,6 @@ AETH_STATELESS(gravity_)
 
 AETH_INLINE void gravity_body(AETH_ARGUMENTS(gravity_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->pos_1, 0, 8, i);
-    prefetch(args->pos_1, 1, 8, i);
-    prefetch(args->pos_1, 2, 8, i);
-    prefetch(args->acc_1, 0, 8, i);
-    prefetch(args->acc_1, 1, 8, i);
-    prefetch(args->acc_1, 3, 8, i);
-    prefetch(args->acc_1, 2, 8, i);
-    prefetch(args->acc_1, 4, 8, i);
-    prefetch(args->acc_1, 5, 8, i);
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:16 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
     const f64v pos_z_1 = load_f64v(args->pos_1, 2, i);
@@ -1362,6 +1361,15 @@ AETH_INLINE void gravity_body(AETH_ARGUMENTS(gravity_), AETH_LANES_ARGUMENT)
     store_f64v(args->acc_1, 3, acc_x_residual_2, i);
     store_f64v(args->acc_1, 4, acc_y_residual_2, i);
     store_f64v(args->acc_1, 5, acc_z_residual_2, i);
+    prefetch(args->pos_1, 0, 8, i.first, 1024);
+    prefetch(args->pos_1, 1, 8, i.first, 1024);
+    prefetch(args->pos_1, 2, 8, i.first, 1024);
+    prefetch(args->acc_1, 0, 8, i.first, 1024);
+    prefetch(args->acc_1, 1, 8, i.first, 1024);
+    prefetch(args->acc_1, 3, 8, i.first, 1024);
+    prefetch(args->acc_1, 2, 8, i.first, 1024);
+    prefetch(args->acc_1, 4, 8, i.first, 1024);
+    prefetch(args->acc_1, 5, 8, i.first, 1024);
 }
 
 /* zonal (orbit.aeth:17): 72 bytes read, 48 written, 28 operations per sample. */
@@ -1373,15 +1381,6 @@ AETH_STATELESS(zonal_)
 
 AETH_INLINE void zonal_body(AETH_ARGUMENTS(zonal_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->pos_1, 0, 8, i);
-    prefetch(args->pos_1, 1, 8, i);
-    prefetch(args->pos_1, 2, 8, i);
-    prefetch(args->acc_1, 0, 8, i);
-    prefetch(args->acc_1, 1, 8, i);
-    prefetch(args->acc_1, 3, 8, i);
-    prefetch(args->acc_1, 2, 8, i);
-    prefetch(args->acc_1, 4, 8, i);
-    prefetch(args->acc_1, 5, 8, i);
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:17 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
     const f64v pos_z_1 = load_f64v(args->pos_1, 2, i);
@@ -1416,6 +1415,15 @@ AETH_INLINE void zonal_body(AETH_ARGUMENTS(zonal_), AETH_LANES_ARGUMENT)
     store_f64v(args->acc_1, 3, acc_x_residual_2, i);
     store_f64v(args->acc_1, 4, acc_y_residual_2, i);
     store_f64v(args->acc_1, 5, acc_z_residual_2, i);
+    prefetch(args->pos_1, 0, 8, i.first, 1024);
+    prefetch(args->pos_1, 1, 8, i.first, 1024);
+    prefetch(args->pos_1, 2, 8, i.first, 1024);
+    prefetch(args->acc_1, 0, 8, i.first, 1024);
+    prefetch(args->acc_1, 1, 8, i.first, 1024);
+    prefetch(args->acc_1, 3, 8, i.first, 1024);
+    prefetch(args->acc_1, 2, 8, i.first, 1024);
+    prefetch(args->acc_1, 4, 8, i.first, 1024);
+    prefetch(args->acc_1, 5, 8, i.first, 1024);
 }
 
 /* atmosphere (orbit.aeth:18): 104 bytes read, 48 written, 29 operations per sample. */
@@ -1429,19 +1437,6 @@ AETH_STATELESS(atmosphere_)
 
 AETH_INLINE void atmosphere_body(AETH_ARGUMENTS(atmosphere_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->pos_1, 0, 8, i);
-    prefetch(args->vel_1, 1, 8, i);
-    prefetch(args->pos_1, 1, 8, i);
-    prefetch(args->vel_1, 0, 8, i);
-    prefetch(args->pos_1, 2, 8, i);
-    prefetch(args->vel_1, 2, 8, i);
-    prefetch(args->bc_1, 0, 8, i);
-    prefetch(args->acc_1, 0, 8, i);
-    prefetch(args->acc_1, 1, 8, i);
-    prefetch(args->acc_1, 3, 8, i);
-    prefetch(args->acc_1, 2, 8, i);
-    prefetch(args->acc_1, 4, 8, i);
-    prefetch(args->acc_1, 5, 8, i);
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:18 */
     const f64v t_1 = mul_f64v(pos_x_1, pos_x_1); /* orbit_terms.aeth:27 */
     const f64v vel_y_1 = load_f64v(args->vel_1, 1, i); /* orbit.aeth:18 */
@@ -1484,32 +1479,36 @@ AETH_INLINE void atmosphere_body(AETH_ARGUMENTS(atmosphere_), AETH_LANES_ARGUMEN
     store_f64v(args->acc_1, 3, acc_x_residual_2, i);
     store_f64v(args->acc_1, 4, acc_y_residual_2, i);
     store_f64v(args->acc_1, 5, acc_z_residual_2, i);
+    prefetch(args->pos_1, 0, 8, i.first, 1024);
+    prefetch(args->vel_1, 1, 8, i.first, 1024);
+    prefetch(args->pos_1, 1, 8, i.first, 1024);
+    prefetch(args->vel_1, 0, 8, i.first, 1024);
+    prefetch(args->pos_1, 2, 8, i.first, 1024);
+    prefetch(args->vel_1, 2, 8, i.first, 1024);
+    prefetch(args->bc_1, 0, 8, i.first, 1024);
+    prefetch(args->acc_1, 0, 8, i.first, 1024);
+    prefetch(args->acc_1, 1, 8, i.first, 1024);
+    prefetch(args->acc_1, 3, 8, i.first, 1024);
+    prefetch(args->acc_1, 2, 8, i.first, 1024);
+    prefetch(args->acc_1, 4, 8, i.first, 1024);
+    prefetch(args->acc_1, 5, 8, i.first, 1024);
 }
 
 /* solar (orbit.aeth:19): 72 bytes read, 48 written, 25 operations per sample. */
 typedef struct {
-    aeth_array pos_1;
-    aeth_array acc_1;
     f64 sun_x_1;
     f64 sun_y_1;
     f64 sun_z_1;
     f64 t_3;
     f64 t_4;
     f64 t_5;
+    aeth_array pos_1;
+    aeth_array acc_1;
 } solar_args;
 AETH_STATELESS(solar_)
 
 AETH_INLINE void solar_body(AETH_ARGUMENTS(solar_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->pos_1, 0, 8, i);
-    prefetch(args->pos_1, 1, 8, i);
-    prefetch(args->pos_1, 2, 8, i);
-    prefetch(args->acc_1, 0, 8, i);
-    prefetch(args->acc_1, 1, 8, i);
-    prefetch(args->acc_1, 3, 8, i);
-    prefetch(args->acc_1, 2, 8, i);
-    prefetch(args->acc_1, 4, 8, i);
-    prefetch(args->acc_1, 5, 8, i);
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:19 */
     const f64v d_x_1 = sub_f64v(splat_f64v(args->sun_x_1), pos_x_1); /* orbit_terms.aeth:32 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i); /* orbit.aeth:19 */
@@ -1542,32 +1541,32 @@ AETH_INLINE void solar_body(AETH_ARGUMENTS(solar_), AETH_LANES_ARGUMENT)
     store_f64v(args->acc_1, 3, acc_x_residual_2, i);
     store_f64v(args->acc_1, 4, acc_y_residual_2, i);
     store_f64v(args->acc_1, 5, acc_z_residual_2, i);
+    prefetch(args->pos_1, 0, 8, i.first, 1024);
+    prefetch(args->pos_1, 1, 8, i.first, 1024);
+    prefetch(args->pos_1, 2, 8, i.first, 1024);
+    prefetch(args->acc_1, 0, 8, i.first, 1024);
+    prefetch(args->acc_1, 1, 8, i.first, 1024);
+    prefetch(args->acc_1, 3, 8, i.first, 1024);
+    prefetch(args->acc_1, 2, 8, i.first, 1024);
+    prefetch(args->acc_1, 4, 8, i.first, 1024);
+    prefetch(args->acc_1, 5, 8, i.first, 1024);
 }
 
 /* lunar (orbit.aeth:20): 72 bytes read, 48 written, 25 operations per sample. */
 typedef struct {
-    aeth_array pos_1;
-    aeth_array acc_1;
     f64 moon_x_1;
     f64 moon_y_1;
     f64 moon_z_1;
     f64 t_3;
     f64 t_4;
     f64 t_5;
+    aeth_array pos_1;
+    aeth_array acc_1;
 } lunar_args;
 AETH_STATELESS(lunar_)
 
 AETH_INLINE void lunar_body(AETH_ARGUMENTS(lunar_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->pos_1, 0, 8, i);
-    prefetch(args->pos_1, 1, 8, i);
-    prefetch(args->pos_1, 2, 8, i);
-    prefetch(args->acc_1, 0, 8, i);
-    prefetch(args->acc_1, 1, 8, i);
-    prefetch(args->acc_1, 3, 8, i);
-    prefetch(args->acc_1, 2, 8, i);
-    prefetch(args->acc_1, 4, 8, i);
-    prefetch(args->acc_1, 5, 8, i);
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:20 */
     const f64v d_x_1 = sub_f64v(splat_f64v(args->moon_x_1), pos_x_1); /* orbit_terms.aeth:32 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i); /* orbit.aeth:20 */
@@ -1600,34 +1599,33 @@ AETH_INLINE void lunar_body(AETH_ARGUMENTS(lunar_), AETH_LANES_ARGUMENT)
     store_f64v(args->acc_1, 3, acc_x_residual_2, i);
     store_f64v(args->acc_1, 4, acc_y_residual_2, i);
     store_f64v(args->acc_1, 5, acc_z_residual_2, i);
+    prefetch(args->pos_1, 0, 8, i.first, 1024);
+    prefetch(args->pos_1, 1, 8, i.first, 1024);
+    prefetch(args->pos_1, 2, 8, i.first, 1024);
+    prefetch(args->acc_1, 0, 8, i.first, 1024);
+    prefetch(args->acc_1, 1, 8, i.first, 1024);
+    prefetch(args->acc_1, 3, 8, i.first, 1024);
+    prefetch(args->acc_1, 2, 8, i.first, 1024);
+    prefetch(args->acc_1, 4, 8, i.first, 1024);
+    prefetch(args->acc_1, 5, 8, i.first, 1024);
 }
 
 /* light (orbit.aeth:21): 80 bytes read, 48 written, 35 operations per sample. */
 typedef struct {
-    aeth_array pos_1;
-    aeth_array acc_1;
-    aeth_array cr_1;
     f64 sun_x_1;
     f64 sun_y_1;
     f64 sun_z_1;
     f64 t_3;
     f64 t_4;
     f64 t_5;
+    aeth_array pos_1;
+    aeth_array acc_1;
+    aeth_array cr_1;
 } light_args;
 AETH_STATELESS(light_)
 
 AETH_INLINE void light_body(AETH_ARGUMENTS(light_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->pos_1, 0, 8, i);
-    prefetch(args->pos_1, 1, 8, i);
-    prefetch(args->pos_1, 2, 8, i);
-    prefetch(args->acc_1, 0, 8, i);
-    prefetch(args->acc_1, 1, 8, i);
-    prefetch(args->acc_1, 2, 8, i);
-    prefetch(args->acc_1, 3, 8, i);
-    prefetch(args->acc_1, 4, 8, i);
-    prefetch(args->acc_1, 5, 8, i);
-    prefetch(args->cr_1, 0, 8, i);
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:21 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
     const f64v t_6 = fma_f64v(pos_y_1, splat_f64v(args->t_4), mul_f64v(pos_x_1, splat_f64v(args->t_3))); /* orbit_terms.aeth:37 */
@@ -1674,14 +1672,20 @@ AETH_INLINE void light_body(AETH_ARGUMENTS(light_), AETH_LANES_ARGUMENT)
     store_f64v(args->acc_1, 3, acc_x_residual_2, i);
     store_f64v(args->acc_1, 4, acc_y_residual_2, i);
     store_f64v(args->acc_1, 5, acc_z_residual_2, i);
+    prefetch(args->pos_1, 0, 8, i.first, 1024);
+    prefetch(args->pos_1, 1, 8, i.first, 1024);
+    prefetch(args->pos_1, 2, 8, i.first, 1024);
+    prefetch(args->acc_1, 0, 8, i.first, 1024);
+    prefetch(args->acc_1, 1, 8, i.first, 1024);
+    prefetch(args->acc_1, 2, 8, i.first, 1024);
+    prefetch(args->acc_1, 3, 8, i.first, 1024);
+    prefetch(args->acc_1, 4, 8, i.first, 1024);
+    prefetch(args->acc_1, 5, 8, i.first, 1024);
+    prefetch(args->cr_1, 0, 8, i.first, 1024);
 }
 
 /* forces (orbit.aeth:24): 64 bytes read, 48 written, 141 operations per sample. */
 typedef struct {
-    aeth_array pos_1;
-    aeth_array vel_1;
-    aeth_array bc_1;
-    aeth_array cr_1;
     f64 sun_x_1;
     f64 sun_y_1;
     f64 sun_z_1;
@@ -1697,20 +1701,16 @@ typedef struct {
     f64 t_13;
     f64 t_14;
     f64 t_15;
+    aeth_array pos_1;
+    aeth_array vel_1;
+    aeth_array bc_1;
+    aeth_array cr_1;
     aeth_array acc_1;
 } forces_args;
 AETH_STATELESS(forces_)
 
 AETH_INLINE void forces_body(AETH_ARGUMENTS(forces_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->pos_1, 0, 8, i);
-    prefetch(args->pos_1, 1, 8, i);
-    prefetch(args->pos_1, 2, 8, i);
-    prefetch(args->vel_1, 0, 8, i);
-    prefetch(args->vel_1, 1, 8, i);
-    prefetch(args->vel_1, 2, 8, i);
-    prefetch(args->bc_1, 0, 8, i);
-    prefetch(args->cr_1, 0, 8, i);
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:16 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
     const f64v pos_z_1 = load_f64v(args->pos_1, 2, i);
@@ -1825,14 +1825,18 @@ AETH_INLINE void forces_body(AETH_ARGUMENTS(forces_), AETH_LANES_ARGUMENT)
     overwrite_f64v(args->acc_1, 3, acc_x_residual_6, i);
     overwrite_f64v(args->acc_1, 4, acc_y_residual_6, i);
     overwrite_f64v(args->acc_1, 5, acc_z_residual_6, i);
+    prefetch(args->pos_1, 0, 8, i.first, 1024);
+    prefetch(args->pos_1, 1, 8, i.first, 1024);
+    prefetch(args->pos_1, 2, 8, i.first, 1024);
+    prefetch(args->vel_1, 0, 8, i.first, 1024);
+    prefetch(args->vel_1, 1, 8, i.first, 1024);
+    prefetch(args->vel_1, 2, 8, i.first, 1024);
+    prefetch(args->bc_1, 0, 8, i.first, 1024);
+    prefetch(args->cr_1, 0, 8, i.first, 1024);
 }
 
 /* evaluate (orbit.aeth:35): 64 bytes read, 24 written, 102 operations per sample. */
 typedef struct {
-    aeth_array pos_1;
-    aeth_array vel_1;
-    aeth_array bc_1;
-    aeth_array cr_1;
     f64 sun_x_1;
     f64 sun_y_1;
     f64 sun_z_1;
@@ -1848,20 +1852,16 @@ typedef struct {
     f64 t_13;
     f64 t_14;
     f64 t_15;
+    aeth_array pos_1;
+    aeth_array vel_1;
+    aeth_array bc_1;
+    aeth_array cr_1;
     aeth_array total_1;
 } evaluate_args;
 AETH_STATELESS(evaluate_)
 
 AETH_INLINE void evaluate_body(AETH_ARGUMENTS(evaluate_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->pos_1, 0, 8, i);
-    prefetch(args->pos_1, 1, 8, i);
-    prefetch(args->pos_1, 2, 8, i);
-    prefetch(args->vel_1, 0, 8, i);
-    prefetch(args->vel_1, 1, 8, i);
-    prefetch(args->vel_1, 2, 8, i);
-    prefetch(args->bc_1, 0, 8, i);
-    prefetch(args->cr_1, 0, 8, i);
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:35 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
     const f64v pos_z_1 = load_f64v(args->pos_1, 2, i);
@@ -1932,14 +1932,18 @@ AETH_INLINE void evaluate_body(AETH_ARGUMENTS(evaluate_), AETH_LANES_ARGUMENT)
     overwrite_f64v(args->total_1, 0, total_x_1, i); /* orbit.aeth:35 */
     overwrite_f64v(args->total_1, 1, total_y_1, i);
     overwrite_f64v(args->total_1, 2, total_z_1, i);
+    prefetch(args->pos_1, 0, 8, i.first, 1024);
+    prefetch(args->pos_1, 1, 8, i.first, 1024);
+    prefetch(args->pos_1, 2, 8, i.first, 1024);
+    prefetch(args->vel_1, 0, 8, i.first, 1024);
+    prefetch(args->vel_1, 1, 8, i.first, 1024);
+    prefetch(args->vel_1, 2, 8, i.first, 1024);
+    prefetch(args->bc_1, 0, 8, i.first, 1024);
+    prefetch(args->cr_1, 0, 8, i.first, 1024);
 }
 
 /* propagate (orbit.aeth:37): 64 bytes read, 48 written, 446 operations per sample, counting each loop once. */
 typedef struct {
-    aeth_array bc_1;
-    aeth_array cr_1;
-    aeth_array pos_1;
-    aeth_array vel_1;
     i64 steps_1;
     f64 sun_x_1;
     f64 sun_y_1;
@@ -1959,19 +1963,15 @@ typedef struct {
     f64 dt_1;
     f64 t_16;
     f64 t_17;
+    aeth_array bc_1;
+    aeth_array cr_1;
+    aeth_array pos_1;
+    aeth_array vel_1;
 } propagate_args;
 AETH_STATELESS(propagate_)
 
 AETH_INLINE void propagate_body(AETH_ARGUMENTS(propagate_), AETH_LANES_ARGUMENT)
 {
-    prefetch(args->bc_1, 0, 8, i);
-    prefetch(args->cr_1, 0, 8, i);
-    prefetch(args->pos_1, 0, 8, i);
-    prefetch(args->pos_1, 1, 8, i);
-    prefetch(args->pos_1, 2, 8, i);
-    prefetch(args->vel_1, 0, 8, i);
-    prefetch(args->vel_1, 1, 8, i);
-    prefetch(args->vel_1, 2, 8, i);
     const f64v bc_2 = load_f64v(args->bc_1, 0, i); /* orbit.aeth:41 */
     const f64v t_18 = mul_f64v(splat_f64v(-0.5), bc_2); /* orbit_terms.aeth:28 */
     const f64v cr_2 = load_f64v(args->cr_1, 0, i); /* orbit.aeth:41 */
@@ -2293,6 +2293,14 @@ AETH_INLINE void propagate_body(AETH_ARGUMENTS(propagate_), AETH_LANES_ARGUMENT)
     store_f64v(args->vel_1, 0, v_x_1, i);
     store_f64v(args->vel_1, 1, v_y_1, i);
     store_f64v(args->vel_1, 2, v_z_1, i);
+    prefetch(args->bc_1, 0, 8, i.first, 1024);
+    prefetch(args->cr_1, 0, 8, i.first, 1024);
+    prefetch(args->pos_1, 0, 8, i.first, 1024);
+    prefetch(args->pos_1, 1, 8, i.first, 1024);
+    prefetch(args->pos_1, 2, 8, i.first, 1024);
+    prefetch(args->vel_1, 0, 8, i.first, 1024);
+    prefetch(args->vel_1, 1, 8, i.first, 1024);
+    prefetch(args->vel_1, 2, 8, i.first, 1024);
 }
 
 AETH_ON_SAMPLES(gravity_)

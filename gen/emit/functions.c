@@ -1,0 +1,133 @@
+/* The C functions and types of one kernel: its arguments, state, subroutines, and its body or phases. */
+#include "gen/emit/body.h"
+#include "gen/passes/passes.h"
+
+/* Returns where the kernel's own code starts. */
+static value print_subroutines(walk *w)
+{
+    const char *prefix = w->p.kernel->prefix;
+    value rest = 1;
+    for (value v = 1; v < w->p.kernel->ir.code.count; v++) {
+        if (w->p.code[v].op != IR_SUBROUTINE)
+            continue;
+        text_print(w->p.body,
+                   "AETH_OUTLINE void %s(AETH_ARGUMENTS(%s_), %s_locals *local, AETH_LANES_ARGUMENT)\n{\n",
+                   subroutine_name(&w->p, w->p.code[v].subject), prefix, prefix);
+        print_range(w, rest, w->ends[v]);
+        text_print(w->p.body, "}\n\n");
+        rest = w->ends[v];
+    }
+    return rest;
+}
+
+static void print_undoing(walk *w, const char *macro)
+{
+    printer *p = &w->p;
+    for (int id = 0; id < p->module->unit->members.count; id++) {
+        const decl *member = p->module->unit->members.items[id];
+        if (p->is_reread[id])
+            print_line(w, NULL, "%s(saved%d, %s, %s, %d * AETH_POLICY_WORDS(%s), i);", macro, id,
+                       array_of(p, id),
+                       has_wide_cells(member) ? "u64" : stored_type(stored_as(member->type.scalar)),
+                       type_width(member->type), policy_constant(p->memory, member));
+    }
+}
+
+static void print_state(text *out, const printer *p)
+{
+    static const char hook[] = "AETH_INLINE void %s_%s(AETH_ARGUMENTS(%s_), AETH_LANES_ARGUMENT)\n{\n%s}\n\n";
+    const char *prefix = p->kernel->prefix;
+    if (!p->state.length) {
+        text_print(out, "AETH_STATELESS(%s_)\n\n", prefix);
+        return;
+    }
+    text_print(out, "\ntypedef struct {\n%s} %s_state;\n\n", p->state.data, prefix);
+    text_print(out, hook, prefix, "begin", prefix, p->begin.data);
+    text_print(out, hook, prefix, "end", prefix, p->end.data);
+}
+
+static void begin_function(walk *w, const char *form, const char *name, const char *parameter)
+{
+    const char *prefix = w->p.kernel->prefix;
+    text_print(w->p.body, "%s void %s_%s(AETH_ARGUMENTS(%s_), %sAETH_LANES_ARGUMENT)\n{\n", form, prefix,
+               name, prefix, parameter);
+    if (w->has_locals)
+        print_line(w, NULL, "AETH_LOCALS(%s_);", prefix);
+}
+
+static void print_phases(walk *w, value first)
+{
+    static const char *const names[] = {"head", "loop", "tail"};
+    const char *parked =
+        format(w->p.memory, "AETH_UNUSED %s_parked *__restrict parked, ", w->p.kernel->prefix);
+    for (phase part = PHASE_HEAD; part <= PHASE_TAIL; part++) {
+        begin_function(w, "AETH_PHASE", names[part], parked);
+        
+        value marker = first;
+        while (marker < w->p.kernel->ir.code.count && w->p.code[marker].op != IR_PHASE)
+            marker++;
+        if (marker < w->p.kernel->ir.code.count && w->p.code[marker].subject == (int)part) {
+            print_range(w, first, w->ends[marker]);
+            first = w->ends[marker];
+        }
+        if (part == PHASE_HEAD)
+            print_lines(w, prefetches(&w->p));
+        text_print(w->p.body, "}\n\n");
+    }
+}
+
+static void print_body(walk *w, value first)
+{
+    const kernel_summary *kernel = w->p.kernel;
+    const decl *launch = kernel->ir.source;
+    const value counted = kernel->ordered_sinks ? end_of_appends(kernel) + 1 : kernel->ir.code.count;
+    w->may_tile = !launch->group && launch->domain->kind != DECL_GRID && !launch->domain->is_global;
+    begin_function(w, "AETH_INLINE", "body", "");
+    print_undoing(w, "AETH_SAVE_IF_COUNTING");
+    print_range(w, first, counted);
+    print_undoing(w, "AETH_RESTORE_IF_COUNTING");
+    if (kernel->ordered_sinks)
+        print_line(w, NULL, "AETH_ROWS_ARE_COUNTED(i);");
+    print_range(w, counted, kernel->ir.code.count);
+    print_lines(w, prefetches(&w->p));
+    text_print(w->p.body, "}\n\n");
+}
+
+int print_kernel(module *m, kernel_summary *kernel, text *body, text *prepare)
+{
+    arena scratch = {0}, *memory = &scratch;
+    const int count = kernel->ir.code.count;
+    const char *prefix = kernel->prefix;
+    text functions = text_new(memory);
+    walk w = {.p = {memory, m, kernel, kernel->ir.code.items, .spelled = NEW(memory, const char *, count),
+                    .arrays = NEW(memory, const char *, m->unit->members.count),
+                    .indexes = NEW(memory, const char *, m->unit->indexes.count),
+                    .tiles = NEW(memory, const char *, count),
+                    .copies = NEW(memory, const char *, m->unit->params.count),
+                    .locals = NEW(memory, const char *, kernel->ir.locals.count), .names = {.memory = memory},
+                    .fields = text_new(memory), .prepare = prepare, .body = &functions,
+                    .is_reread = find_reread_members(memory, kernel),
+                    .state_names = NEW(memory, const char **, m->unit->members.count),
+                    .state = text_new(memory), .begin = text_new(memory), .end = text_new(memory)},
+              .uses = NEW(memory, usage, count),
+              .stretch = NEW(memory, int, count),
+              .ends = find_region_ends(memory, &kernel->ir.code)};
+    count_uses(&w, count);
+
+    text_print(prepare, "AETH_PREPARE(%s_)\n{\n", prefix);
+    w.has_locals = print_arrays(&w.p, &functions);
+    (kernel->ir.refilled_loop ? print_phases : print_body)(&w, print_subroutines(&w));
+    text_print(prepare, "}\n");
+
+    const span where = kernel->ir.source->where;
+    text_print(body, "/* %s (%s:%d): %s. */\n", kernel->ir.source->name->text,
+               comment_text(memory, where.file->name), span_line(where), describe_work(memory, kernel));
+    text_print(body, "typedef struct {\n%s} %s_args;\n",
+               w.p.fields.length ? w.p.fields.data : "    char nothing;\n", prefix);
+    print_state(body, &w.p);
+    text_append(body, functions.data, functions.length);
+    kernel->has_state = w.p.state.length > 0;
+    kernel->has_tiles = w.p.tile_count > 0;
+    arena_free(&scratch);
+    return w.p.argument_bytes;
+}
