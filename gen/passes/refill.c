@@ -10,7 +10,8 @@ static bool follows_counter(const ir_inst *code, value v, int loop, int depth)
     const ir_inst *inst = &code[v];
     if (inst->op == IR_CARRY)
         return !inst->is_varying && inst->constant.i == loop;
-    if (inst->op != OP_ADD && inst->op != OP_SUB && inst->op != OP_MUL && inst->op != OP_SHL && inst->op != IR_CAST && inst->op != IR_SELECT)
+    if (inst->op != OP_ADD && inst->op != OP_SUB && inst->op != OP_MUL && inst->op != OP_SHL &&
+        inst->op != IR_CAST && inst->op != IR_SELECT)
         return false;
     bool follows = depth == 0 && is_integer(inst->type); /* too long to tell */
     for (int k = inst->op == IR_SELECT; depth > 0 && is_integer(inst->type) && k < 3; k++)
@@ -31,9 +32,12 @@ static bool rules_out_refill(const ir_kernel *kernel, const ir_inst *inst, int l
     case IR_ADD_TO_OWN:
     case IR_CLEAR_OWN:
     case IR_REMOVE: return inst->op != IR_TOTAL || inst->is_varying;
+    case IR_IS_COHERENT: return true; /* its lanes share their buckets */
     case IR_APPEND: return !kernel->unit->domains.items[inst->subject]->is_unordered;
     case IR_BUCKET_ENTRY: return code[inst->args[0]].op == IR_CARRY && code[inst->args[0]].constant.i == loop;
-    case IR_GATHER: return follows_counter(code, inst->args[0], loop, DEEPEST_POSITION) || follows_counter(code, inst->args[1], loop, DEEPEST_POSITION);
+    case IR_GATHER:
+        return follows_counter(code, inst->args[0], loop, DEEPEST_POSITION) ||
+               follows_counter(code, inst->args[1], loop, DEEPEST_POSITION);
     case IR_PARAM:
     case IR_TABLE:
     case IR_SCATTER:
@@ -44,13 +48,15 @@ static bool rules_out_refill(const ir_kernel *kernel, const ir_inst *inst, int l
     }
 }
 
-/* Rows keep their order only if the last phase makes them all, and a GPU can count them only if nothing is stored sooner. */
+/* Rows keep their order only if the last phase makes them all, and a GPU can count them only if nothing is
+ * stored sooner. */
 static bool keeps_rows_in_order(const ir_kernel *kernel, value loop)
 {
     bool has_rows = false, changes_own = false;
     for (value v = 1; v < kernel->code.count; v++) {
         const ir_inst *inst = &kernel->code.items[v];
-        const bool appends = inst->op == IR_APPEND && !kernel->unit->domains.items[inst->subject]->is_unordered;
+        const bool appends =
+            inst->op == IR_APPEND && !kernel->unit->domains.items[inst->subject]->is_unordered;
         if (appends && v < loop)
             return false;
         has_rows = has_rows || appends;
@@ -90,4 +96,3 @@ int choose_refilled_loop(const ir_kernel *kernel)
     arena_free(&scratch);
     return suits ? (int)code[best].constant.i : 0;
 }
-
