@@ -46,6 +46,13 @@ def test_loops_gathers_and_a_cancelling_fma(m, n):
     m.expect(1, out=np.stack([v, each(lambda a, c: a * a - c, v, y[pick])], 1))
 
 
+def test_early_returns(m):
+    m.size(d=4)
+    m.fill(x=[-2, 2, 0.1, 7], y=[5] * 4, pick=[1, 1, 1, 0])
+    m.launch("returns")
+    m.expect(y=[1, 0, 0.1, 5])
+
+
 def test_functions(m):
     m.size(d=4)
     m.fill(x=[0, 1e22, INF, -2], y=[INF, 0.25, 0, 3])
