@@ -119,3 +119,31 @@ aeth_status bench_launch(const bench_model *model, const char *name, int64_t run
     }
     return status ? status : aeth_synchronize(model->instance);
 }
+
+static aeth_status call_once(const bench_model *model, char verb, int subject)
+{
+    AETH_SCOPED_VIEW(view);
+    aeth_instance *instance = model->instance;
+    const int64_t count = aeth_count(instance, subject);
+    aeth_status status = AETH_OK;
+    switch (verb) {
+    case 'o': return aeth_open(instance, subject, AETH_HOST_READ, &view);
+    case 'c': return aeth_clear(instance, subject);
+    case 'r':
+        status = aeth_resize(instance, subject, 0);
+        return status ? status : aeth_resize(instance, subject, count);
+    default:
+        status = aeth_create(model->context, model->module, &instance);
+        return status ? status : aeth_destroy(instance);
+    }
+}
+
+/* Repeats "open" or "clear" of a member, "resize" of a domain to 0 and back, or "new". */
+aeth_status bench_call(const bench_model *model, const char *verb, const char *name, int64_t runs)
+{
+    const int subject = verb[0] == 'r' ? find_domain(model, name) : find_member(model, name);
+    aeth_status status = AETH_OK;
+    while (runs-- > 0 && !status)
+        status = call_once(model, verb[0], subject);
+    return status;
+}

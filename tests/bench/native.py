@@ -151,3 +151,7 @@ class Model:
         """Each run first empties the domain `rows`, and clears and then delivers `plane`."""
         launch, afresh = self._driver.bench_launch, (plane.encode(), rows.encode())
         return lambda runs: self._check(launch(self._handle, kernel.encode(), to_c(runs), *afresh))
+
+    def caller(self, verb: str, name: str = "") -> Callable[[int], None]:
+        """See bench_call in driver.c."""
+        return lambda runs: self._check(self._driver.bench_call(self._handle, verb.encode(), name.encode(), to_c(runs)))
