@@ -19,7 +19,8 @@ from ensembles import fehlberg
 os.sched_setaffinity(0, CPUS)
 import eagle
 import hawk
-from hawk import Mutable, Param, Scalar, Terminated
+from hawk import Mutable, Param, Scalar, Terminated, Vector
+from hawk.math import vec
 
 KEPLER = """
 from hawk import Mutable, Scalar, Terminated, Vector
@@ -39,7 +40,7 @@ def step(terminated: Terminated, y: Mutable[Vector[6]], left: Mutable[Scalar], s
 
 
 def oscillator(
-    omega: Scalar, zeta: Scalar, dt: Param, terminated: Terminated, y: Mutable[hawk.Vector[2]], left: Mutable[Scalar]
+    omega: Scalar, zeta: Scalar, dt: Param, terminated: Terminated, y: Mutable[Vector[2]], left: Mutable[Scalar]
 ) -> None:
     drag, spring = -2.0 * zeta * omega, omega * omega
     x, v1 = y[0], y[1]
@@ -51,7 +52,7 @@ def oscillator(
     v4 = v1 + dt * a3
     a4 = drag * v4 - spring * (x + dt * v3)
     sixth = dt * (1.0 / 6.0)
-    y = hawk.math.vec(x + sixth * (v1 + 2.0 * v2 + 2.0 * v3 + v4), v1 + sixth * (a1 + 2.0 * a2 + 2.0 * a3 + a4))
+    y = vec(x + sixth * (v1 + 2.0 * v2 + 2.0 * v3 + v4), v1 + sixth * (a1 + 2.0 * a2 + 2.0 * a3 + a4))
     left = left - 1.0
     terminated = left <= 0.0  # noqa: F841 (hawk reads the assignment)
 
