@@ -22,7 +22,8 @@ aeth_status aeth_share_failure(aeth_network *network, aeth_status status)
 }
 
 /* All ballots of an instance are one size, so that even ranks in different calls meet here. */
-aeth_status aeth_agree(aeth_instance *instance, aeth_status status, uint64_t subject, int64_t *votes, int count)
+aeth_status aeth_agree(aeth_instance *instance, aeth_status status, uint64_t subject, int64_t *votes,
+                       int count)
 {
     aeth_network *network = instance->network;
     if (!network)
@@ -37,7 +38,8 @@ aeth_status aeth_agree(aeth_instance *instance, aeth_status status, uint64_t sub
     for (int k = 0; k < count; k++)
         votes[k] = ballot[AETH_BALLOT_HEAD + k];
     if (ballot[1] & ballot[2])
-        return FAIL(AETH_ERROR_ARGUMENT, "the ranks are making different calls on module '%s', or pass different sizes",
+        return FAIL(AETH_ERROR_ARGUMENT,
+                    "the ranks are making different calls on module '%s', or pass different sizes",
                     instance->module->name);
     return ballot[0] ? aeth_share_failure(network, status) : AETH_OK;
 }

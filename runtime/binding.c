@@ -96,13 +96,14 @@ static aeth_status prepare_to_replace(aeth_instance *instance, int member, const
     return aeth_buffer_hand_back(instance->buffers[member]);
 }
 
-aeth_status aeth_check_like(const aeth_instance *instance, int member, const aeth_memory *wanted, const aeth_memory *given)
+aeth_status aeth_check_like(const aeth_instance *instance, int member, const aeth_memory *wanted,
+                            const aeth_memory *given)
 {
     const aeth_member_info *info = &instance->module->members[member];
     if (given->scalar != wanted->scalar || given->components != wanted->components)
         return FAIL(AETH_ERROR_ARGUMENT, "'%s' stores %d of %s per sample, but was given %d of %s",
-                    info->name, wanted->components, aeth_scalar_name(wanted->scalar),
-                    given->components, aeth_scalar_name(given->scalar));
+                    info->name, wanted->components, aeth_scalar_name(wanted->scalar), given->components,
+                    aeth_scalar_name(given->scalar));
     if (given->count != wanted->count)
         return FAIL(AETH_ERROR_ARGUMENT,
                     "'%s' has %" PRId64 " samples, but was given %" PRId64 ": resize '%s' first", info->name,
@@ -181,12 +182,15 @@ static aeth_status check_not_ours(const aeth_instance *instance, const char *nam
 }
 
 /* The caller's memory has no ghosts or other ranks' blocks, so it is staged amid those of `old`. */
-static aeth_status surround(aeth_buffer *buffer, const aeth_memory *memory, const aeth_layout *layout, aeth_buffer *old)
+static aeth_status surround(aeth_buffer *buffer, const aeth_memory *memory, const aeth_layout *layout,
+                            aeth_buffer *old)
 {
-    const size_t misalignment = ((uintptr_t)memory->data | memory->sample_stride | memory->component_stride) & (aeth_scalar_size(memory->scalar) - 1);
+    const size_t misalignment = ((uintptr_t)memory->data | memory->sample_stride | memory->component_stride) &
+                                (aeth_scalar_size(memory->scalar) - 1);
     if (memory->space == AETH_DEVICE && (misalignment || !buffer->spec.services))
         return FAIL(AETH_ERROR_ARGUMENT, "cannot bind '%s' to device memory: %s", buffer->spec.name,
-                    misalignment ? "a grid's must be aligned to its elements" : "every rank stores its whole domain");
+                    misalignment ? "a grid's must be aligned to its elements"
+                                 : "every rank stores its whole domain");
     buffer->storage = layout->storage;
     buffer->bound_part = aeth_shown(layout);
     TRY(aeth_buffer_copy(buffer, old));
@@ -274,9 +278,11 @@ static bool is_laid_out_alike(const aeth_layout *a, const aeth_layout *b)
 {
     if (!a->axes && !b->axes && a->ranks == 1)
         return true;
-    return memcmp(&a->storage, &b->storage, sizeof a->storage) == 0 && memcmp(&a->own, &b->own, sizeof a->own) == 0 &&
-           memcmp(a->periodic, b->periodic, sizeof a->periodic) == 0 && memcmp(a->halo, b->halo, sizeof a->halo) == 0 &&
-           a->is_replicated == b->is_replicated && a->is_global == b->is_global;
+    return memcmp(&a->storage, &b->storage, sizeof a->storage) == 0 &&
+           memcmp(&a->own, &b->own, sizeof a->own) == 0 &&
+           memcmp(a->periodic, b->periodic, sizeof a->periodic) == 0 &&
+           memcmp(a->halo, b->halo, sizeof a->halo) == 0 && a->is_replicated == b->is_replicated &&
+           a->is_global == b->is_global;
 }
 
 static void mark_as_sharing(aeth_instance *instance)
@@ -313,10 +319,13 @@ aeth_status aeth_share(aeth_instance *instance, int member, aeth_instance *sourc
                         "cannot share: '%s' and '%s' of one instance would be the same array", info->name,
                         instance->module->members[other].name);
     if (!is_laid_out_alike(aeth_layout_of(instance, member), aeth_layout_of(source, source_member)))
-        return FAIL(AETH_ERROR_ARGUMENT, "cannot share '%s' with '%s': their domains are stored differently. Both need "
-                    "the same shape, halo, periodic axes and narrowest number type, and to be split or replicated alike",
+        return FAIL(AETH_ERROR_ARGUMENT,
+                    "cannot share '%s' with '%s': their domains are stored differently. Both need "
+                    "the same shape, halo, periodic axes and narrowest number type, and to be split or "
+                    "replicated alike",
                     info->name, source_info->name);
-    const aeth_memory wanted = aeth_buffer_memory(instance->buffers[member], AETH_HOST), given = aeth_buffer_memory(buffer, AETH_HOST);
+    const aeth_memory wanted = aeth_buffer_memory(instance->buffers[member], AETH_HOST),
+                      given = aeth_buffer_memory(buffer, AETH_HOST);
     TRY(aeth_check_like(instance, member, &wanted, &given));
     TRY(prepare_to_replace(instance, member, "share"));
     if (aeth_member_spec(instance, member).kernels_write)

@@ -136,11 +136,13 @@ static aeth_status copy_binding(const aeth_buffer *buffer, bool outwards)
 {
     const aeth_memory own = aeth_buffer_memory(buffer, buffer->binding.space);
     if (buffer->binding.count == buffer->count)
-        return outwards ? copy_within_space(buffer, buffer->binding, own) : copy_within_space(buffer, own, buffer->binding);
+        return outwards ? copy_within_space(buffer, buffer->binding, own)
+                        : copy_within_space(buffer, own, buffer->binding);
     const aeth_grid dense = aeth_dense_storage(buffer->bound_part);
     const aeth_region inside = aeth_region_in(own, &buffer->storage, buffer->bound_part);
     const aeth_region outside = aeth_region_in(buffer->binding, &dense, buffer->bound_part);
-    return aeth_copy_region(buffer->context, buffer->spec.services, outwards ? outside : inside, outwards ? inside : outside);
+    return aeth_copy_region(buffer->context, buffer->spec.services, outwards ? outside : inside,
+                            outwards ? inside : outside);
 }
 
 aeth_status aeth_buffer_await(aeth_buffer *buffer, aeth_space space, int use)
@@ -178,8 +180,7 @@ static aeth_status fill(aeth_buffer *buffer, aeth_space wanted)
 {
     const aeth_space space = buffer->bound ? buffer->binding.space : wanted;
     const aeth_memory memory = aeth_buffer_memory(buffer, space);
-    TRY(buffer->bound ? copy_binding(buffer, false)
-                      : aeth_buffer_clear_part(buffer, memory));
+    TRY(buffer->bound ? copy_binding(buffer, false) : aeth_buffer_clear_part(buffer, memory));
     buffer->copies[space].current = true;
     return space == AETH_DEVICE && !aeth_buffer_is_exposed(buffer) ? mark_use(buffer) : AETH_OK;
 }
@@ -257,7 +258,7 @@ aeth_status aeth_buffer_copy(aeth_buffer *to, aeth_buffer *from)
         return AETH_OK;
     const aeth_space preferred = from->context->space;
     const aeth_space space = from->copies[preferred].current ? preferred
-                             : aeth_buffer_is_blank(from)                ? from->binding.space
+                             : aeth_buffer_is_blank(from)    ? from->binding.space
                                                              : other(preferred);
     TRY(aeth_buffer_allocate(to, space));
     to->walls = from->walls;

@@ -30,7 +30,8 @@ static aeth_status prepare_sink(aeth_run *run, const aeth_sink_info *sink)
     const aeth_layout *layout = &instance->layouts[target];
     instance->needed[target] = instance->counts[target];
     instance->next_rows[target] = layout->stored - layout->storage.zero;
-    instance->row_limits[target] = instance->next_rows[target] + instance->capacities[target] - instance->counts[target];
+    instance->row_limits[target] =
+        instance->next_rows[target] + instance->capacities[target] - instance->counts[target];
     return AETH_OK;
 }
 
@@ -38,10 +39,11 @@ aeth_status aeth_prepare_sinks(aeth_run *run, bool capturing)
 {
     const aeth_kernel_info *kernel = run->kernel;
     if (capturing && aeth_has_tallies(kernel))
-        return FAIL(AETH_ERROR_BUSY,
-                    "cannot capture '%s': it appends, removes, or clears or swaps on a condition, so the host "
-                    "must wait for it",
-                    kernel->name);
+        return FAIL(
+            AETH_ERROR_BUSY,
+            "cannot capture '%s': it appends, removes, or clears or swaps on a condition, so the host "
+            "must wait for it",
+            kernel->name);
     for (int s = 0; s < kernel->sink_count; s++) {
         run->instance->produced[s] = run->instance->produced_anywhere[s] = 0;
         TRY(prepare_sink(run, &kernel->sinks[s]));
@@ -50,7 +52,8 @@ aeth_status aeth_prepare_sinks(aeth_run *run, bool capturing)
 }
 
 /* In these two `sink` is -1 if no rows were appended. */
-static aeth_status change_rows_alone(const aeth_run *run, int domain, int sink, bool removes, int64_t *appended)
+static aeth_status change_rows_alone(const aeth_run *run, int domain, int sink, bool removes,
+                                     int64_t *appended)
 {
     aeth_instance *instance = run->instance;
     *appended = sink < 0 ? 0 : instance->produced[sink];
@@ -63,13 +66,15 @@ static aeth_status change_rows_alone(const aeth_run *run, int domain, int sink, 
 }
 
 /* The rows that the ranks keep come first, then those that they append. All are dealt out in new blocks. */
-static aeth_status change_rows_together(const aeth_run *run, int domain, int sink, bool removes, int64_t *appended)
+static aeth_status change_rows_together(const aeth_run *run, int domain, int sink, bool removes,
+                                        int64_t *appended)
 {
     aeth_instance *instance = run->instance;
     aeth_network *network = instance->network;
     aeth_layout next = instance->layouts[domain];
     const int64_t capacity = instance->capacities[domain], spare = capacity - instance->counts[domain];
-    const int64_t room = next.is_replicated ? capacity : capacity / next.ranks + 1 + (next.takes_rows ? spare : 0);
+    const int64_t room =
+        next.is_replicated ? capacity : capacity / next.ranks + 1 + (next.takes_rows ? spare : 0);
     TRY(aeth_prepare_move(instance, domain, room, true, AETH_OK));
 
     const int64_t starts[2] = {aeth_stored_at(&next.storage, next.own.begin), next.stored};
@@ -80,7 +85,8 @@ static aeth_status change_rows_together(const aeth_run *run, int domain, int sin
         status = aeth_remove_rows(instance, domain, &run->removal, starts[0], &kept);
         own[0] = status == AETH_OK ? kept : own[0];
     }
-    status = first_failure(status, aeth_set_stored(instance, domain, starts[1] + aeth_min(own[1], spare), true));
+    status =
+        first_failure(status, aeth_set_stored(instance, domain, starts[1] + aeth_min(own[1], spare), true));
     status = first_failure(status, network->ops->gather(network, own, 2, instance->row_counts[0]));
 
     kept = 0;
@@ -97,7 +103,8 @@ static aeth_status change_rows(const aeth_run *run, int domain, int sink, bool r
     aeth_instance *instance = run->instance;
     const int64_t count = instance->counts[domain], capacity = instance->capacities[domain];
     int64_t appended = 0;
-    TRY((instance->network ? change_rows_together : change_rows_alone)(run, domain, sink, removes, &appended));
+    TRY((instance->network ? change_rows_together : change_rows_alone)(run, domain, sink, removes,
+                                                                       &appended));
     if (sink >= 0)
         instance->needed[domain] = count + appended;
     if (count + appended <= capacity)

@@ -32,8 +32,8 @@ typedef struct {
 
 static void take_in(dispatcher *d, const aeth_work *work)
 {
-    for (int spins = 0; d->has_ordered_rows &&
-                        atomic_load_explicit(&d->claimed.value, memory_order_acquire) != work->begin;)
+    for (int spins = 0;
+         d->has_ordered_rows && atomic_load_explicit(&d->claimed.value, memory_order_acquire) != work->begin;)
         if (spins < SPINS_BEFORE_YIELDING)
             spins++;
         else
@@ -55,8 +55,10 @@ static bool draw_piece(dispatcher *d, int worker, aeth_work *work)
         if (begin == d->samples)
             return false;
         const int64_t fair = ((d->samples - begin) / (2 * d->shares) / d->unit + 1) * d->unit;
-        end = aeth_min(d->samples, begin + (d->shrinks ? aeth_min(fair, d->piece_samples) : d->piece_samples));
-    } while (!atomic_compare_exchange_weak_explicit(&d->drawn.value, &begin, end, memory_order_relaxed, memory_order_relaxed));
+        end =
+            aeth_min(d->samples, begin + (d->shrinks ? aeth_min(fair, d->piece_samples) : d->piece_samples));
+    } while (!atomic_compare_exchange_weak_explicit(&d->drawn.value, &begin, end, memory_order_relaxed,
+                                                    memory_order_relaxed));
     *work = (aeth_work){d->first + begin, d->first + end, &d->sinks[worker * d->sink_count]};
     return true;
 }
@@ -76,7 +78,8 @@ static bool next_work(const aeth_launch_info *launch, int worker, aeth_work *wor
         return draw_piece(d, worker, work);
     if (work->sinks && !d->has_rows)
         return false;
-    const int share = d->has_rows ? (int)atomic_fetch_add_explicit(&d->drawn.value, 1, memory_order_relaxed) : worker;
+    const int share =
+        d->has_rows ? (int)atomic_fetch_add_explicit(&d->drawn.value, 1, memory_order_relaxed) : worker;
     if (share >= d->shares)
         return false;
     *work = (aeth_work){share_begin(d, share), share_begin(d, share + 1), &d->sinks[share * d->sink_count]};
@@ -85,14 +88,15 @@ static bool next_work(const aeth_launch_info *launch, int worker, aeth_work *wor
 
 static bool depends_on_order(const aeth_member_info *plane)
 {
-    const bool is_float = plane->type.scalar == AETH_F32 || plane->type.scalar == AETH_F64 || plane->type.scalar == AETH_BAND;
+    const bool is_float =
+        plane->type.scalar == AETH_F32 || plane->type.scalar == AETH_F64 || plane->type.scalar == AETH_BAND;
     return plane->policy == AETH_COMPENSATED || (plane->policy == AETH_ATOMIC && is_float);
 }
 
 static void plan(dispatcher *d, const aeth_module *module, const aeth_kernel_info *kernel, int threads)
 {
     bool needs_shares = false;
-    for (const aeth_sink_info *sink = kernel->sinks; sink < kernel->sinks + kernel->sink_count; sink++) {
+    for (EACH_OF(sink, kernel->sinks, kernel->sink_count)) {
         d->has_rows = d->has_rows || aeth_takes_rows(sink->kind);
         d->has_ordered_rows = d->has_ordered_rows || aeth_takes_ordered_rows(sink->kind);
         needs_shares = needs_shares ||
@@ -168,12 +172,14 @@ static void close_drains(dispatcher *d, aeth_host_pool *pool)
     }
 }
 
-aeth_status aeth_dispatch(aeth_instance *instance, int kernel, aeth_launch_info *launch, int64_t *produced, bool *ran)
+aeth_status aeth_dispatch(aeth_instance *instance, int kernel, aeth_launch_info *launch, int64_t *produced,
+                          bool *ran)
 {
     const aeth_kernel_info *info = &instance->module->kernels[kernel];
     aeth_host_pool *pool = &instance->context->scratch;
     const size_t sinks = (size_t)info->sink_count, threads = (size_t)launch->threads;
-    const size_t bytes = sinks * sizeof(aeth_drain) + sinks * threads * (sizeof(aeth_outlet) + sizeof(aeth_sink *));
+    const size_t bytes =
+        sinks * sizeof(aeth_drain) + sinks * threads * (sizeof(aeth_outlet) + sizeof(aeth_sink *));
     aeth_sink *no_sinks = NULL;
     aeth_outlet *outlets = NULL;
     aeth_block block = {0};

@@ -64,7 +64,9 @@ static aeth_status check_size(const aeth_instance *instance, int domain, int64_t
     if (!fits_in_memory(instance, domain, (double)size))
         return FAIL(AETH_ERROR_MEMORY, "%" PRId64 " samples of '%s' overflow the address space", size, name);
     if (instance->network && size / instance->network->ranks > INT_MAX / 2)
-        return FAIL(AETH_ERROR_MEMORY, "%" PRId64 " samples of '%s' are too many for MPI's messages: use more ranks", size, name);
+        return FAIL(AETH_ERROR_MEMORY,
+                    "%" PRId64 " samples of '%s' are too many for MPI's messages: use more ranks", size,
+                    name);
     return AETH_OK;
 }
 
@@ -75,7 +77,8 @@ static aeth_status check_shape(const aeth_instance *instance, int domain, const 
     double stored = 1;
     for (int k = 0; k < layout->axes; k++) {
         if (shape[k] < 0 || (instance->network && layout->axes > 1 && shape[k] > INT_MAX / 2))
-            return FAIL(AETH_ERROR_ARGUMENT, "'%s' cannot have %" PRId64 " cells along %c", name, shape[k], "xyz"[k]);
+            return FAIL(AETH_ERROR_ARGUMENT, "'%s' cannot have %" PRId64 " cells along %c", name, shape[k],
+                        "xyz"[k]);
         stored *= (double)shape[k] + 2.0 * layout->halo[k] + (k == 0 ? 2 * layout->row_unit : 1);
     }
     if (!fits_in_memory(instance, domain, stored))
@@ -120,7 +123,8 @@ static aeth_status reserve(aeth_instance *instance, int domain, int64_t capacity
     TRY(check_size(instance, domain, capacity));
     if (capacity > instance->capacities[domain]) {
         if (instance->layouts[domain].axes)
-            return FAIL(AETH_ERROR_ARGUMENT, "'%s' is a grid, which has no spare capacity: use aeth_resize_grid()",
+            return FAIL(AETH_ERROR_ARGUMENT,
+                        "'%s' is a grid, which has no spare capacity: use aeth_resize_grid()",
                         instance->module->domains[domain]);
         TRY(aeth_check_resizable(instance, domain, "resize"));
         TRY(grow(instance, domain, room_to_store(&instance->layouts[domain], capacity)));
@@ -134,7 +138,8 @@ aeth_status aeth_reserve(aeth_instance *instance, int domain, int64_t capacity)
 {
     ENTER(instance, false);
     TRY(aeth_check_index(instance, "domain", domain, instance->module->domain_count));
-    TRY(aeth_agree(instance, reserve(instance, domain, capacity), aeth_subject((int64_t[]){domain, capacity}, 2), NULL, 0));
+    TRY(aeth_agree(instance, reserve(instance, domain, capacity),
+                   aeth_subject((int64_t[]){domain, capacity}, 2), NULL, 0));
     instance->capacities[domain] = aeth_max(instance->capacities[domain], capacity);
     return AETH_OK;
 }

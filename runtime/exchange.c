@@ -5,13 +5,16 @@
 #include <string.h>
 
 #include "error.h"
+#include "host_memory.h"
 
 /* MPI's datatypes are slow at rows of a few bytes. A single row is never packed on the host. */
 static size_t packed_bytes(const aeth_exchange *exchange, const aeth_region *region)
 {
-    const bool is_packed = region->space == AETH_DEVICE ||
-                           ((size_t)region->extent[0] * region->size < AETH_CACHE_LINE && region->extent[1] > 1);
-    const size_t bytes = exchange->may_pack && is_packed ? (size_t)aeth_elements_in(region) * region->size : 0;
+    const bool is_packed =
+        region->space == AETH_DEVICE ||
+        ((size_t)region->extent[0] * region->size < AETH_CACHE_LINE && region->extent[1] > 1);
+    const size_t bytes =
+        exchange->may_pack && is_packed ? (size_t)aeth_elements_in(region) * region->size : 0;
     return (bytes + AETH_CACHE_LINE - 1) / AETH_CACHE_LINE * AETH_CACHE_LINE;
 }
 
@@ -91,12 +94,14 @@ static bool bounces_off_host(const aeth_exchange *exchange)
 static aeth_status repack(aeth_exchange *exchange, bool is_sent)
 {
     size_t offset = 0;
-    for (const aeth_message *message = exchange->messages; message < exchange->messages + exchange->count; message++) {
+    for (EACH_OF(message, exchange->messages, exchange->count)) {
         const aeth_region *cells = &message->region;
         if (message->is_sent != is_sent || !packed_bytes(exchange, cells))
             continue;
-        const aeth_region packed = aeth_packed_like(cells, staged(exchange, cells->space, is_sent) + offset, cells->space);
-        TRY(aeth_copy_region(exchange->context, exchange->services, is_sent ? packed : *cells, is_sent ? *cells : packed));
+        const aeth_region packed =
+            aeth_packed_like(cells, staged(exchange, cells->space, is_sent) + offset, cells->space);
+        TRY(aeth_copy_region(exchange->context, exchange->services, is_sent ? packed : *cells,
+                             is_sent ? *cells : packed));
         offset += packed_bytes(exchange, cells);
     }
     return AETH_OK;
@@ -109,8 +114,13 @@ static aeth_status bounce(const aeth_exchange *exchange, bool is_sent)
         return AETH_OK;
     aeth_memory sides[2];
     for (aeth_space space = AETH_HOST; space <= AETH_DEVICE; space++)
-        sides[space] = (aeth_memory){staged(exchange, space, is_sent), space, AETH_BOOL,
-                                     (int64_t)exchange->packed_bytes[is_sent], 1, 1, 0};
+        sides[space] = (aeth_memory){staged(exchange, space, is_sent),
+                                     space,
+                                     AETH_BOOL,
+                                     (int64_t)exchange->packed_bytes[is_sent],
+                                     1,
+                                     1,
+                                     0};
     return exchange->context->gpu->copy(exchange->context->device, &sides[is_sent ? AETH_HOST : AETH_DEVICE],
                                         &sides[is_sent ? AETH_DEVICE : AETH_HOST]);
 }
@@ -138,11 +148,13 @@ aeth_status aeth_exchange_start(aeth_exchange *exchange)
         const size_t bytes = packed_bytes(exchange, &message.region);
         const aeth_space space = bounces_off_host(exchange) ? AETH_HOST : message.region.space;
         if (bytes)
-            message.region = aeth_packed_like(&message.region, staged(exchange, space, message.is_sent) + offsets[message.is_sent], space);
+            message.region = aeth_packed_like(
+                &message.region, staged(exchange, space, message.is_sent) + offsets[message.is_sent], space);
         offsets[message.is_sent] += bytes;
         travelling[m] = message;
     }
-    return first_failure(status, exchange->network->ops->start(exchange->network, travelling, exchange->count));
+    return first_failure(status,
+                         exchange->network->ops->start(exchange->network, travelling, exchange->count));
 }
 
 aeth_status aeth_exchange_finish(aeth_exchange *exchange)

@@ -17,13 +17,16 @@ static void describe_index(const aeth_fault_report *fault, const char *domain)
 static void describe_coordinate(const aeth_fault_report *fault, const aeth_layout *layout, const char *grid)
 {
     const int axis = fault->site->axis, halo = layout->halo[axis];
-    const bool exists = layout->periodic[axis] || (fault->value >= -halo && fault->value < fault->limit + halo);
-    aeth_extend_error(fault->site->is_unsigned ? "%c = %" PRIu64 : "%c = %" PRId64, "xyz"[axis], fault->value);
+    const bool exists =
+        layout->periodic[axis] || (fault->value >= -halo && fault->value < fault->limit + halo);
+    aeth_extend_error(fault->site->is_unsigned ? "%c = %" PRIu64 : "%c = %" PRId64, "xyz"[axis],
+                      fault -> value);
     if (aeth_cells_in(aeth_whole(layout)) == 0)
         aeth_extend_error(" is outside '%s', which is empty", grid);
     else if (exists && layout->parts[axis] > 1 && !layout->is_replicated)
         aeth_extend_error(" is on another rank: a kernel on ghosts reaches only %d past its rank's cells, so "
-                          "widen the halo of '%s' or use fewer ranks", halo, grid);
+                          "widen the halo of '%s' or use fewer ranks",
+                          halo, grid);
     else
         aeth_extend_error(" is outside '%s' (%d to %" PRId64 "%s)", grid, -halo, fault->limit + halo - 1,
                           halo ? ", with its ghosts" : "");
@@ -47,11 +50,16 @@ static void describe_cause(const aeth_instance *instance, aeth_fault_report *fau
         describe_coordinate(fault, &instance->layouts[subject], module->domains[subject]);
         break;
     case AETH_FAULT_GHOST_ORDER:
-        aeth_extend_error("it reads a ghost of '%s' that may not be set yet; read cells that are inside on more axes",
-                          module->members[subject].name);
+        aeth_extend_error(
+            "it reads a ghost of '%s' that may not be set yet; read cells that are inside on more axes",
+            module->members[subject].name);
         break;
-    case AETH_FAULT_NEGATIVE_POWER: aeth_extend_error("integer raised to the negative power %" PRId64, fault->value); break;
-    case AETH_FAULT_HEADROOM: aeth_extend_error(AETH_HEADROOM_FORMAT, fault->value, module->members[subject].name); break;
+    case AETH_FAULT_NEGATIVE_POWER:
+        aeth_extend_error("integer raised to the negative power %" PRId64, fault->value);
+        break;
+    case AETH_FAULT_HEADROOM:
+        aeth_extend_error(AETH_HEADROOM_FORMAT, fault->value, module->members[subject].name);
+        break;
     case AETH_FAULT_OVERFLOW: aeth_extend_error("a result overflowed; " AETH_BAND_RANGE); break;
     case AETH_FAULT_DIVISION: aeth_extend_error("integer division by zero"); break;
     case AETH_FAULT_ASSERT: aeth_extend_error("assertion failed"); break;
@@ -66,7 +74,8 @@ aeth_status aeth_report_fault(const aeth_instance *instance, const aeth_fault *f
     aeth_fault_report report = {kernel, &kernel->sites[fault->site], sample, fault->value, .cell = {sample}};
     int64_t rest = sample;
     for (int k = 0; k < layout->axes; k++) {
-        const int64_t halo = kernel->on_ghosts ? layout->halo[k] : 0, span = layout->storage.shape[k] + 2 * halo;
+        const int64_t halo = kernel->on_ghosts ? layout->halo[k] : 0,
+                      span = layout->storage.shape[k] + 2 * halo;
         report.cell[k] = rest % span - halo;
         rest /= span;
     }
@@ -79,7 +88,8 @@ aeth_status aeth_report_fault(const aeth_instance *instance, const aeth_fault *f
 
 aeth_status aeth_report_underflow(const aeth_instance *instance, const aeth_kernel_info *kernel)
 {
-    return FAIL(AETH_ERROR_UNDERFLOW, "%s '%s' ran to the end, but a result underflowed and lost bits; " AETH_BAND_RANGE,
+    return FAIL(AETH_ERROR_UNDERFLOW,
+                "%s '%s' ran to the end, but a result underflowed and lost bits; " AETH_BAND_RANGE,
                 kernel ? "kernel" : "a kernel of module", kernel ? kernel->name : instance->module->name);
 }
 
@@ -105,7 +115,9 @@ aeth_status aeth_collect_faults(aeth_instance *instance)
     aeth_fault fault = {0};
     if (instance->faults)
         TRY(aeth_take_fault(instance, &fault));
-    return fault.ticket ? aeth_report_fault(instance, &fault) : fault.underflowed ? aeth_report_underflow(instance, NULL) : AETH_OK;
+    return fault.ticket        ? aeth_report_fault(instance, &fault)
+           : fault.underflowed ? aeth_report_underflow(instance, NULL)
+                               : AETH_OK;
 }
 
 aeth_status aeth_start_download(aeth_instance *instance, aeth_buffer *buffer)

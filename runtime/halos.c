@@ -173,7 +173,7 @@ aeth_status aeth_start_halos(const aeth_run *run, aeth_box *inner)
         status = first_failure(status, aeth_exchange_start(&instance->exchange));
     }
     TRY(first_failure(status, each_halo(copy_from_self, run, inner)));
-    for (const aeth_use *use = run->kernel->uses; use < run->kernel->uses + run->kernel->use_count; use++)
+    for (EACH_OF(use, run->kernel->uses, run->kernel->use_count))
         if (use->neighbours)
             note_fresh(instance->buffers[use->member], instance->stale[use->member], use->depth);
     return AETH_OK;

@@ -21,6 +21,12 @@ static inline aeth_memory aeth_components(aeth_memory memory, int begin, int end
     return memory;
 }
 
+/* For a `for` statement. The table may be NULL when it is empty. */
+#define EACH_OF(item, table, count) \
+    __typeof__ (&*(table))(item) = (table); \
+    (count) > 0 && (item) < (table) + (count); \
+    (item)++
+
 static inline int64_t aeth_min(int64_t a, int64_t b)
 {
     return a < b ? a : b;

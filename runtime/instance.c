@@ -108,7 +108,8 @@ static aeth_status store_param(aeth_instance *instance, int param, const void *v
     } else {
         const int64_t refused = aeth_bands_from_doubles(stored, value, NULL, aeth_type_width(info->type));
         if (refused != AETH_NO_SLOT)
-            return FAIL(AETH_ERROR_ARGUMENT, "param '%s' cannot be %g: " AETH_BAND_RANGE, info->name, ((const double *)value)[refused]);
+            return FAIL(AETH_ERROR_ARGUMENT, "param '%s' cannot be %g: " AETH_BAND_RANGE, info->name,
+                        ((const double *)value)[refused]);
     }
     instance->params[param] = stored;
     return AETH_OK;
@@ -137,7 +138,8 @@ static size_t place_tables(aeth_instance *instance, char *base)
 
     size_t bytes = 0;
 #define PLACE(table, count) \
-    (instance->table = base ? (void *)(base + bytes) : NULL, bytes += (size_t)(count) * sizeof *instance->table)
+    (instance->table = base ? (void *)(base + bytes) : NULL, \
+     bytes += (size_t)(count) * sizeof *instance->table)
     PLACE(buffers, members);
     PLACE(incoming, members);
     PLACE(arrays, members);
@@ -176,7 +178,8 @@ static aeth_status populate(aeth_instance *instance)
         instance->produced_anywhere = instance->produced;
 
     for (int domain = 0; domain < module->domain_count; domain++) {
-        const aeth_layout layout = aeth_first_layout(module, domain, aeth_rank(context), aeth_rank_count(context));
+        const aeth_layout layout =
+            aeth_first_layout(module, domain, aeth_rank(context), aeth_rank_count(context));
         aeth_set_layout(instance, domain, &layout);
         instance->capacities[domain] = instance->counts[domain];
     }
@@ -234,7 +237,10 @@ static aeth_status create(aeth_context *context, const aeth_module *module, aeth
     aeth_instance *created = calloc(1, sizeof *created);
     if (!created)
         return FAIL(AETH_ERROR_MEMORY, "out of host memory for module '%s'", module->name);
-    *created = (aeth_instance){.context = context, .module = module, .entries = entries, .exchange = {.context = context, .services = module->cuda_services}};
+    *created = (aeth_instance){.context = context,
+                               .module = module,
+                               .entries = entries,
+                               .exchange = {.context = context, .services = module->cuda_services}};
     context->instances++;
     pthread_mutex_init(&created->lock, NULL);
     aeth_call call;
@@ -321,7 +327,8 @@ aeth_status aeth_begin_graphs(aeth_instance *instance)
     if (!instance->context->gpu || instance->in_graphs)
         return AETH_OK;
     if (instance->network)
-        return FAIL(AETH_ERROR_UNAVAILABLE, "cannot begin graphs: a replay would send no messages to the other ranks");
+        return FAIL(AETH_ERROR_UNAVAILABLE,
+                    "cannot begin graphs: a replay would send no messages to the other ranks");
     TRY(check_nothing_open(instance, "begin graphs"));
     for (int index = 0; nth_buffer(instance, index); index++) {
         aeth_buffer *buffer = nth_buffer(instance, index);

@@ -105,9 +105,11 @@ static inline const aeth_layout *aeth_layout_of(const aeth_instance *instance, i
     return &instance->layouts[instance->module->members[member].domain];
 }
 
-static inline aeth_region aeth_member_region(const aeth_instance *instance, int member, aeth_space space, aeth_box box)
+static inline aeth_region aeth_member_region(const aeth_instance *instance, int member, aeth_space space,
+                                             aeth_box box)
 {
-    return aeth_region_in(aeth_buffer_memory(instance->buffers[member], space), &aeth_layout_of(instance, member)->storage, box);
+    return aeth_region_in(aeth_buffer_memory(instance->buffers[member], space),
+                          &aeth_layout_of(instance, member)->storage, box);
 }
 
 /* Whoever overwrites a grid's cells leaves its walls, so those must be current. */
@@ -144,12 +146,14 @@ aeth_status aeth_check_totals(const aeth_instance *instance, int member, bool wa
 aeth_status aeth_seed_from_totals(const aeth_instance *instance, int member, bool was_read);
 
 /* Checks of the caller's memory. The second gives a stride that is never stepped its plainest value. */
-aeth_status aeth_check_like(const aeth_instance *instance, int member, const aeth_memory *wanted, const aeth_memory *given);
+aeth_status aeth_check_like(const aeth_instance *instance, int member, const aeth_memory *wanted,
+                            const aeth_memory *given);
 aeth_status aeth_normalise_strides(const char *name, const char *action, aeth_memory *memory);
 
 /* Gives all ranks one status, and the bitwise or of their votes. It fails if their subjects differ.
  * A single process just gets `status` back. */
-aeth_status aeth_agree(aeth_instance *instance, aeth_status status, uint64_t subject, int64_t *votes, int count);
+aeth_status aeth_agree(aeth_instance *instance, aeth_status status, uint64_t subject, int64_t *votes,
+                       int count);
 enum { AETH_AGREE_ON_OUTCOME, AETH_AGREE_ON_KERNEL /* plus its number */ };
 enum { AETH_BALLOT_HEAD = 3 };
 
@@ -176,7 +180,8 @@ bool aeth_pack_gathers(aeth_instance *instance, const aeth_kernel_info *kernel);
 void aeth_drop_packed(aeth_instance *instance, const aeth_kernel_info *kernel);
 
 aeth_status aeth_report_fault(const aeth_instance *instance, const aeth_fault *fault);
-aeth_status aeth_report_underflow(const aeth_instance *instance, const aeth_kernel_info *kernel); /* or NULL */
+aeth_status aeth_report_underflow(const aeth_instance *instance,
+                                  const aeth_kernel_info *kernel); /* or NULL */
 aeth_status aeth_reset_faults(aeth_instance *instance);
 
 /* These wait for the GPU's launches that can fault, and give or report the first that did, once. */

@@ -31,10 +31,10 @@ static void find_stale(const aeth_run *run)
     aeth_instance *instance = run->instance;
     const aeth_kernel_info *kernel = run->kernel;
     memset(instance->stale, 0, (size_t)instance->module->member_count * sizeof *instance->stale);
-    for (const aeth_use *use = kernel->uses; use < kernel->uses + kernel->use_count; use++) {
+    for (EACH_OF(use, kernel->uses, kernel->use_count)) {
         const bool reads_ghosts = use->neighbours && !aeth_has_sink(kernel, AETH_SINK_PLANE, use->member);
-        const bool lacks_replica =
-            aeth_lacks_replica(run, use->member, use->flags & AETH_USE_GATHER || (kernel->on_ghosts && reads_ghosts));
+        const bool lacks_replica = aeth_lacks_replica(
+            run, use->member, use->flags & AETH_USE_GATHER || (kernel->on_ghosts && reads_ghosts));
         instance->stale[use->member] =
             (lacks_replica ? AETH_STALE_REPLICA : 0) |
             (reads_ghosts ? aeth_stale_ghosts(instance->buffers[use->member], use, lacks_replica) : 0);
@@ -70,10 +70,12 @@ static bool is_plain(const aeth_buffer *buffer)
 static aeth_status acquire_uses(aeth_instance *instance, const aeth_kernel_info *kernel)
 {
     const aeth_space space = instance->context->space;
-    for (const aeth_use *use = kernel->uses; use < kernel->uses + kernel->use_count; use++) {
+    for (EACH_OF(use, kernel->uses, kernel->use_count)) {
         aeth_buffer *buffer = instance->buffers[use->member];
         if (!is_plain(buffer))
-            TRY(aeth_buffer_acquire(buffer, space, aeth_sparing_walls(instance, use->member, use->flags) | (kernel->on_ghosts ? AETH_USE_READ : 0)));
+            TRY(aeth_buffer_acquire(buffer, space,
+                                    aeth_sparing_walls(instance, use->member, use->flags) |
+                                        (kernel->on_ghosts ? AETH_USE_READ : 0)));
         aeth_array array = buffer->copies[space].array;
         if (instance->network) {
             /* Kernels know samples by their global numbers. */
@@ -92,13 +94,14 @@ static aeth_status release_uses(aeth_run *run)
     const aeth_kernel_info *kernel = run->kernel;
     aeth_status status = AETH_OK;
     aeth_event *mark = NULL;
-    for (const aeth_use *use = kernel->uses; use < kernel->uses + kernel->use_count; use++) {
+    for (EACH_OF(use, kernel->uses, kernel->use_count)) {
         aeth_buffer *buffer = instance->buffers[use->member];
         const int flags = run->ran ? use->flags : 0;
         if (is_plain(buffer))
             buffer->version += (flags & AETH_USE_WRITE) != 0;
         else
-            status = first_failure(status, aeth_buffer_release(buffer, instance->context->space, flags, &mark));
+            status =
+                first_failure(status, aeth_buffer_release(buffer, instance->context->space, flags, &mark));
         if (kernel->on_ghosts && flags & AETH_USE_WRITE)
             aeth_note_new_walls(buffer);
     }
@@ -136,7 +139,9 @@ static aeth_status enqueue(aeth_run *run, aeth_launch_info *launch, int64_t *pro
         launch->fault = instance->faults->copies[AETH_DEVICE].array.data;
     }
     if (aeth_has_tallies(kernel)) {
-        TRY(zero_tallies(instance, AETH_TALLY_COUNT((launch->end - launch->begin) * aeth_max(kernel->group, 1), kernel->sink_count)));
+        TRY(zero_tallies(instance,
+                         AETH_TALLY_COUNT((launch->end - launch->begin) * aeth_max(kernel->group, 1),
+                                          kernel->sink_count)));
         launch->tallies = instance->tallies->copies[AETH_DEVICE].array.data;
     }
     launch->cuda = instance->module->cuda_entries[run->number];
@@ -214,7 +219,8 @@ static aeth_status run_box(aeth_run *run, const aeth_box *box, aeth_status statu
         instance->produced[s] += produced[s];
         if (aeth_takes_rows(kernel->sinks[s].kind)) {
             const int domain = kernel->sinks[s].target;
-            instance->next_rows[domain] = aeth_min(instance->next_rows[domain] + produced[s], instance->row_limits[domain]);
+            instance->next_rows[domain] =
+                aeth_min(instance->next_rows[domain] + produced[s], instance->row_limits[domain]);
         }
     }
     return first_failure(outcome, status);
@@ -322,7 +328,8 @@ static aeth_status agree_on_outcome(aeth_run *run, aeth_status status)
 {
     aeth_instance *instance = run->instance;
     const aeth_kernel_info *kernel = run->kernel;
-    if (!instance->context->gpu && kernel->site_count == 0 && kernel->sink_count == 0 && kernel->index_count == 0)
+    if (!instance->context->gpu && kernel->site_count == 0 && kernel->sink_count == 0 &&
+        kernel->index_count == 0)
         return status; /* nothing can have gone wrong */
     if (kernel->site_count > 0 && instance->faults)
         status = first_failure(status, aeth_take_fault(instance, &run->fault));
@@ -334,7 +341,8 @@ static aeth_status agree_on_outcome(aeth_run *run, aeth_status status)
     status = aeth_agree(instance, status, AETH_AGREE_ON_OUTCOME, votes, 2 + kernel->sink_count);
     run->fault.underflowed = votes[1] != 0;
     memcpy(instance->produced_anywhere, votes + 2, (size_t)kernel->sink_count * sizeof *votes);
-    return votes[0] ? first_failure(aeth_share_fault(instance->network, run->number, &run->fault), status) : status;
+    return votes[0] ? first_failure(aeth_share_fault(instance->network, run->number, &run->fault), status)
+                    : status;
 }
 
 static aeth_status run_together(aeth_run *run)
@@ -345,7 +353,8 @@ static aeth_status run_together(aeth_run *run)
     for (int pass = 0, passes = count_passes(run); pass < passes; pass++) {
         if (pass > 0) {
             find_stale(run);
-            status = aeth_agree(instance, status, AETH_AGREE_ON_OUTCOME, instance->stale, instance->module->member_count);
+            status = aeth_agree(instance, status, AETH_AGREE_ON_OUTCOME, instance->stale,
+                                instance->module->member_count);
             status = first_failure(status, aeth_refresh_replicas(instance));
         }
         status = run_pass(run, pass, status);
@@ -381,7 +390,8 @@ static aeth_status run_and_commit(aeth_run *run)
         status = aeth_report_fault(instance, &run->fault);
     if (run->kernel->sink_count > 0)
         status = aeth_commit_sinks(run, status);
-    return status == AETH_OK && run->fault.underflowed ? aeth_report_underflow(instance, run->kernel) : status;
+    return status == AETH_OK && run->fault.underflowed ? aeth_report_underflow(instance, run->kernel)
+                                                       : status;
 }
 
 aeth_status aeth_launch(aeth_instance *instance, int kernel)

@@ -8,10 +8,11 @@
 #include "host_pool.h"
 #include "sinks.h"
 
-static void note_kernel(aeth_layout *layout, const aeth_module *module, int domain, const aeth_kernel_info *kernel)
+static void note_kernel(aeth_layout *layout, const aeth_module *module, int domain,
+                        const aeth_kernel_info *kernel)
 {
     bool *is_reached = &layout->is_replicated;
-    for (const aeth_use *use = kernel->uses; use < kernel->uses + kernel->use_count; use++)
+    for (EACH_OF(use, kernel->uses, kernel->use_count))
         *is_reached |= use->flags & AETH_USE_GATHER && module->members[use->member].domain == domain;
     for (int k = 0; k < kernel->index_count; k++)
         *is_reached |= module->members[module->indexes[kernel->indexes[k]].key].domain == domain;
@@ -36,7 +37,7 @@ aeth_layout aeth_first_layout(const aeth_module *module, int domain, int rank, i
         layout.periodic[k] = grid.periodic[k];
         layout.has_walls |= grid.halo > 0 && !grid.periodic[k];
     }
-    for (const aeth_member_info *member = module->members; member < module->members + module->member_count; member++)
+    for (EACH_OF(member, module->members, module->member_count))
         if (member->domain == domain && aeth_scalar_size(member->type.scalar) == 4)
             layout.row_unit = AETH_CACHE_LINE / 4;
     for (int k = 0; k < module->kernel_count; k++)
@@ -67,7 +68,8 @@ static bool find_lattice(aeth_layout *layout, const int64_t shape[3], int blocks
         for (int y = 1; blocks % x == 0 && y <= blocks / x && y <= shape[1]; y++) {
             const int parts[3] = {x, y, blocks / x / y};
             if (x * y * parts[2] != blocks || parts[2] > shape[2] ||
-                (layout->in_slabs && parts[layout->axes - 1] != blocks) || surface(layout, shape, parts) >= least)
+                (layout->in_slabs && parts[layout->axes - 1] != blocks) ||
+                surface(layout, shape, parts) >= least)
                 continue;
             least = surface(layout, shape, parts);
             for (int k = 0; k < 3; k++)
@@ -101,7 +103,8 @@ static void arrange_grid(aeth_layout *layout, aeth_box held)
     const int64_t lead = (halo[0] + (int64_t)layout->row_unit - 1) / layout->row_unit * layout->row_unit;
     storage->stride[1] = row;
     storage->stride[2] = plane;
-    storage->zero = lead - held.begin[0] + (halo[1] - held.begin[1]) * row + (halo[2] - held.begin[2]) * plane;
+    storage->zero =
+        lead - held.begin[0] + (halo[1] - held.begin[1]) * row + (halo[2] - held.begin[2]) * plane;
     layout->stored = aeth_cells_in(held) ? lead + plane * (held.extent[2] + 2 * (int64_t)halo[2]) : 0;
     for (int k = 0; k < 3; k++) {
         const int64_t reach = layout->periodic[k] && held.extent[k] == storage->shape[k] ? 0 : halo[k];
@@ -177,7 +180,8 @@ aeth_box aeth_intersection(aeth_box a, aeth_box b)
     aeth_box both;
     for (int k = 0; k < 3; k++) {
         both.begin[k] = aeth_max(a.begin[k], b.begin[k]);
-        both.extent[k] = aeth_max(0, aeth_min(a.begin[k] + a.extent[k], b.begin[k] + b.extent[k]) - both.begin[k]);
+        both.extent[k] =
+            aeth_max(0, aeth_min(a.begin[k] + a.extent[k], b.begin[k] + b.extent[k]) - both.begin[k]);
     }
     return both;
 }
@@ -225,7 +229,8 @@ void aeth_cell_stored_at(const aeth_layout *layout, int64_t stored, int64_t cell
 aeth_sample_name aeth_name_sample(const aeth_layout *layout, const int64_t cell[3])
 {
     aeth_sample_name name;
-    int length = snprintf(name.text, sizeof name.text, layout->axes ? "cell (%" PRId64 : "sample %" PRId64, cell[0]);
+    int length =
+        snprintf(name.text, sizeof name.text, layout->axes ? "cell (%" PRId64 : "sample %" PRId64, cell[0]);
     for (int k = 1; k < layout->axes; k++)
         length += snprintf(name.text + length, sizeof name.text - (size_t)length, ", %" PRId64, cell[k]);
     if (layout->axes)

@@ -27,10 +27,12 @@ bool aeth_pack_gathers(aeth_instance *instance, const aeth_kernel_info *kernel)
 {
     const int64_t cost_per_sample = 30, fixed_samples = 100;
     bool has_packed = false;
-    for (const aeth_use *use = kernel->uses; use < kernel->uses + kernel->use_count; use++) {
-        if (!(use->flags & AETH_USE_PACKED) || instance->entries == instance->module->entries[AETH_ISA_PORTABLE])
+    for (EACH_OF(use, kernel->uses, kernel->use_count)) {
+        if (!(use->flags & AETH_USE_PACKED) ||
+            instance->entries == instance->module->entries[AETH_ISA_PORTABLE])
             continue;
-        const double work = (double)aeth_cells_in(instance->layouts[kernel->domain].own) * (double)kernel->cost;
+        const double work =
+            (double)aeth_cells_in(instance->layouts[kernel->domain].own) * (double)kernel->cost;
         const aeth_buffer *buffer = instance->buffers[use->member];
         aeth_block *block = &instance->packed_blocks[use->member];
 
@@ -51,7 +53,7 @@ bool aeth_pack_gathers(aeth_instance *instance, const aeth_kernel_info *kernel)
 
 void aeth_drop_packed(aeth_instance *instance, const aeth_kernel_info *kernel)
 {
-    for (const aeth_use *use = kernel->uses; use < kernel->uses + kernel->use_count; use++) {
+    for (EACH_OF(use, kernel->uses, kernel->use_count)) {
         if (instance->packed[use->member])
             aeth_pool_give(&instance->context->scratch, instance->packed_blocks[use->member]);
         instance->packed[use->member] = NULL;

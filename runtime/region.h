@@ -28,7 +28,8 @@ static inline int64_t aeth_elements_in(const aeth_region *region)
 /* Like aeth_in_shares(), over the rows of a box. A task gets adjacent stored samples, and the
  * row-major number within the box of the first. */
 typedef int64_t aeth_row_task(const void *job, int64_t begin, int64_t end, int64_t number);
-int64_t aeth_in_rows(aeth_row_task *task, const void *job, const aeth_grid *storage, aeth_box box, int threads);
+int64_t aeth_in_rows(aeth_row_task *task, const void *job, const aeth_grid *storage, aeth_box box,
+                     int threads);
 
 /* Both regions have one shape and space, and do not overlap. `services` may be NULL on the host. */
 aeth_status aeth_copy_region(const aeth_context *context, const aeth_cuda_services *services, aeth_region to,

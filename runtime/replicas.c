@@ -24,12 +24,15 @@ static aeth_box territory(const aeth_layout *layout, int rank)
 static size_t slot_bytes(const aeth_buffer *buffer)
 {
     const aeth_plane plane = aeth_buffer_plane(buffer);
-    return (size_t)(AETH_POLICY_WORDS(plane.policy) * AETH_PADDED_WIDTH(plane.width)) * aeth_scalar_size(buffer->spec.scalar);
+    return (size_t)(AETH_POLICY_WORDS(plane.policy) * AETH_PADDED_WIDTH(plane.width)) *
+           aeth_scalar_size(buffer->spec.scalar);
 }
 
 static aeth_status allocate_on_host(const aeth_instance *instance, int member)
 {
-    return aeth_layout_of(instance, member)->is_replicated ? aeth_buffer_allocate(instance->buffers[member], AETH_HOST) : AETH_OK;
+    return aeth_layout_of(instance, member)->is_replicated
+               ? aeth_buffer_allocate(instance->buffers[member], AETH_HOST)
+               : AETH_OK;
 }
 
 aeth_status aeth_reserve_replicas(aeth_run *run)
@@ -66,7 +69,8 @@ static aeth_status replicate(aeth_instance *instance, int member, int root)
     for (int rank = 0; rank < network->ranks; rank++) {
         const aeth_region block = aeth_member_region(instance, member, AETH_HOST, territory(layout, rank));
         if (aeth_elements_in(&block) > 0)
-            status = first_failure(status, network->ops->broadcast(network, &block, layout->is_global ? root : rank));
+            status = first_failure(status,
+                                   network->ops->broadcast(network, &block, layout->is_global ? root : rank));
     }
     buffer->copies[AETH_HOST].current = true;
     buffer->copies[AETH_DEVICE].current = false;
@@ -99,7 +103,8 @@ static aeth_status clear_others(aeth_instance *instance, int member)
     aeth_buffer *buffer = instance->buffers[member];
     TRY(aeth_buffer_acquire(buffer, AETH_HOST, READ_WRITE));
     aeth_box others[6];
-    const int count = aeth_peel(aeth_with_walls(layout, aeth_whole(layout)), territory(layout, layout->rank), others);
+    const int count =
+        aeth_peel(aeth_with_walls(layout, aeth_whole(layout)), territory(layout, layout->rank), others);
     for (int k = 0; k < count; k++) {
         const aeth_region slots = aeth_member_region(instance, member, AETH_HOST, others[k]);
         aeth_region identity = slots;
@@ -147,7 +152,8 @@ static int64_t merge_row(const void *data, int64_t begin, int64_t end, int64_t n
     const merge_job *job = data;
     aeth_plane row = aeth_buffer_plane(job->plane);
     row.words.data = (char *)row.words.data + (size_t)begin * aeth_scalar_size(job->plane->spec.scalar);
-    const int64_t full = aeth_cells_merge(&row, job->slots + (size_t)number * slot_bytes(job->plane), 0, end - begin);
+    const int64_t full =
+        aeth_cells_merge(&row, job->slots + (size_t)number * slot_bytes(job->plane), 0, end - begin);
     return full == AETH_NO_SLOT ? full : begin + full;
 }
 
@@ -160,15 +166,18 @@ static aeth_status trade(const aeth_run *run, int member, const aeth_box boxes[2
     aeth_exchange_reset(&instance->exchange, false);
     for (int is_sent = 0; is_sent < 2; is_sent++) {
         const int64_t *extent = boxes[is_sent].extent;
-        const aeth_region shape = {.extent = {extent[0], extent[1], extent[2], 1}, .size = slot_bytes(buffer)};
+        const aeth_region shape = {.extent = {extent[0], extent[1], extent[2], 1},
+                                   .size = slot_bytes(buffer)};
         const aeth_region slots = aeth_packed_like(&shape, run->slots[is_sent].data, AETH_HOST);
-        status = first_failure(status, aeth_exchange_add(&instance->exchange, (aeth_message){slots, peers[is_sent], 0, is_sent}));
+        status = first_failure(status, aeth_exchange_add(&instance->exchange,
+                                                         (aeth_message){slots, peers[is_sent], 0, is_sent}));
     }
     TRY(first_failure(status, aeth_exchange_run(&instance->exchange)));
-    const int threads = aeth_threads_for(instance->context, aeth_cells_in(boxes[false]), 8 * buffer->spec.components);
-    return aeth_check_headroom(buffer->spec.name,
-                               aeth_in_rows(merge_row, &(merge_job){buffer, run->slots[false].data},
-                                            &aeth_layout_of(instance, member)->storage, boxes[false], threads));
+    const int threads =
+        aeth_threads_for(instance->context, aeth_cells_in(boxes[false]), 8 * buffer->spec.components);
+    return aeth_check_headroom(
+        buffer->spec.name, aeth_in_rows(merge_row, &(merge_job){buffer, run->slots[false].data},
+                                        &aeth_layout_of(instance, member)->storage, boxes[false], threads));
 }
 
 /* Each pair of ranks trades blocks, in a fixed order. A global member goes up a tree to rank 0 instead. */
@@ -195,7 +204,7 @@ aeth_status aeth_merge_across_ranks(const aeth_run *run)
     aeth_instance *instance = run->instance;
     const aeth_kernel_info *kernel = run->kernel;
     aeth_status status = AETH_OK;
-    for (const aeth_use *use = kernel->uses; use < kernel->uses + kernel->use_count; use++) {
+    for (EACH_OF(use, kernel->uses, kernel->use_count)) {
         if (aeth_has_sink(kernel, AETH_SINK_PLANE, use->member))
             status = first_failure(status, merge(run, use->member));
         if (!(use->flags & AETH_USE_WRITE) || !aeth_layout_of(instance, use->member)->is_global)

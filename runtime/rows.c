@@ -120,9 +120,8 @@ aeth_status aeth_open_row_drain(aeth_drain *drain, const aeth_instance *instance
     FOR_EACH (member, instance, domain) {
         const aeth_memory memory = aeth_buffer_memory(instance->buffers[member], AETH_HOST);
         for (int c = 0; module->members[member].policy == AETH_FIELD && c < memory.components; c++)
-            *next++ = (aeth_column){
-                aeth_samples(aeth_components(memory, c, c + 1), first, first).data,
-                memory.sample_stride};
+            *next++ = (aeth_column){aeth_samples(aeth_components(memory, c, c + 1), first, first).data,
+                                    memory.sample_stride};
     }
     for (aeth_outlet *outlet = drain->outlets; outlet < drain->outlets + drain->outlet_count; outlet++) {
         outlet->sink.make_room = make_room;

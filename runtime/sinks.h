@@ -64,7 +64,8 @@ static inline bool aeth_takes_rows(aeth_sink_kind kind)
 /* Runs a kernel on the CPU through next_work, with its members acquired, and merges its additions.
  * Leaves in `produced`, for each sink, the rows claimed or whether a request was made.
  * Only AETH_ERROR_HEADROOM leaves that output valid. */
-aeth_status aeth_dispatch(aeth_instance *instance, int kernel, aeth_launch_info *launch, int64_t *produced, bool *ran);
+aeth_status aeth_dispatch(aeth_instance *instance, int kernel, aeth_launch_info *launch, int64_t *produced,
+                          bool *ran);
 
 /* scatter.c. `samples` is how many each outlet serves. */
 aeth_status aeth_open_plane_drain(aeth_drain *drain, const aeth_buffer *plane, int64_t samples);

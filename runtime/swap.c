@@ -13,7 +13,8 @@ static aeth_status copy_walls(aeth_instance *instance, int to, int from)
     const aeth_layout *layout = aeth_layout_of(instance, to);
     const aeth_space space = instance->context->space;
     aeth_box walls[6];
-    for (int k = 0, count = aeth_peel(aeth_with_walls(layout, layout->own), layout->own, walls); k < count; k++)
+    for (int k = 0, count = aeth_peel(aeth_with_walls(layout, layout->own), layout->own, walls); k < count;
+         k++)
         TRY(aeth_copy_region(instance->context, instance->module->cuda_services,
                              aeth_member_region(instance, to, space, walls[k]),
                              aeth_member_region(instance, from, space, walls[k])));
@@ -29,11 +30,12 @@ static aeth_status swap_contents(aeth_instance *instance, int a, int b)
     aeth_note_new_walls(instance->buffers[a]);
     aeth_note_new_walls(instance->buffers[b]);
     return aeth_swap_regions(instance->context, instance->module->cuda_services,
-                             aeth_member_region(instance, a, space, box), aeth_member_region(instance, b, space, box));
+                             aeth_member_region(instance, a, space, box),
+                             aeth_member_region(instance, b, space, box));
 }
 
-static aeth_status with_both(aeth_status (*action)(aeth_instance *, int, int), aeth_instance *instance, int written,
-                             int other, int other_use)
+static aeth_status with_both(aeth_status (*action)(aeth_instance *, int, int), aeth_instance *instance,
+                             int written, int other, int other_use)
 {
     const aeth_space space = instance->context->space;
     aeth_status status = aeth_buffer_acquire(instance->buffers[written], space, READ_WRITE);
@@ -42,15 +44,18 @@ static aeth_status with_both(aeth_status (*action)(aeth_instance *, int, int), a
     const bool acts = status == AETH_OK;
     if (acts)
         status = action(instance, written, other);
-    status = first_failure(status, aeth_buffer_release(instance->buffers[written], space, acts ? READ_WRITE : 0, NULL));
-    return first_failure(status, aeth_buffer_release(instance->buffers[other], space, acts ? other_use : 0, NULL));
+    status = first_failure(
+        status, aeth_buffer_release(instance->buffers[written], space, acts ? READ_WRITE : 0, NULL));
+    return first_failure(status,
+                         aeth_buffer_release(instance->buffers[other], space, acts ? other_use : 0, NULL));
 }
 
 static bool kernels_use_ghosts(const aeth_module *module, int member)
 {
-    for (const aeth_kernel_info *kernel = module->kernels; kernel < module->kernels + module->kernel_count; kernel++)
-        for (const aeth_use *use = kernel->uses; use < kernel->uses + kernel->use_count; use++)
-            if (use->member == member && (use->neighbours || use->flags & AETH_USE_GATHER || kernel->on_ghosts))
+    for (EACH_OF(kernel, module->kernels, module->kernel_count))
+        for (EACH_OF(use, kernel->uses, kernel->use_count))
+            if (use->member == member &&
+                (use->neighbours || use->flags & AETH_USE_GATHER || kernel->on_ghosts))
                 return true;
     return false;
 }

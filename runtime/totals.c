@@ -28,7 +28,8 @@ static int64_t deliver(const void *data, int64_t begin, int64_t end, int64_t num
     if (cells_of(buffer) != buffer)
         full = aeth_cells_deliver(&plane, buffer->totals->copies[AETH_HOST].array, begin, end);
     for (int c = 0; plane.scalar == AETH_BAND && c < plane.width; c++)
-        aeth_bands_to_doubles((double *)row_of(buffer->totals, c, begin), row_of(cells_of(buffer), c, begin), end - begin);
+        aeth_bands_to_doubles((double *)row_of(buffer->totals, c, begin), row_of(cells_of(buffer), c, begin),
+                              end - begin);
     return full;
 }
 
@@ -38,7 +39,8 @@ static int64_t convert_bands(const totals_job *job, int64_t begin, int64_t end, 
     int64_t lowest = AETH_NO_SLOT;
     for (int c = 0; buffer->spec.total_scalar == AETH_BAND && c < buffer->totals->spec.components; c++) {
         uint64_t *cells = row_of(cells_of(buffer), c, begin);
-        const int64_t refused = aeth_bands_from_doubles(only_checks ? NULL : cells, (const double *)row_of(buffer->totals, c, begin),
+        const int64_t refused = aeth_bands_from_doubles(only_checks ? NULL : cells,
+                                                        (const double *)row_of(buffer->totals, c, begin),
                                                         job->keeps_unchanged ? cells : NULL, end - begin);
         lowest = refused == AETH_NO_SLOT ? lowest : aeth_min(lowest, begin + refused);
     }
@@ -57,7 +59,9 @@ static int64_t seed(const void *data, int64_t begin, int64_t end, int64_t number
     const aeth_buffer *buffer = ((const totals_job *)data)->buffer;
     const aeth_plane plane = aeth_buffer_plane(buffer);
     (void)convert_bands(data, begin, end, false);
-    return cells_of(buffer) == buffer ? AETH_NO_SLOT : aeth_cells_seed(&plane, buffer->totals->copies[AETH_HOST].array, begin, end);
+    return cells_of(buffer) == buffer
+               ? AETH_NO_SLOT
+               : aeth_cells_seed(&plane, buffer->totals->copies[AETH_HOST].array, begin, end);
 }
 
 static int64_t find_overflow(const void *data, int64_t begin, int64_t end, int64_t number)
@@ -66,7 +70,8 @@ static int64_t find_overflow(const void *data, int64_t begin, int64_t end, int64
     const aeth_buffer *totals = ((const totals_job *)data)->buffer->totals;
     int64_t lowest = AETH_NO_SLOT;
     for (int c = 0; c < totals->spec.components; c++) {
-        const int64_t found = aeth_bands_first_overflowed((const double *)row_of(totals, c, begin), end - begin);
+        const int64_t found =
+            aeth_bands_first_overflowed((const double *)row_of(totals, c, begin), end - begin);
         lowest = found == AETH_NO_SLOT ? lowest : aeth_min(lowest, begin + found);
     }
     return lowest;
@@ -86,7 +91,8 @@ static int64_t each_row(aeth_row_task *task, const aeth_instance *instance, int 
     const aeth_layout *layout = aeth_layout_of(instance, member);
     aeth_box boxes[7] = {aeth_shown(layout)};
     int64_t lowest = AETH_NO_SLOT;
-    for (int k = 0, count = 1 + aeth_peel(aeth_with_walls(layout, boxes[0]), boxes[0], boxes + 1); k < count; k++) {
+    for (int k = 0, count = 1 + aeth_peel(aeth_with_walls(layout, boxes[0]), boxes[0], boxes + 1); k < count;
+         k++) {
         const totals_job job = {buffer, (was_read || k > 0) && cells_of(buffer) == buffer};
         lowest = aeth_min(lowest, aeth_in_rows(task, &job, &layout->storage, boxes[k],
                                                aeth_buffer_threads(buffer, aeth_cells_in(boxes[k]))));
@@ -99,22 +105,25 @@ aeth_status aeth_deliver_totals(const aeth_instance *instance, int member)
     const aeth_member_info *info = &instance->module->members[member];
     const aeth_layout *layout = aeth_layout_of(instance, member);
     const int64_t full = each_row(deliver, instance, member, true);
-    TRY(aeth_check_headroom(info->name, full == AETH_NO_SLOT || layout->axes ? full : full - layout->storage.zero));
+    TRY(aeth_check_headroom(info->name,
+                            full == AETH_NO_SLOT || layout->axes ? full : full - layout->storage.zero));
     const bool may_overflow = info->type.scalar == AETH_BAND && info->policy != AETH_FIELD;
     const int64_t overflowed = may_overflow ? each_row(find_overflow, instance, member, true) : AETH_NO_SLOT;
     if (overflowed == AETH_NO_SLOT)
         return AETH_OK;
-    return FAIL(AETH_ERROR_HEADROOM, "the sum in '%s' overflowed at %s; " AETH_BAND_RANGE, info->name, name_stored(layout, overflowed).text);
+    return FAIL(AETH_ERROR_HEADROOM, "the sum in '%s' overflowed at %s; " AETH_BAND_RANGE, info->name,
+                name_stored(layout, overflowed).text);
 }
 
 aeth_status aeth_check_totals(const aeth_instance *instance, int member, bool was_read)
 {
     const aeth_member_info *info = &instance->module->members[member];
-    const int64_t refused = info->type.scalar == AETH_BAND ? each_row(check, instance, member, was_read) : AETH_NO_SLOT;
+    const int64_t refused =
+        info->type.scalar == AETH_BAND ? each_row(check, instance, member, was_read) : AETH_NO_SLOT;
     if (refused == AETH_NO_SLOT)
         return AETH_OK;
-    return FAIL(AETH_ERROR_ARGUMENT, "'%s' is left as it was: %s is out of range; " AETH_BAND_RANGE, info->name,
-                name_stored(aeth_layout_of(instance, member), refused).text);
+    return FAIL(AETH_ERROR_ARGUMENT, "'%s' is left as it was: %s is out of range; " AETH_BAND_RANGE,
+                info->name, name_stored(aeth_layout_of(instance, member), refused).text);
 }
 
 aeth_status aeth_seed_from_totals(const aeth_instance *instance, int member, bool was_read)

@@ -76,7 +76,8 @@ static void describe_cells(aeth_view *view, const aeth_layout *layout)
     view->count = aeth_cells_in(shown);
     view->sample_stride = layout->axes < 2;
     if (view->count > 0)
-        view->data = (char *)view->data + (size_t)aeth_stored_at(&layout->storage, shown.begin) * aeth_scalar_size(view->scalar);
+        view->data = (char *)view->data +
+                     (size_t)aeth_stored_at(&layout->storage, shown.begin) * aeth_scalar_size(view->scalar);
     for (int k = 0; k < 3; k++) {
         view->begin[k] = shown.begin[k];
         view->end[k] = shown.begin[k] + shown.extent[k];
@@ -101,11 +102,13 @@ static aeth_status open_view(aeth_instance *instance, int member, aeth_access ac
         return FAIL(AETH_ERROR_UNAVAILABLE, "cannot open '%s' on the device: the context is for the CPU",
                     info->name);
 
-    const bool of_totals = as_delivered && (AETH_POLICY_WORDS(info->policy) > 1 || info->type.scalar == AETH_BAND);
+    const bool of_totals =
+        as_delivered && (AETH_POLICY_WORDS(info->policy) > 1 || info->type.scalar == AETH_BAND);
     ENTER(instance, space == AETH_DEVICE && !of_totals);
     TRY(check_usable(instance, member, use, use == AETH_USE_READ ? "open a reader" : "open a writer"));
     aeth_buffer *buffer = instance->buffers[member];
-    const aeth_status status = (of_totals ? acquire_totals : acquire)(instance, member, space, aeth_sparing_walls(instance, member, use));
+    const aeth_status status = (of_totals ? acquire_totals : acquire)(
+        instance, member, space, aeth_sparing_walls(instance, member, use));
     if (status != AETH_OK) {
         (void)aeth_buffer_release(buffer, of_totals ? AETH_HOST : space, 0, NULL);
         return status;

@@ -3,7 +3,8 @@
 
 #include "instance.h"
 
-static aeth_status check_request(const aeth_instance *instance, int member, int root, aeth_memory *memory, bool is_given)
+static aeth_status check_request(const aeth_instance *instance, int member, int root, aeth_memory *memory,
+                                 bool is_given)
 {
     const aeth_member_info *info = &instance->module->members[member];
     const aeth_layout *layout = aeth_layout_of(instance, member);
@@ -20,7 +21,8 @@ static aeth_status check_request(const aeth_instance *instance, int member, int 
     return aeth_normalise_strides(info->name, "copy", memory);
 }
 
-static aeth_status prepare(aeth_instance *instance, int member, int root, aeth_memory *memory, bool is_given, bool collects)
+static aeth_status prepare(aeth_instance *instance, int member, int root, aeth_memory *memory, bool is_given,
+                           bool collects)
 {
     ENTER(instance, false);
     aeth_status status = check_request(instance, member, root, memory, is_given);
@@ -42,15 +44,17 @@ static aeth_status transfer(const aeth_view *view, int root, aeth_memory memory,
     ENTER(instance, false);
     const aeth_layout *layout = aeth_layout_of(instance, view->loan.member);
     const aeth_buffer *buffer = instance->buffers[view->loan.member];
-    const aeth_region own = aeth_region_in(aeth_buffer_memory(view->loan.of_totals ? buffer->totals : buffer, AETH_HOST),
-                                           &layout->storage, aeth_shown(layout));
+    const aeth_region own =
+        aeth_region_in(aeth_buffer_memory(view->loan.of_totals ? buffer->totals : buffer, AETH_HOST),
+                       &layout->storage, aeth_shown(layout));
     const aeth_grid dense = aeth_dense_storage(aeth_whole(layout));
     const bool others_take_part = !(layout->is_global && collects);
     aeth_exchange_reset(&instance->exchange, false);
     if (layout->rank != root && others_take_part)
         TRY(aeth_exchange_add(&instance->exchange, (aeth_message){own, root, 0, collects}));
     for (int rank = 0; layout->rank == root && rank < layout->ranks; rank++) {
-        const aeth_region part = aeth_region_in(memory, &dense, layout->is_global ? aeth_whole(layout) : aeth_block_of(layout, rank));
+        const aeth_region part = aeth_region_in(
+            memory, &dense, layout->is_global ? aeth_whole(layout) : aeth_block_of(layout, rank));
         if (rank == root)
             TRY(aeth_copy_region(instance->context, NULL, collects ? part : own, collects ? own : part));
         else if (others_take_part)
@@ -61,20 +65,25 @@ static aeth_status transfer(const aeth_view *view, int root, aeth_memory memory,
         return aeth_agree(instance, status, AETH_AGREE_ON_OUTCOME, NULL, 0);
 
     /* If one rank would refuse its doubles, all go back to the old ones. */
-    status = aeth_agree(instance, first_failure(status, aeth_check_totals(instance, view->loan.member, false)), AETH_AGREE_ON_OUTCOME, NULL, 0);
+    status =
+        aeth_agree(instance, first_failure(status, aeth_check_totals(instance, view->loan.member, false)),
+                   AETH_AGREE_ON_OUTCOME, NULL, 0);
     if (status != AETH_OK && view->loan.of_totals)
         (void)aeth_deliver_totals(instance, view->loan.member);
     return status;
 }
 
-static aeth_status copy_whole(aeth_instance *instance, int member, int root, const aeth_memory *given, bool collects)
+static aeth_status copy_whole(aeth_instance *instance, int member, int root, const aeth_memory *given,
+                              bool collects)
 {
     TRY(aeth_check_member(instance, member));
     aeth_memory memory = given ? *given : (aeth_memory){0};
     TRY(prepare(instance, member, root, &memory, given != NULL, collects));
 
     /* If another rank cannot open its view, this one closes unwritten, so it needs the old contents. */
-    const aeth_access access = collects ? AETH_HOST_READ : instance->network ? AETH_HOST_READ_WRITE : AETH_HOST_OVERWRITE;
+    const aeth_access access = collects            ? AETH_HOST_READ
+                               : instance->network ? AETH_HOST_READ_WRITE
+                                                   : AETH_HOST_OVERWRITE;
     aeth_view view = {0};
     aeth_status status = agree(instance, aeth_open(instance, member, access, &view));
     if (status == AETH_OK)

@@ -49,7 +49,8 @@ static aeth_status refine(aeth_context *context, double *order)
         *order = log2(coarser / error);
         coarser = error;
         if (aeth_rank(context) == 0)
-            printf(n == 8 ? "%2d^3 cells: error %.16e\n" : "%2d^3 cells: error %.16e, order %.3f\n", n, error, *order);
+            printf(n == 8 ? "%2d^3 cells: error %.16e\n" : "%2d^3 cells: error %.16e, order %.3f\n", n, error,
+                   *order);
     }
     return AETH_OK;
 }

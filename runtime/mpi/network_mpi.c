@@ -46,8 +46,9 @@ static aeth_status make_type(const aeth_region *region, MPI_Datatype *type)
         MPI_Datatype inner = *type;
         const int count = (int)region->extent[k];
         const MPI_Aint stride = region->start.stride[k];
-        const aeth_status status = stride == adjacent ? MPI(MPI_Type_contiguous, count, inner, type)
-                                                      : MPI(MPI_Type_create_hvector, count, 1, stride, inner, type);
+        const aeth_status status = stride == adjacent
+                                       ? MPI(MPI_Type_contiguous, count, inner, type)
+                                       : MPI(MPI_Type_create_hvector, count, 1, stride, inner, type);
         adjacent = stride == adjacent ? stride * count : 0;
         (void)MPI_Type_free(&inner);
         TRY(status);
@@ -57,8 +58,8 @@ static aeth_status make_type(const aeth_region *region, MPI_Datatype *type)
 
 static aeth_status combine(aeth_network *network, aeth_combination how, int64_t *values, int count)
 {
-    return MPI(MPI_Allreduce, MPI_IN_PLACE, values, count, MPI_INT64_T, how == AETH_LARGEST ? MPI_MAX : MPI_BOR,
-               ((mpi_network *)network)->communicator);
+    return MPI(MPI_Allreduce, MPI_IN_PLACE, values, count, MPI_INT64_T,
+               how == AETH_LARGEST ? MPI_MAX : MPI_BOR, ((mpi_network *)network)->communicator);
 }
 
 static aeth_status gather(aeth_network *network, const int64_t *own, int count, int64_t *by_rank)
@@ -71,7 +72,8 @@ static aeth_status broadcast(aeth_network *network, const aeth_region *region, i
 {
     MPI_Datatype type;
     TRY(make_type(region, &type));
-    const aeth_status status = MPI(MPI_Bcast, region->start.data, 1, type, root, ((mpi_network *)network)->communicator);
+    const aeth_status status =
+        MPI(MPI_Bcast, region->start.data, 1, type, root, ((mpi_network *)network)->communicator);
     (void)MPI_Type_free(&type);
     return status;
 }
@@ -94,8 +96,9 @@ static aeth_status post(mpi_network *mpi, const aeth_message *message)
     void *data = message->region.start.data;
     MPI_Request *request = &mpi->requests[mpi->request_count];
     const aeth_status status =
-        message->is_sent ? MPI(MPI_Isend, data, 1, type, message->peer, message->tag, mpi->communicator, request)
-                         : MPI(MPI_Irecv, data, 1, type, message->peer, message->tag, mpi->communicator, request);
+        message->is_sent
+            ? MPI(MPI_Isend, data, 1, type, message->peer, message->tag, mpi->communicator, request)
+            : MPI(MPI_Irecv, data, 1, type, message->peer, message->tag, mpi->communicator, request);
     mpi->request_count += status == AETH_OK;
     (void)MPI_Type_free(&type); /* the request keeps it */
     return status;
@@ -135,7 +138,8 @@ static void tell_thread(mpi_network *mpi, bool *flag)
 static aeth_status start(aeth_network *network, const aeth_message *messages, int count)
 {
     mpi_network *mpi = (mpi_network *)network;
-    for (int sends = 0; sends < 2; sends++) /* receives first, so that no message waits in MPI's own buffers */
+    for (int sends = 0; sends < 2;
+         sends++) /* receives first, so that no message waits in MPI's own buffers */
         for (int m = 0; m < count; m++)
             if (messages[m].is_sent == sends)
                 TRY(post(mpi, &messages[m]));
@@ -192,7 +196,8 @@ static aeth_status open_network(const mpi_network *model, bool with_thread, aeth
     (void)MPI_Comm_set_errhandler(bare.communicator, MPI_ERRORS_RETURN);
     mpi_network *mpi = calloc(1, sizeof *mpi);
     if (!mpi) {
-        const aeth_status status = aeth_share_failure(&bare.base, FAIL(AETH_ERROR_MEMORY, "out of host memory for a communicator"));
+        const aeth_status status =
+            aeth_share_failure(&bare.base, FAIL(AETH_ERROR_MEMORY, "out of host memory for a communicator"));
         (void)MPI_Comm_free(&bare.communicator);
         return first_failure(status, AETH_ERROR_MEMORY);
     }
@@ -201,7 +206,8 @@ static aeth_status open_network(const mpi_network *model, bool with_thread, aeth
     pthread_cond_init(&mpi->changed, NULL);
     mpi->has_thread = with_thread && pthread_create(&mpi->thread, NULL, make_progress, mpi) == 0;
     const aeth_status status = aeth_share_failure(
-        &mpi->base, with_thread == mpi->has_thread ? AETH_OK : FAIL(AETH_ERROR_MEMORY, "cannot start a progress thread"));
+        &mpi->base,
+        with_thread == mpi->has_thread ? AETH_OK : FAIL(AETH_ERROR_MEMORY, "cannot start a progress thread"));
     if (status == AETH_OK)
         *opened = &mpi->base;
     else
@@ -240,7 +246,8 @@ static aeth_status check_threading(const aeth_mpi_options *options)
     int level;
     TRY(MPI(MPI_Query_thread, &level));
     if (options->progress_thread && level < MPI_THREAD_SERIALIZED)
-        return FAIL(AETH_ERROR_UNAVAILABLE, "a progress thread needs MPI_Init_thread with at least MPI_THREAD_SERIALIZED");
+        return FAIL(AETH_ERROR_UNAVAILABLE,
+                    "a progress thread needs MPI_Init_thread with at least MPI_THREAD_SERIALIZED");
     return AETH_OK;
 }
 
@@ -257,9 +264,10 @@ aeth_status aeth_mpi_context_create(const aeth_options *options, MPI_Comm commun
         return FAIL(AETH_ERROR_ARGUMENT, "a context needs an intracommunicator that this rank belongs to");
 
     const aeth_mpi_options chosen = mpi_options ? *mpi_options : (aeth_mpi_options){0};
-    mpi_network model = {.base = {.ops = &mpi_ops, .takes_device_memory = chosen.cuda_aware || is_cuda_aware()},
-                         .communicator = communicator,
-                         .wants_thread = chosen.progress_thread};
+    mpi_network model = {
+        .base = {.ops = &mpi_ops, .takes_device_memory = chosen.cuda_aware || is_cuda_aware()},
+        .communicator = communicator,
+        .wants_thread = chosen.progress_thread};
     TRY(MPI(MPI_Comm_rank, communicator, &model.base.rank));
     TRY(MPI(MPI_Comm_size, communicator, &model.base.ranks));
     TRY(check_threading(&chosen));

@@ -19,8 +19,10 @@ typedef struct {
 
 static const int64_t origin[3];
 
-/* Eight ranks cut the third and fourth along every axis. The small ones leave ranks with thin blocks, or none. */
-static const int64_t shapes[][3] = {{23, 11, 13}, {5, 3, 7}, {21, 10, 10}, {3, 3, 3}, {75, 2, 1}, {1, 1, 1}, {2, 1, 3}};
+/* Eight ranks cut the third and fourth along every axis. The small ones leave ranks with thin blocks, or
+ * none. */
+static const int64_t shapes[][3] = {{23, 11, 13}, {5, 3, 7}, {21, 10, 10}, {3, 3, 3},
+                                    {75, 2, 1},   {1, 1, 1}, {2, 1, 3}};
 enum { SHAPES = sizeof shapes / sizeof *shapes };
 
 static int64_t wrap(int64_t coordinate, int64_t cells)
@@ -33,7 +35,8 @@ static double *at(plain *grid, int64_t x, int64_t y, int64_t z)
     const int64_t cell[3] = {x, y, z};
     int64_t index = 0;
     for (int k = 2; k >= 0; k--)
-        index = index * (grid->shape[k] + 2 * grid->walls[k]) + (grid->walls[k] ? cell[k] + grid->walls[k] : wrap(cell[k], grid->shape[k]));
+        index = index * (grid->shape[k] + 2 * grid->walls[k]) +
+                (grid->walls[k] ? cell[k] + grid->walls[k] : wrap(cell[k], grid->shape[k]));
     CHECK(index >= 0 && index < MOST_STORED);
     return &grid->cells[index];
 }
@@ -42,8 +45,8 @@ static const double *without_ghosts(plain *grid)
 {
     static double cells[MOST_CELLS];
     int64_t count = 0;
-    EACH_CELL (origin, grid->shape)
-        cells[count++] = *at(grid, x, y, z);
+    EACH_CELL(origin, grid->shape)
+    cells[count++] = *at(grid, x, y, z);
     return cells;
 }
 
@@ -58,8 +61,8 @@ static plain *start(const rig *r, int member, const int64_t shape[3])
         grid.shape[k] = shape[k];
         grid.walls[k] = info->periodic[k] ? 0 : info->halo;
     }
-    EACH_CELL (origin, shape)
-        *at(&grid, x, y, z) = noise(x + 100 * y + 10000 * z);
+    EACH_CELL(origin, shape)
+    *at(&grid, x, y, z) = noise(x + 100 * y + 10000 * z);
     OK(aeth_resize_grid(r->instance, domain, shape));
     give(r, member, without_ghosts(&grid));
     return &grid;
@@ -69,10 +72,13 @@ static void blend(plain *grid, int64_t reach)
 {
     static plain old;
     old = *grid;
-    EACH_CELL (origin, grid->shape) {
+    EACH_CELL(origin, grid->shape)
+    {
         double total = 0;
         for (int k = 0; k < 27; k++) {
-            const double part = (k + 1) / 512.0 * *at(&old, x + (k % 3 - 1) * reach, y + (k / 3 % 3 - 1) * reach, z + (k / 9 - 1) * reach);
+            const double part =
+                (k + 1) / 512.0 *
+                *at(&old, x + (k % 3 - 1) * reach, y + (k / 3 % 3 - 1) * reach, z + (k / 9 - 1) * reach);
             total += part;
         }
         *at(grid, x, y, z) = total;
@@ -97,8 +103,14 @@ static void set_walls(plain *v)
 {
     const int64_t *n = v->shape, low[3] = {0, -2, -2}, high[3] = {n[0], n[1] + 2, n[2] + 2};
     for (int axes = 1; axes <= 2; axes++) {
-        EACH_CELL (low, high) {
-            const int64_t near_y = y < 0 ? 0 : y < n[1] ? y : n[1] - 1, near_z = z < 0 ? 0 : z < n[2] ? z : n[2] - 1;
+        EACH_CELL(low, high)
+        {
+            const int64_t near_y = y < 0      ? 0
+                                   : y < n[1] ? y
+                                              : n[1] - 1,
+                          near_z = z < 0      ? 0
+                                   : z < n[2] ? z
+                                              : n[2] - 1;
             if ((near_y != y) + (near_z != z) == axes)
                 *at(v, x, y, z) = 0.5 * *at(v, x + 1, near_y, near_y != y ? z : near_z) + (double)(y - z);
         }
@@ -129,8 +141,9 @@ static void slant(const rig *r, plain *t, int steps)
         OK(launch(r, "slant"));
         OK(launch(r, "turn"));
         old = *t;
-        EACH_CELL (origin, t->shape)
-            *at(t, x, y, z) = 0.25 * *at(&old, x + 1, y + 1, z + 1) + 0.5 * *at(&old, x - 1, y - 1, z - 1) + *at(&old, x + 1, y - 1, z);
+        EACH_CELL(origin, t->shape)
+        *at(t, x, y, z) = 0.25 * *at(&old, x + 1, y + 1, z + 1) + 0.5 * *at(&old, x - 1, y - 1, z - 1) +
+                          *at(&old, x + 1, y - 1, z);
     }
 }
 
@@ -139,10 +152,10 @@ static void paint_with_walls(const rig *r, plain *t, int64_t seed)
     AETH_SCOPED_VIEW(view);
     OK(aeth_open(r->instance, cells_member_t, AETH_HOST_OVERWRITE, &view));
     const int64_t low[3] = {-1, -1, -1}, high[3] = {t->shape[0] + 1, t->shape[1] + 1, t->shape[2] + 1};
-    EACH_CELL (low, high)
-        *at(t, x, y, z) = noise(seed + x + 100 * y + 10000 * z);
-    EACH_CELL (view.low, view.high)
-        AETH_CELL(double, view, x, y, z, 0) = *at(t, x, y, z);
+    EACH_CELL(low, high)
+    *at(t, x, y, z) = noise(seed + x + 100 * y + 10000 * z);
+    EACH_CELL(view.low, view.high)
+    AETH_CELL(double, view, x, y, z, 0) = *at(t, x, y, z);
 }
 
 static void walls_from_the_host_survive_swaps_and_overwrites(const rig *r)
@@ -171,16 +184,18 @@ static void a_bound_grid_swaps_its_contents(const rig *r)
         mine[i] = AETH_AT(double, view, i, 0);
     OK(aeth_close(&view));
 
-    OK(aeth_bind(r->instance, cells_member_t, &(aeth_memory){mine, AETH_HOST, AETH_F64, block.count, 1, sizeof *mine, 0}));
+    OK(aeth_bind(r->instance, cells_member_t,
+                 &(aeth_memory){mine, AETH_HOST, AETH_F64, block.count, 1, sizeof *mine, 0}));
     slant(r, t, 3);
     OK(aeth_synchronize(r->instance));
     int64_t i = 0;
-    EACH_CELL (block.begin, block.end) {
+    EACH_CELL(block.begin, block.end)
+    {
         CHECK(mine[i] == *at(t, x, y, z));
         mine[i++] *= 2;
     }
-    EACH_CELL (origin, t->shape)
-        *at(t, x, y, z) *= 2;
+    EACH_CELL(origin, t->shape)
+    *at(t, x, y, z) *= 2;
     slant(r, t, 1);
     OK(aeth_unbind(r->instance, cells_member_t));
     slant(r, t, 2);
@@ -196,7 +211,8 @@ static void one_rank_alone_may_write(const rig *r)
         OK(aeth_open(r->instance, cells_member_u, AETH_HOST_READ_WRITE, &view));
         AETH_CELL(double, view, 0, 0, 0, 0) = 1000;
         CHECK((uintptr_t)view.data % 64 == 0 && view.stride[1] % 8 == 0 && view.stride[2] % 16 == 8);
-        CHECK(aeth_rank_count(r->context) != 8 || (view.end[0] == 11 && view.end[1] == 5 && view.end[2] == 5));
+        CHECK(aeth_rank_count(r->context) != 8 ||
+              (view.end[0] == 11 && view.end[1] == 5 && view.end[2] == 5));
     }
     *at(u, 0, 0, 0) = 1000;
     OK(launch(r, "blend"));
@@ -208,19 +224,23 @@ static void resizing_keeps_cells_by_their_coordinates(const rig *r)
 {
     static plain expected = {.shape = {9, 2, 8}};
     plain *u = start(r, cells_member_u, shapes[1]);
-    EACH_CELL (origin, expected.shape)
-        *at(&expected, x, y, z) = x < 5 && z < 7 ? *at(u, x, y, z) : 0;
+    EACH_CELL(origin, expected.shape)
+    *at(&expected, x, y, z) = x < 5 && z < 7 ? *at(u, x, y, z) : 0;
     OK(aeth_resize_grid(r->instance, cells_domain_torus, expected.shape));
     EXPECT(r, cells_member_u, without_ghosts(&expected));
     int64_t shape[3];
     OK(aeth_shape(r->instance, cells_domain_torus, shape));
-    CHECK(memcmp(shape, expected.shape, sizeof shape) == 0 && aeth_count(r->instance, cells_domain_torus) == 144);
+    CHECK(memcmp(shape, expected.shape, sizeof shape) == 0 &&
+          aeth_count(r->instance, cells_domain_torus) == 144);
 
     FAILS(aeth_resize(r->instance, cells_domain_torus, 5), AETH_ERROR_ARGUMENT, "use aeth_resize_grid()");
     FAILS(aeth_reserve(r->instance, cells_domain_torus, 500), AETH_ERROR_ARGUMENT, "no spare capacity");
-    FAILS(aeth_resize_grid(r->instance, cells_domain_dots, shape), AETH_ERROR_ARGUMENT, "'dots' is not a grid");
-    FAILS(aeth_resize_grid(r->instance, cells_domain_torus, (int64_t[]){1, -2, 3}), AETH_ERROR_ARGUMENT, "-2 cells along y");
-    FAILS(aeth_resize_grid(r->instance, cells_domain_torus, (int64_t[]){1 << 29, 1 << 29, 1 << 29}), AETH_ERROR_MEMORY, "overflow");
+    FAILS(aeth_resize_grid(r->instance, cells_domain_dots, shape), AETH_ERROR_ARGUMENT,
+          "'dots' is not a grid");
+    FAILS(aeth_resize_grid(r->instance, cells_domain_torus, (int64_t[]){1, -2, 3}), AETH_ERROR_ARGUMENT,
+          "-2 cells along y");
+    FAILS(aeth_resize_grid(r->instance, cells_domain_torus, (int64_t[]){1 << 29, 1 << 29, 1 << 29}),
+          AETH_ERROR_MEMORY, "overflow");
     EXPECT(r, cells_member_u, without_ghosts(&expected));
     OK(aeth_resize_grid(r->instance, cells_domain_torus, (int64_t[]){4, 0, 4}));
     OK(launch(r, "blend"));
@@ -252,7 +272,8 @@ static void a_fault_names_the_lowest_cell(const rig *r)
 {
     start(r, cells_member_u, shapes[0]);
     OK(cells_set_poisoned((cells_model *)r->instance, (int64_t[]){14, 4, 9}));
-    FAILS(launch(r, "insist"), AETH_ERROR_FAULT, "kernel 'insist' stopped at cell (14, 4, 9): assertion failed");
+    FAILS(launch(r, "insist"), AETH_ERROR_FAULT,
+          "kernel 'insist' stopped at cell (14, 4, 9): assertion failed");
     CHECK(aeth_last_fault()->sample == (9 * 11 + 4) * 23 + 14 && aeth_last_fault()->cell[1] == 4);
     OK(launch(r, "blend"));
 }
@@ -269,7 +290,8 @@ static void a_ring_may_be_shorter_than_its_halo(const rig *r)
             OK(launch(r, "spin"));
             OK(launch(r, "roll"));
             for (int64_t k = 0; k < 2 * n; k++)
-                now[!step][k / 2][k % 2] = now[step][wrap(k / 2 + 3, n)][k % 2] + 2 * now[step][wrap(k / 2 - 2, n)][k % 2];
+                now[!step][k / 2][k % 2] =
+                    now[step][wrap(k / 2 + 3, n)][k % 2] + 2 * now[step][wrap(k / 2 - 2, n)][k % 2];
         }
         EXPECT(r, cells_member_r, now[0]);
     }
@@ -281,11 +303,11 @@ static void cells_append_in_row_major_order(const rig *r)
     int32_t marks[HEIGHT][WIDTH];
     int64_t places[WIDTH * HEIGHT][2], count = 0;
     const int64_t shape[3] = {WIDTH, HEIGHT, 1};
-    EACH_CELL (origin, shape)
-        marks[y][x] = (int32_t)(1000 * fabs(noise(x + 100 * y)));
-    EACH_CELL (origin, shape)
-        if (x + 1 == WIDTH || marks[wrap(y - 2, HEIGHT)][x + 1] % 3 == 0)
-            memcpy(places[count++], (int64_t[]){x, y}, sizeof *places);
+    EACH_CELL(origin, shape)
+    marks[y][x] = (int32_t)(1000 * fabs(noise(x + 100 * y)));
+    EACH_CELL(origin, shape)
+    if (x + 1 == WIDTH || marks[wrap(y - 2, HEIGHT)][x + 1] % 3 == 0)
+        memcpy(places[count++], (int64_t[]){x, y}, sizeof *places);
 
     OK(aeth_resize_grid(r->instance, cells_domain_sheet, shape));
     OK(aeth_reserve(r->instance, cells_domain_found, count - 3));
@@ -313,8 +335,8 @@ static void particles_read_and_deposit_anywhere(const rig *r)
     int64_t heights[HEIGHT + 2][WIDTH] = {{0}}, slopes[HEIGHT][WIDTH], places[DOTS][2], seen[DOTS];
     __extension__ __int128 thirds[HEIGHT + 2][WIDTH] = {{0}}; /* in units of 2^-60, which is exact */
     double charges[HEIGHT + 2][WIDTH][3] = {{{0}}};
-    EACH_CELL (origin, shape)
-        heights[y + 1][x] = x * y;
+    EACH_CELL(origin, shape)
+    heights[y + 1][x] = x * y;
     for (int64_t i = 0; i < DOTS; i++)
         memcpy(places[i], (int64_t[]){(int64_t)(40 * noise(i)), i % (HEIGHT + 2) - 1}, sizeof *places);
     OK(aeth_resize_grid(r->instance, cells_domain_lattice, shape));
@@ -327,12 +349,12 @@ static void particles_read_and_deposit_anywhere(const rig *r)
         OK(launch(r, "fence"));
         OK(launch(r, step ? "visit" : "survey"));
         OK(launch(r, step ? "survey" : "visit"));
-        EACH_CELL (origin, shape)
-            heights[y + 1][x]++;
+        EACH_CELL(origin, shape)
+        heights[y + 1][x]++;
         for (int64_t x = 0; x < WIDTH; x++)
             heights[0][x] = heights[HEIGHT + 1][x] = heights[3][(x + 5) % WIDTH];
-        EACH_CELL (origin, shape)
-            slopes[y][x] = heights[y + 2][wrap(x + 1, WIDTH)] - heights[1][0];
+        EACH_CELL(origin, shape)
+        slopes[y][x] = heights[y + 2][wrap(x + 1, WIDTH)] - heights[1][0];
         for (int64_t i = 0; i < DOTS; i++) {
             const int64_t x = wrap(places[i][0], WIDTH), y = places[i][1] + 1;
             seen[i] = heights[y][x];
@@ -347,14 +369,15 @@ static void particles_read_and_deposit_anywhere(const rig *r)
     }
     aeth_view view;
     OK(aeth_open(r->instance, cells_member_charge, AETH_HOST_READ, &view));
-    EACH_CELL (view.low, view.high)
-        CHECK(AETH_CELL(double, view, x, y, 0, 0) == charges[y + 1][x][0]);
+    EACH_CELL(view.low, view.high)
+    CHECK(AETH_CELL(double, view, x, y, 0, 0) == charges[y + 1][x][0]);
     OK(aeth_close(&view));
 
     places[200][1] = HEIGHT + 1;
     give(r, cells_member_at, places);
     const aeth_status status = launch(r, "visit");
-    FAILS(status ? status : aeth_synchronize(r->instance), AETH_ERROR_FAULT, "sample 200: y = 6 is outside 'lattice' (-1 to 5, with its ghosts)");
+    FAILS(status ? status : aeth_synchronize(r->instance), AETH_ERROR_FAULT,
+          "sample 200: y = 6 is outside 'lattice' (-1 to 5, with its ghosts)");
 }
 
 void run_grid_cases(aeth_context *context)

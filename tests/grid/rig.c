@@ -31,7 +31,13 @@ static aeth_memory as_structures(const rig *r, int member, void *values)
     const aeth_member_info *info = &r->module->members[member];
     const size_t size = aeth_scalar_size(info->type.scalar);
     const int width = aeth_type_width(info->type);
-    return (aeth_memory){values, AETH_HOST, info->type.scalar, aeth_count(r->instance, info->domain), width, size * (size_t)width, size};
+    return (aeth_memory){values,
+                         AETH_HOST,
+                         info->type.scalar,
+                         aeth_count(r->instance, info->domain),
+                         width,
+                         size * (size_t)width,
+                         size};
 }
 
 void give(const rig *r, int member, const void *values)
@@ -85,7 +91,9 @@ static aeth_status run_until_failure(aeth_context *context)
             status = aeth_resize(bees, domain, 100);
     }
     if (status == AETH_OK)
-        status = run_kernels(bees, &swarm_module, (const char *[]){"baptise", "breed", "report", "deposit", "meet", "thin", "tick", NULL});
+        status = run_kernels(
+            bees, &swarm_module,
+            (const char *[]){"baptise", "breed", "report", "deposit", "meet", "thin", "tick", NULL});
     OK(aeth_destroy(bees));
     OK(aeth_destroy(grids));
     OK(aeth_context_trim(context));

@@ -138,7 +138,8 @@ static void a_global_written_on_one_rank_reaches_all(const rig *r)
     hatch(r, 3);
     EXPECT(r, swarm_member_name, ((int64_t[]){40, 41, 42}));
 
-    OK(aeth_bind(r->instance, swarm_member_other_clock, &(aeth_memory){&bound, AETH_HOST, AETH_I64, 1, 1, 0, 0}));
+    OK(aeth_bind(r->instance, swarm_member_other_clock,
+                 &(aeth_memory){&bound, AETH_HOST, AETH_I64, 1, 1, 0, 0}));
     OK(launch(r, "forget"));
     OK(aeth_unbind(r->instance, swarm_member_other_clock));
     CHECK(bound == 40 && global(r, swarm_member_clock) == 7);

@@ -59,7 +59,10 @@ static void an_index_is_built_only_when_stale(const rig *r)
 
 static void run_device_cases(aeth_context *context)
 {
-    run_rig_cases(context, &cells_module, (rig_case[]){CASE(only_stale_ghosts_that_are_read_are_copied), CASE(a_graph_refreshes_ghosts_and_swaps), {0}});
+    run_rig_cases(context, &cells_module,
+                  (rig_case[]){CASE(only_stale_ghosts_that_are_read_are_copied),
+                               CASE(a_graph_refreshes_ghosts_and_swaps),
+                               {0}});
     run_rig_cases(context, &swarm_module, (rig_case[]){CASE(an_index_is_built_only_when_stale), {0}});
 }
 #else

@@ -1,5 +1,6 @@
 /* The shared cases on the ranks of mpiexec, and what only several ranks can show.
- * Arguments: "thread" for a progress thread, "cuda" for the stand-in, "aware" for both it and CUDA-aware MPI. */
+ * Arguments: "thread" for a progress thread, "cuda" for the stand-in, "aware" for both it and CUDA-aware MPI.
+ */
 #include <aether_mpi.h>
 
 #include <string.h>
@@ -25,12 +26,14 @@ static void only_stale_ghosts_that_are_read_travel(const rig *r)
     OK(aeth_resize_grid(r->instance, cells_domain_torus, (int64_t[]){ranks == 8 ? 20 : 10, 10, 10}));
     const int64_t x = 10, y = ranks == 8 ? 5 : 10, z = 5, size = sizeof(double);
     traffic step = traffic_of(r, "upwind");
-    CHECK(step.messages == 1 && step.bytes == size * x * y && step.reductions == 1 + (aeth_context_stream(r->context) != NULL));
+    CHECK(step.messages == 1 && step.bytes == size * x * y &&
+          step.reductions == 1 + (aeth_context_stream(r->context) != NULL));
     step = traffic_of(r, "star");
     CHECK(step.messages == (ranks == 8 ? 5 : 1));
     CHECK(step.bytes == size * (x * y + (ranks == 8 ? 2 * (x * z + y * z) : 0)));
     step = traffic_of(r, "blend");
-    CHECK(step.messages == (ranks == 8 ? 20 : 16) && step.bytes == size * (4 * (x + y + (ranks == 8 ? z : 0)) + 8));
+    CHECK(step.messages == (ranks == 8 ? 20 : 16) &&
+          step.bytes == size * (4 * (x + y + (ranks == 8 ? z : 0)) + 8));
     CHECK(traffic_of(r, "blend").messages == 0);
     step = traffic_of(r, "flip");
     CHECK(step.messages == 0 && step.reductions == 2);
@@ -44,8 +47,10 @@ static void ranks_that_disagree_get_an_error(const rig *r)
     const bool is_odd = aeth_rank(r->context) == 1;
     FAILS(aeth_resize(r->instance, cells_domain_dots, 5 + is_odd), AETH_ERROR_ARGUMENT, "different sizes");
     FAILS(launch(r, is_odd ? "star" : "blend"), AETH_ERROR_ARGUMENT, "different calls");
-    FAILS(is_odd ? launch(r, "star") : aeth_reserve(r->instance, cells_domain_dots, 9), AETH_ERROR_ARGUMENT, "different calls");
-    FAILS(aeth_collect(r->instance, cells_member_u, 1, NULL), AETH_ERROR_ARGUMENT, "rank 1: the root needs host memory for 'u'");
+    FAILS(is_odd ? launch(r, "star") : aeth_reserve(r->instance, cells_domain_dots, 9), AETH_ERROR_ARGUMENT,
+          "different calls");
+    FAILS(aeth_collect(r->instance, cells_member_u, 1, NULL), AETH_ERROR_ARGUMENT,
+          "rank 1: the root needs host memory for 'u'");
     CHECK(aeth_count(r->instance, cells_domain_dots) == 0);
     OK(aeth_resize(r->instance, cells_domain_dots, 5));
 }
@@ -65,7 +70,8 @@ static void a_refused_band_changes_no_rank(const rig *r)
                                 .domain_count = 1,
                                 .members = &(aeth_member_info){"mass", 0, {AETH_BAND, 0, {1, 1}}, AETH_FIELD},
                                 .member_count = 1,
-                                .entries = {cells_module.entries[0], cells_module.entries[1], cells_module.entries[2], cells_module.entries[3]}};
+                                .entries = {cells_module.entries[0], cells_module.entries[1],
+                                            cells_module.entries[2], cells_module.entries[3]}};
     double values[9] = {1, 2, 3, 4, 5, 6, 7, 8, 9};
     const aeth_memory memory = {values, AETH_HOST, AETH_F64, 9, 1, sizeof *values, 0};
     aeth_instance *instance;
@@ -82,9 +88,15 @@ static void a_refused_band_changes_no_rank(const rig *r)
 
 static void run_all(MPI_Comm communicator, const char *mode)
 {
-    static const rig_case cases[] = {CASE(only_stale_ghosts_that_are_read_travel), CASE(ranks_that_disagree_get_an_error), CASE(a_wall_cannot_reach_past_the_halo_into_another_rank), CASE(a_refused_band_changes_no_rank), {0}};
-    const aeth_mpi_options mpi = {.progress_thread = strcmp(mode, "thread") == 0, .cuda_aware = strcmp(mode, "aware") == 0};
-    const aeth_options options = {.target = mpi.cuda_aware || strcmp(mode, "cuda") == 0 ? AETH_CUDA : AETH_CPU,
+    static const rig_case cases[] = {CASE(only_stale_ghosts_that_are_read_travel),
+                                     CASE(ranks_that_disagree_get_an_error),
+                                     CASE(a_wall_cannot_reach_past_the_halo_into_another_rank),
+                                     CASE(a_refused_band_changes_no_rank),
+                                     {0}};
+    const aeth_mpi_options mpi = {.progress_thread = strcmp(mode, "thread") == 0,
+                                  .cuda_aware = strcmp(mode, "aware") == 0};
+    const aeth_options options = {.target =
+                                      mpi.cuda_aware || strcmp(mode, "cuda") == 0 ? AETH_CUDA : AETH_CPU,
                                   .threads = 1 + mpi.progress_thread,
                                   .exact_threads = true};
     aeth_context *context;
@@ -105,7 +117,8 @@ int main(int argc, char **argv)
     FAILS(aeth_mpi_context_create(NULL, MPI_COMM_WORLD, NULL, &context), AETH_ERROR_UNAVAILABLE, "MPI_Init");
     int level, rank, ranks;
     CHECK(MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &level) == MPI_SUCCESS);
-    FAILS(aeth_mpi_context_create(NULL, MPI_COMM_NULL, NULL, &context), AETH_ERROR_ARGUMENT, "intracommunicator");
+    FAILS(aeth_mpi_context_create(NULL, MPI_COMM_NULL, NULL, &context), AETH_ERROR_ARGUMENT,
+          "intracommunicator");
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
 

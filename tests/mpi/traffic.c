@@ -22,7 +22,8 @@ static int pending_count;
 static bool is_on_device(const void *data)
 {
     struct cudaPointerAttributes attributes;
-    return takes_device_memory && !cudaPointerGetAttributes(&attributes, data) && attributes.type == cudaMemoryTypeDevice;
+    return takes_device_memory && !cudaPointerGetAttributes(&attributes, data) &&
+           attributes.type == cudaMemoryTypeDevice;
 }
 
 /* Like MPI, it knows nothing of the kernels' stream. */
@@ -71,16 +72,20 @@ static size_t size_of(int count, MPI_Datatype type)
     return (size_t)count * (size_t)size;
 }
 
-int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
+int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
+              MPI_Request *request)
 {
     sent.messages++;
     sent.bytes += (int64_t)size_of(count, datatype);
-    return PMPI_Isend(on_host((void *)buf, size_of(count, datatype), true), count, datatype, dest, tag, comm, request);
+    return PMPI_Isend(on_host((void *)buf, size_of(count, datatype), true), count, datatype, dest, tag, comm,
+                      request);
 }
 
-int MPI_Irecv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
+int MPI_Irecv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm,
+              MPI_Request *request)
 {
-    return PMPI_Irecv(on_host(buf, size_of(count, datatype), false), count, datatype, source, tag, comm, request);
+    return PMPI_Irecv(on_host(buf, size_of(count, datatype), false), count, datatype, source, tag, comm,
+                      request);
 }
 
 int MPI_Waitall(int count, MPI_Request array_of_requests[], MPI_Status *array_of_statuses)
@@ -90,7 +95,8 @@ int MPI_Waitall(int count, MPI_Request array_of_requests[], MPI_Status *array_of
     return result;
 }
 
-int MPI_Allreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+int MPI_Allreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op,
+                  MPI_Comm comm)
 {
     sent.reductions++;
     return PMPI_Allreduce(sendbuf, recvbuf, count, datatype, op, comm);

@@ -123,7 +123,8 @@ static void test_bands(void)
     aeth_module module = probe;
     module.members = &(aeth_member_info){"mass", 0, {AETH_BAND, 1, {2, 1}}, AETH_FIELD};
     module.params = &(aeth_param_info){"gain", {AETH_BAND, 0, {1, 1}}, &(double){0.1}};
-    module.kernels = &(aeth_kernel_info){.name = "copy", .uses = &(aeth_use){.flags = AETH_USE_READ | AETH_USE_WRITE}, .use_count = 1};
+    module.kernels = &(aeth_kernel_info){
+        .name = "copy", .uses = &(aeth_use){.flags = AETH_USE_READ | AETH_USE_WRITE}, .use_count = 1};
     module.member_count = module.param_count = 1;
     for (aeth_isa isa = 0; isa < AETH_ISA_COUNT; isa++)
         module.entries[isa] = entries;
@@ -141,7 +142,8 @@ static void test_bands(void)
     FAILS(aeth_close(&view), AETH_ERROR_ARGUMENT, "'mass' is left as it was: sample 70 is out of range");
     CHECK(has_pattern(instance, 0, 0.3, 0));
 
-    FAILS(aeth_set_param(instance, 0, &(double){1e-200}), AETH_ERROR_ARGUMENT, "param 'gain' cannot be 1e-200");
+    FAILS(aeth_set_param(instance, 0, &(double){1e-200}), AETH_ERROR_ARGUMENT,
+          "param 'gain' cannot be 1e-200");
     FAILS(aeth_launch(instance, 0), AETH_ERROR_UNDERFLOW, "kernel 'copy' ran to the end");
     OK(aeth_open(instance, 0, AETH_HOST_READ, &view));
     CHECK(view.scalar == AETH_F64 && AETH_AT(double, view, 0, 0) == 0.1);
