@@ -68,7 +68,7 @@ AETH_INLINE u64 double_bits_of_band8(band8 a)
         return sign | ((first_u64v(shorten_band8v(splat_u64v(size))) >> 3) + AETH_BAND8_REBIAS);
     if (!high)
         return sign;
-    const int length = bit_length(high); /* of a subnormal float */
+    const int length = 64 - leading_zeros(high); /* of a subnormal float */
     return sign | (((u64)(1023 - 151 + length) << 52) + ((u64)high << (53 - length)));
 }
 

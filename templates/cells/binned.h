@@ -64,15 +64,34 @@ AETH_INLINE void count_terms(u64 *count, u64 terms)
 }
 AETH_BINNED_WRITERS(binned_add, binned_merge, offer_tagged, count_terms)
 
-AETH_INLINE bin_reader read_binned(const u64 *cell, i64 stride, int top, i64 sign)
+/* A word that holds a lower bin counts as zero. */
+AETH_INLINE i64 sum_in_bin(const u64 *cell, i64 stride, u32 bin)
 {
-    bin_reader reader = {0, 0, false, 0, 0, 0, false};
-    for (int bin = max_i32(top - 3, 0); bin <= top; bin++) {
-        const u64 word = cell[bin % 4 * stride];
-        read_bin(&reader, bin, (int)(word & AETH_TAG_MASK) == bin / 4 + 1 ? sign * ((i64)word >> 5) : 0);
+    const u64 word = cell[bin % 4 * stride];
+    return (i64)(word & -(u64)((word & AETH_TAG_MASK) == bin / 4 + 1)) >> 5;
+}
+
+/* Four bins from `first` on, rounded. The sign is as good as random, so no branch depends on it. */
+AETH_INLINE u64 round_four_bins(const u64 *cell, i64 stride, u32 first, bool to_odd)
+{
+    const i64 lowest = sum_in_bin(cell, stride, first),
+              second = sum_in_bin(cell, stride, first + 1) + (lowest >> 32);
+    const i64 third = sum_in_bin(cell, stride, first + 2) + (second >> 32);
+    const i64 highest = sum_in_bin(cell, stride, first + 3) + (third >> 32);
+
+    const u64 sign = (u64)(highest >> 63);
+    u64 low = (((u64)lowest << 32) ^ sign) - sign;
+    u64 middle = (((u64)third << 32 | (u32)second) ^ sign) + (sign & (low == 0));
+    u64 high = ((u64)highest ^ sign) + (sign & ((low | middle) == 0));
+    int place = 32 * ((int)first + 3);
+    if (!(high | middle | low))
+        return 0;
+    for (; !high; place -= 64) {
+        high = middle;
+        middle = low;
+        low = 0;
     }
-    read_bin(&reader, top + 1, 0);
-    return reader;
+    return round_words(high, middle, low != 0, place, to_odd) | sign << 63;
 }
 
 /* Whether a 59-bit sum may have wrapped. Watching for the wrap itself would depend on order. */
@@ -81,21 +100,22 @@ AETH_INLINE bool binned_has_headroom(const u64 *cell, i64 stride)
     return cell[AETH_BINNED_COUNT * stride] <= AETH_BINNED_HEADROOM;
 }
 
+AETH_INLINE int bin_in_word(const u64 *cell, i64 stride, int word)
+{
+    return 4 * ((int)(cell[word * stride] & AETH_TAG_MASK) - 1) + word;
+}
+
 /* NaN when out of headroom. */
 AETH_OUTLINE u64 binned_total(const u64 *cell, i64 stride, bool to_odd)
 {
+    const int top = max_i32(max_i32(bin_in_word(cell, stride, 0), bin_in_word(cell, stride, 1)),
+                            max_i32(bin_in_word(cell, stride, 2), bin_in_word(cell, stride, 3)));
     u64 seen = binned_has_headroom(cell, stride) ? 0 : 1 << AETH_SEEN_NAN;
-    int top = 0;
-    for (int word = 0; word < 4; word++) {
-        const int tag = (int)(cell[word * stride] & AETH_TAG_MASK);
-        seen |= (u64)(tag == AETH_TAG_SPECIAL) << word;
-        top = max_i32(top, 4 * (tag - 1) + word);
-    }
-    if (seen)
-        return special_total(seen);
-    const bool negative = read_binned(cell, stride, top, 1).carry < 0;
-    const bin_reader reader = read_binned(cell, stride, top, negative ? -1 : 1);
-    return round_bins(&reader, negative, to_odd);
+    if (!seen && top < 4 * (AETH_TAG_SPECIAL - 1))
+        return round_four_bins(cell, stride, (u32)max_i32(top - 3, 0), to_odd);
+    for (int word = 0; word < 4; word++)
+        seen |= (u64)((cell[word * stride] & AETH_TAG_MASK) == AETH_TAG_SPECIAL) << word;
+    return special_total(seen);
 }
 
 #endif

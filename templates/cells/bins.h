@@ -46,57 +46,26 @@ AETH_INLINE u64 special_total(u64 seen)
                                                    : AETH_INFINITY_BITS | (u64)1 << 51;
 }
 
-/* Reads a number's bins from the lowest up, and remembers its leading digits.
- * `carry` ends below zero if the number is; the digits then mean nothing. */
-typedef struct {
-    i64 carry;
-    u64 recent;      /* the last two digits */
-    bool any_older;  /* whether a digit before those was not zero */
-    int top;         /* the bin of the last digit that was not zero */
-    u32 leading;     /* that digit */
-    u64 following;   /* the two below it */
-    bool any_beyond; /* whether anything is below those */
-} bin_reader;
-
-AETH_INLINE void read_bin(bin_reader *reader, int bin, i64 sum)
-{
-    const i64 carried = add_i64(reader->carry, sum);
-    const u32 digit = (u32)carried;
-    if (digit) {
-        reader->top = bin;
-        reader->leading = digit;
-        reader->following = reader->recent;
-        reader->any_beyond = reader->any_older;
-    }
-    reader->carry = carried >> 32;
-    reader->any_older |= (u32)reader->recent != 0;
-    reader->recent = (u64)digit << 32 | reader->recent >> 32;
-}
-
 /* Of a word that is not zero. */
-AETH_INLINE int bit_length(u32 word)
+AETH_INLINE int leading_zeros(u64 word)
 {
 #if defined(__CUDA_ARCH__)
-    return 32 - __clz((int)word);
+    return __clzll((long long)word);
 #else
-    return 32 - __builtin_clz(word);
+    return __builtin_clzll(word);
 #endif
 }
 
-/* To nearest even, or else to odd, after which narrowing to f32 is the only rounding that shows. */
-AETH_INLINE u64 round_bins(const bin_reader *reader, bool negative, bool to_odd)
+/* Rounds a magnitude of two words, and maybe more beyond. `high` is not zero, and starts at bit `place`.
+ * To nearest even, or else to odd, after which narrowing to f32 is the only rounding that shows. */
+AETH_INLINE u64 round_words(u64 high, u64 low, bool any_beyond, int place, bool to_odd)
 {
-    if (!reader->leading)
-        return 0;
-    const int length = bit_length(reader->leading);
-    const int highest_bit = 32 * reader->top + length - 1;
-    const u64 digits = (u64)reader->leading << (64 - length) | reader->following >> length;
-    const bool inexact = reader->any_beyond || reader->following << (64 - length);
-    const u64 rest = (digits & 0x7ff) | inexact;
-    u64 bits =
+    const int zeros = leading_zeros(high), highest_bit = place + 63 - zeros;
+    const u64 digits = high << zeros | low >> 1 >> (63 - zeros);
+    const u64 rest = (digits & 0x7ff) | any_beyond | (low << zeros != 0);
+    const u64 bits =
         highest_bit < 52 ? digits >> (63 - highest_bit) : ((u64)(highest_bit - 52) << 52) + (digits >> 11);
-    bits = to_odd ? bits | (rest != 0) : bits + (rest + (bits & 1) > 0x400);
-    return min_u64(bits, AETH_INFINITY_BITS) | (u64)negative << 63;
+    return min_u64(to_odd ? bits | (rest != 0) : bits + (rest + (bits & 1) > 0x400), AETH_INFINITY_BITS);
 }
 
 #endif

@@ -83,6 +83,33 @@ AETH_INLINE void mark_seen(u64 *seen, u64 kinds)
 }
 AETH_EXACT_WRITERS(exact_add, exact_merge, increase_bin, take_bin, mark_seen)
 
+/* Reads a number's bins from the lowest up, and remembers its leading digits.
+ * `carry` ends below zero if the number is; the digits then mean nothing. */
+typedef struct {
+    i64 carry;
+    u64 recent;      /* the last two digits */
+    bool any_older;  /* whether a digit before those was not zero */
+    int top;         /* the bin of the last digit that was not zero */
+    u32 leading;     /* that digit */
+    u64 following;   /* the two below it */
+    bool any_beyond; /* whether anything is below those */
+} bin_reader;
+
+AETH_INLINE void read_bin(bin_reader *reader, int bin, i64 sum)
+{
+    const i64 carried = add_i64(reader->carry, sum);
+    const u32 digit = (u32)carried;
+    if (digit) {
+        reader->top = bin;
+        reader->leading = digit;
+        reader->following = reader->recent;
+        reader->any_beyond = reader->any_older;
+    }
+    reader->carry = carried >> 32;
+    reader->any_older |= (u32)reader->recent != 0;
+    reader->recent = (u64)digit << 32 | reader->recent >> 32;
+}
+
 AETH_INLINE bin_reader read_exact(const u64 *cell, i64 stride, i64 sign)
 {
     bin_reader reader = {0, 0, false, 0, 0, 0, false};
@@ -97,7 +124,10 @@ AETH_OUTLINE u64 exact_total(const u64 *cell, i64 stride, bool to_odd)
         return special_total(cell[AETH_EXACT_SEEN * stride]);
     const bool negative = read_exact(cell, stride, 1).carry < 0;
     const bin_reader reader = read_exact(cell, stride, negative ? -1 : 1);
-    return round_bins(&reader, negative, to_odd);
+    if (!reader.leading)
+        return 0;
+    return round_words(reader.leading, reader.following, reader.any_beyond, 32 * reader.top, to_odd) |
+           (u64)negative << 63;
 }
 
 #endif

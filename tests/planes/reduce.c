@@ -58,6 +58,7 @@ void reduce(aeth_scalar scalar, aeth_policy policy, route way, const void *seed,
     case AETH_I32: reduce_i32(policy, way, seed, terms, count, total); break;
     case AETH_U32: reduce_u32(policy, way, seed, terms, count, total); break;
     case AETH_BOOL: reduce_bool(policy, way, seed, terms, count, total); break;
+    case AETH_BAND: assert(!"tests/band has the cases for bands"); break;
     }
 }
 
