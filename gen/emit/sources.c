@@ -19,7 +19,8 @@ void print_banner(text *out, const module *m)
 static void print_interleaving(text *out, const module *m)
 {
     int64_t size = 0, wide = 0, narrow = 0;
-    bool has_large_locals = false, has_bands = false, waits_on_latency = false, waits_on_gathers = false, wants_few_lanes = false;
+    bool has_large_locals = false, has_bands = false, waits_on_latency = false, waits_on_gathers = false,
+         wants_few_lanes = false;
     for (int k = 0; k < m->kernels.count; k++) {
         const ir_kernel *kernel = &m->kernels.items[k].ir;
         has_large_locals = has_large_locals || local_bytes(kernel) > LARGEST_INTERLEAVED_LOCALS;
@@ -111,7 +112,8 @@ bool print_sources(module *m, text *c, text *cuda)
     int spare = MOST_COPIED;
     for (int k = 0; k < m->kernels.count; k++) {
         kernel_summary *kernel = &m->kernels.items[k];
-        kernel->prefix = claim_name(&m->globals, identifier_for(m->memory, kernel->ir.source->name->text));
+        /* No name in the templates or in a system header starts this way. */
+        kernel->prefix = claim_name(&m->globals, format(m->memory, "k_%s", kernel->ir.source->name->text));
         const int argument_bytes = print_kernel(m, kernel, &bodies, &host);
         fits = (!cuda || suits_cuda(m, kernel->ir.source, argument_bytes)) && fits;
         const int size = kernel->ir.code.count + cost_of_bands(&kernel->ir.code);

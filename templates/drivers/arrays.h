@@ -91,6 +91,19 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
     return add_i64v(mul_i64v(component, splat_i64v(array.pitch)), sample);
 }
 
+/* Asks for the lines that a later call of the body, or a later trip of a loop, will load. */
+AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 component, AETH_UNUSED int size, AETH_UNUSED i64 first, AETH_UNUSED int ahead)
+{
+#if AETH_LANES > 1
+    enum { LINE = 64 };
+    const uintptr_t own = (uintptr_t)address_of(array, component, first, (size_t)size);
+#pragma GCC unroll 8
+    for (int byte = 0; byte < AETH_LANES * size; byte += LINE)
+        __builtin_prefetch(
+            (const void *)(own + (uintptr_t)(ahead + byte))); /* NOLINT(performance-no-int-to-ptr) */
+#endif
+}
+
 /* load and store reach the lanes' own samples, and gather any. The _part forms
  * take a component for each lane. overwrite is for members that are not read. */
 #define AETH_FROM(Stored, first) ((Stored *)address_of(array, component, first, sizeof(Stored)))
@@ -113,6 +126,7 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
     } \
     AETH_INLINE T##v load_run_##T##v(aeth_array array, i64 component, i64 first, boolv in_range) \
     { \
+        prefetch(array, component, sizeof(Stored), first, 1024); /* masked loads do not start the CPU's own */ \
         return read_##T##v(AETH_FROM(Stored, first), in_range, !any_boolv(not_boolv(in_range))); \
     } \
     AETH_INLINE T gather_##T(aeth_array array, i64 component, i64 sample, bool in_range) \
@@ -174,18 +188,5 @@ AETH_DEFINE_1(i64v, local_offsets, i64v, add_i64v(mul_i64v(a, splat_i64v(AETH_LA
                          : "memory"); /* elements were written as scalars, and will be read as lanes */ \
     }
 AETH_EACH_NUMBER(AETH_NUMBER_ACCESS)
-
-/* Asks for the lines that a later call of the body will load. */
-AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 component, AETH_UNUSED int size, AETH_UNUSED i64 first, AETH_UNUSED int ahead)
-{
-#if AETH_LANES > 1
-    enum { LINE = 64 };
-    const uintptr_t own = (uintptr_t)address_of(array, component, first, (size_t)size);
-#pragma GCC unroll 8
-    for (int byte = 0; byte < AETH_LANES * size; byte += LINE)
-        __builtin_prefetch(
-            (const void *)(own + (uintptr_t)(ahead + byte))); /* NOLINT(performance-no-int-to-ptr) */
-#endif
-}
 
 #endif

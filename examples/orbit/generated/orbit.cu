@@ -694,6 +694,19 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
     return add_i64v(mul_i64v(component, splat_i64v(array.pitch)), sample);
 }
 
+/* Asks for the lines that a later call of the body, or a later trip of a loop, will load. */
+AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 component, AETH_UNUSED int size, AETH_UNUSED i64 first, AETH_UNUSED int ahead)
+{
+#if AETH_LANES > 1
+    enum { LINE = 64 };
+    const uintptr_t own = (uintptr_t)address_of(array, component, first, (size_t)size);
+#pragma GCC unroll 8
+    for (int byte = 0; byte < AETH_LANES * size; byte += LINE)
+        __builtin_prefetch(
+            (const void *)(own + (uintptr_t)(ahead + byte))); /* NOLINT(performance-no-int-to-ptr) */
+#endif
+}
+
 /* load and store reach the lanes' own samples, and gather any. The _part forms
  * take a component for each lane. overwrite is for members that are not read. */
 #define AETH_FROM(Stored, first) ((Stored *)address_of(array, component, first, sizeof(Stored)))
@@ -716,6 +729,7 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
     } \
     AETH_INLINE T##v load_run_##T##v(aeth_array array, i64 component, i64 first, boolv in_range) \
     { \
+        prefetch(array, component, sizeof(Stored), first, 1024); /* masked loads do not start the CPU's own */ \
         return read_##T##v(AETH_FROM(Stored, first), in_range, !any_boolv(not_boolv(in_range))); \
     } \
     AETH_INLINE T gather_##T(aeth_array array, i64 component, i64 sample, bool in_range) \
@@ -777,19 +791,6 @@ AETH_DEFINE_1(i64v, local_offsets, i64v, add_i64v(mul_i64v(a, splat_i64v(AETH_LA
                          : "memory"); /* elements were written as scalars, and will be read as lanes */ \
     }
 AETH_EACH_NUMBER(AETH_NUMBER_ACCESS)
-
-/* Asks for the lines that a later call of the body will load. */
-AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 component, AETH_UNUSED int size, AETH_UNUSED i64 first, AETH_UNUSED int ahead)
-{
-#if AETH_LANES > 1
-    enum { LINE = 64 };
-    const uintptr_t own = (uintptr_t)address_of(array, component, first, (size_t)size);
-#pragma GCC unroll 8
-    for (int byte = 0; byte < AETH_LANES * size; byte += LINE)
-        __builtin_prefetch(
-            (const void *)(own + (uintptr_t)(ahead + byte))); /* NOLINT(performance-no-int-to-ptr) */
-#endif
-}
 
 #endif
 
@@ -1326,10 +1327,10 @@ AETH_MATH(AETH_RSQRT_CUBE)
 typedef struct {
     aeth_array pos_1;
     aeth_array acc_1;
-} gravity_args;
-AETH_STATELESS(gravity_)
+} k_gravity_args;
+AETH_STATELESS(k_gravity_)
 
-AETH_INLINE void gravity_body(AETH_ARGUMENTS(gravity_), AETH_LANES_ARGUMENT)
+AETH_INLINE void k_gravity_body(AETH_ARGUMENTS(k_gravity_), AETH_LANES_ARGUMENT)
 {
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:16 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
@@ -1376,10 +1377,10 @@ AETH_INLINE void gravity_body(AETH_ARGUMENTS(gravity_), AETH_LANES_ARGUMENT)
 typedef struct {
     aeth_array pos_1;
     aeth_array acc_1;
-} zonal_args;
-AETH_STATELESS(zonal_)
+} k_zonal_args;
+AETH_STATELESS(k_zonal_)
 
-AETH_INLINE void zonal_body(AETH_ARGUMENTS(zonal_), AETH_LANES_ARGUMENT)
+AETH_INLINE void k_zonal_body(AETH_ARGUMENTS(k_zonal_), AETH_LANES_ARGUMENT)
 {
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:17 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
@@ -1432,10 +1433,10 @@ typedef struct {
     aeth_array vel_1;
     aeth_array bc_1;
     aeth_array acc_1;
-} atmosphere_args;
-AETH_STATELESS(atmosphere_)
+} k_atmosphere_args;
+AETH_STATELESS(k_atmosphere_)
 
-AETH_INLINE void atmosphere_body(AETH_ARGUMENTS(atmosphere_), AETH_LANES_ARGUMENT)
+AETH_INLINE void k_atmosphere_body(AETH_ARGUMENTS(k_atmosphere_), AETH_LANES_ARGUMENT)
 {
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:18 */
     const f64v t_1 = mul_f64v(pos_x_1, pos_x_1); /* orbit_terms.aeth:27 */
@@ -1504,10 +1505,10 @@ typedef struct {
     f64 t_5;
     aeth_array pos_1;
     aeth_array acc_1;
-} solar_args;
-AETH_STATELESS(solar_)
+} k_solar_args;
+AETH_STATELESS(k_solar_)
 
-AETH_INLINE void solar_body(AETH_ARGUMENTS(solar_), AETH_LANES_ARGUMENT)
+AETH_INLINE void k_solar_body(AETH_ARGUMENTS(k_solar_), AETH_LANES_ARGUMENT)
 {
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:19 */
     const f64v d_x_1 = sub_f64v(splat_f64v(args->sun_x_1), pos_x_1); /* orbit_terms.aeth:32 */
@@ -1562,10 +1563,10 @@ typedef struct {
     f64 t_5;
     aeth_array pos_1;
     aeth_array acc_1;
-} lunar_args;
-AETH_STATELESS(lunar_)
+} k_lunar_args;
+AETH_STATELESS(k_lunar_)
 
-AETH_INLINE void lunar_body(AETH_ARGUMENTS(lunar_), AETH_LANES_ARGUMENT)
+AETH_INLINE void k_lunar_body(AETH_ARGUMENTS(k_lunar_), AETH_LANES_ARGUMENT)
 {
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:20 */
     const f64v d_x_1 = sub_f64v(splat_f64v(args->moon_x_1), pos_x_1); /* orbit_terms.aeth:32 */
@@ -1621,10 +1622,10 @@ typedef struct {
     aeth_array pos_1;
     aeth_array acc_1;
     aeth_array cr_1;
-} light_args;
-AETH_STATELESS(light_)
+} k_light_args;
+AETH_STATELESS(k_light_)
 
-AETH_INLINE void light_body(AETH_ARGUMENTS(light_), AETH_LANES_ARGUMENT)
+AETH_INLINE void k_light_body(AETH_ARGUMENTS(k_light_), AETH_LANES_ARGUMENT)
 {
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:21 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
@@ -1706,10 +1707,10 @@ typedef struct {
     aeth_array bc_1;
     aeth_array cr_1;
     aeth_array acc_1;
-} forces_args;
-AETH_STATELESS(forces_)
+} k_forces_args;
+AETH_STATELESS(k_forces_)
 
-AETH_INLINE void forces_body(AETH_ARGUMENTS(forces_), AETH_LANES_ARGUMENT)
+AETH_INLINE void k_forces_body(AETH_ARGUMENTS(k_forces_), AETH_LANES_ARGUMENT)
 {
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:16 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
@@ -1857,10 +1858,10 @@ typedef struct {
     aeth_array bc_1;
     aeth_array cr_1;
     aeth_array total_1;
-} evaluate_args;
-AETH_STATELESS(evaluate_)
+} k_evaluate_args;
+AETH_STATELESS(k_evaluate_)
 
-AETH_INLINE void evaluate_body(AETH_ARGUMENTS(evaluate_), AETH_LANES_ARGUMENT)
+AETH_INLINE void k_evaluate_body(AETH_ARGUMENTS(k_evaluate_), AETH_LANES_ARGUMENT)
 {
     const f64v pos_x_1 = load_f64v(args->pos_1, 0, i); /* orbit.aeth:35 */
     const f64v pos_y_1 = load_f64v(args->pos_1, 1, i);
@@ -1967,10 +1968,10 @@ typedef struct {
     aeth_array cr_1;
     aeth_array pos_1;
     aeth_array vel_1;
-} propagate_args;
-AETH_STATELESS(propagate_)
+} k_propagate_args;
+AETH_STATELESS(k_propagate_)
 
-AETH_INLINE void propagate_body(AETH_ARGUMENTS(propagate_), AETH_LANES_ARGUMENT)
+AETH_INLINE void k_propagate_body(AETH_ARGUMENTS(k_propagate_), AETH_LANES_ARGUMENT)
 {
     const f64v bc_2 = load_f64v(args->bc_1, 0, i); /* orbit.aeth:41 */
     const f64v t_18 = mul_f64v(splat_f64v(-0.5), bc_2); /* orbit_terms.aeth:28 */
@@ -2303,51 +2304,51 @@ AETH_INLINE void propagate_body(AETH_ARGUMENTS(propagate_), AETH_LANES_ARGUMENT)
     prefetch(args->vel_1, 2, 8, i.first, 1024);
 }
 
-AETH_ON_SAMPLES(gravity_)
-AETH_BY_THREADS(gravity_, false)
-AETH_KERNEL(gravity_, 0)
+AETH_ON_SAMPLES(k_gravity_)
+AETH_BY_THREADS(k_gravity_, false)
+AETH_KERNEL(k_gravity_, 0)
 
-AETH_ON_SAMPLES(zonal_)
-AETH_BY_THREADS(zonal_, false)
-AETH_KERNEL(zonal_, 1)
+AETH_ON_SAMPLES(k_zonal_)
+AETH_BY_THREADS(k_zonal_, false)
+AETH_KERNEL(k_zonal_, 1)
 
-AETH_ON_SAMPLES(atmosphere_)
-AETH_BY_THREADS(atmosphere_, false)
-AETH_KERNEL(atmosphere_, 2)
+AETH_ON_SAMPLES(k_atmosphere_)
+AETH_BY_THREADS(k_atmosphere_, false)
+AETH_KERNEL(k_atmosphere_, 2)
 
-AETH_ON_SAMPLES(solar_)
-AETH_BY_THREADS(solar_, false)
-AETH_KERNEL(solar_, 3)
+AETH_ON_SAMPLES(k_solar_)
+AETH_BY_THREADS(k_solar_, false)
+AETH_KERNEL(k_solar_, 3)
 
-AETH_ON_SAMPLES(lunar_)
-AETH_BY_THREADS(lunar_, false)
-AETH_KERNEL(lunar_, 4)
+AETH_ON_SAMPLES(k_lunar_)
+AETH_BY_THREADS(k_lunar_, false)
+AETH_KERNEL(k_lunar_, 4)
 
-AETH_ON_SAMPLES(light_)
-AETH_BY_THREADS(light_, false)
-AETH_KERNEL(light_, 5)
+AETH_ON_SAMPLES(k_light_)
+AETH_BY_THREADS(k_light_, false)
+AETH_KERNEL(k_light_, 5)
 
-AETH_ON_SAMPLES(forces_)
-AETH_BY_THREADS(forces_, false)
-AETH_KERNEL(forces_, 6)
+AETH_ON_SAMPLES(k_forces_)
+AETH_BY_THREADS(k_forces_, false)
+AETH_KERNEL(k_forces_, 6)
 
-AETH_ON_SAMPLES(evaluate_)
-AETH_BY_THREADS(evaluate_, false)
-AETH_KERNEL(evaluate_, 7)
+AETH_ON_SAMPLES(k_evaluate_)
+AETH_BY_THREADS(k_evaluate_, false)
+AETH_KERNEL(k_evaluate_, 7)
 
-AETH_ON_SAMPLES(propagate_)
-AETH_BY_THREADS(propagate_, false)
-AETH_KERNEL(propagate_, 8)
+AETH_ON_SAMPLES(k_propagate_)
+AETH_BY_THREADS(k_propagate_, false)
+AETH_KERNEL(k_propagate_, 8)
 
 extern "C" aeth_cuda_entry *const orbit_cuda_entries[] = {
-    gravity_entry,
-    zonal_entry,
-    atmosphere_entry,
-    solar_entry,
-    lunar_entry,
-    light_entry,
-    forces_entry,
-    evaluate_entry,
-    propagate_entry,
+    k_gravity_entry,
+    k_zonal_entry,
+    k_atmosphere_entry,
+    k_solar_entry,
+    k_lunar_entry,
+    k_light_entry,
+    k_forces_entry,
+    k_evaluate_entry,
+    k_propagate_entry,
     NULL,
 };
