@@ -37,6 +37,7 @@ static void count_work(arena *memory, kernel_summary *s)
         carries += inst->op == IR_CARRY && inst->is_varying && is_float(inst->type);
         s->is_uneven = s->is_uneven || (inst->op == IR_EXIT_UNLESS && s->ir.code.items[inst->args[0]].is_varying);
         loop->carries = inst->op == OP_SQRT_SPREAD ? 0 : loop->carries; /* it does best with four registers */
+        loop->carries += inst->op == IR_GATHER_SLOT ? MOST_TIGHT_CARRIES + 1 : 0; /* its shuffles need as many */
         if (inst->op == IR_LOOP) {
             s->has_loop = true;
             const double weight = loop->weight * (inst->subject ? inst->subject : GUESSED_TRIPS);

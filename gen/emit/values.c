@@ -168,6 +168,9 @@ static const char *load(printer *p, value v)
                *component = p->spelled[inst->args[0]];
     if (!inst->is_varying)
         return format(p->memory, "gather_%s(%s, %s, i.first, true)", of, array, component);
+    /* A loop over components reads more streams than the hardware would follow. */
+    if (inst->op == IR_LOAD && !p->code[inst->args[0]].is_varying && p->code[inst->args[0]].op != IR_CONSTANT)
+        return format(p->memory, "(prefetch(%s, %s, %d, i.first, 128), load_%s(%s, %s, i))", array, component, scalar_bytes(inst->type), of, array, component);
     return format(p->memory, "load%s_%s(%s, %s, i)", p->code[inst->args[0]].is_varying ? "_part" : "", of,
                   array, component);
 }

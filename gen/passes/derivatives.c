@@ -49,6 +49,35 @@ value add_product(job *j, value sum, value x, value y)
     return sum ? build_2(&j->b, OP_ADD, sum, product) : product;
 }
 
+value inverse_power_slope(job *j, value v, value weight)
+{
+    builder *b = &j->b;
+    const scalar of = j->old[v].type;
+    const value reciprocal = build_2(b, OP_DIV, build_integer(b, of, 1), j->copy[j->powers[v].base]);
+    return build_2(b, OP_MUL, build_2(b, OP_MUL, weight, j->copy[v]),
+                   build_2(b, OP_MUL, build_integer(b, of, -j->powers[v].power), reciprocal));
+}
+
+/* Their derivatives skip the chain of products, which also keeps them in range whenever the value is. */
+static void find_inverse_powers(job *j)
+{
+    enum { HIGHEST = 1024 };
+    j->powers = NEW(j->memory, inverse_power, j->count);
+    for (value v = j->seeds[0]; v < j->count; v++) {
+        const value x = j->old[v].args[0], y = j->old[v].args[1];
+        if (j->moves[v] && j->old[v].op == OP_DIV && !j->moves[x])
+            j->powers[v] = (inverse_power){y, 1, false};
+        if (!j->moves[v] || j->old[v].op != OP_MUL)
+            continue;
+        const inverse_power left = j->powers[x], right = j->powers[y];
+        if (!j->moves[x] || !j->moves[y])
+            j->powers[v] =
+                (inverse_power){left.base ? left.base : right.base, left.power + right.power, true};
+        else if (left.base == right.base && left.power + right.power <= HIGHEST)
+            j->powers[v] = (inverse_power){left.base, left.power + right.power, false};
+    }
+}
+
 /* The operands that a derivative flows from, as bits. */
 static unsigned sources_of(const ir_inst *inst)
 {
@@ -131,6 +160,7 @@ static bool try_job(job j, value first)
     find_moving(&j);
     if (!keep_needed(&j))
         return false;
+    find_inverse_powers(&j);
     j.b = builder_new(memory);
     j.copy = NEW(memory, value, count);
     if (suits_reverse(&j))

@@ -118,6 +118,9 @@ static tangent of_seed(const forward *f, value v)
 
 static tangent tangent_of(const forward *f, value v, const ir_inst *inst)
 {
+    const value base = f->j->powers[v].base;
+    if (base && !f->j->powers[v].is_scaled)
+        return (tangent){f->of[base].row, inverse_power_slope(f->j, v, factor_of(f, base))};
     switch (inst->op) {
     case IR_SEED: return of_seed(f, v);
     case IR_SELECT: return of_select(f, v, inst);

@@ -29,10 +29,16 @@ bool suits_reverse(const job *j)
 static void pass_back(job *j, value v, value *adjoints)
 {
     builder *b = &j->b;
+    if (j->powers[v].base && !j->powers[v].is_scaled) {
+        value *total = &adjoints[j->powers[v].base];
+        const value slope = inverse_power_slope(j, v, adjoints[v]);
+        *total = *total ? build_2(b, OP_ADD, *total, slope) : slope;
+        return;
+    }
     const value *args = j->old[v].args;
     const ir_inst inst = translate(b, j->old[v], j->copy);
-    const bool squares = args[0] == args[1] && (inst.op == OP_MUL || inst.op == OP_FMA);
-    for (int k = squares; k < 3; k++) {
+    const bool squares = args[0] == args[1] && (inst.op == OP_MUL || inst.op == OP_FMA || inst.op == OP_FMS);
+    for (int k = 2; k >= squares; k--) {
         if (!j->moves[args[k]])
             continue;
         const value factor = inst.op == IR_SEED ? build_integer(b, inst.type, 1)
