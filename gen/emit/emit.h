@@ -26,7 +26,7 @@ const char *member_spelling(arena *memory, const decl *member);
 
 /* summary.c */
 typedef struct {
-    bool loads;       /* unlike `reads`, not just because a part is written */
+    bool loads; /* unlike `reads`, not just because a part is written */
     bool reads, writes, gathers, packs;
     uint64_t streamed; /* the components counted so far */
     uint32_t neighbours;
@@ -38,13 +38,13 @@ typedef struct {
     const char *prefix;  /* of its C names */
     member_use *members; /* by member */
     bool *params;        /* by param: whether it is read */
-    bool *indexes; /* by index: likewise */
+    bool *indexes;       /* by index: likewise */
     LIST(sink) sinks;    /* ordered rows first */
     int ordered_sinks;
     bool has_state; /* set when it is printed */
     bool has_loop, is_uneven;
     bool shares_threads; /* a GPU can give a group's lanes a thread each */
-    bool has_tiles; /* set when it is printed */
+    bool has_tiles;      /* set when it is printed */
     bool can_fault;
     bool wants_few_lanes; /* it needs many registers, or serves one bucket at a time */
     bool waits_on_gathers;

@@ -62,7 +62,7 @@ static void print_phases(walk *w, value first)
         format(w->p.memory, "AETH_UNUSED %s_parked *__restrict parked, ", w->p.kernel->prefix);
     for (phase part = PHASE_HEAD; part <= PHASE_TAIL; part++) {
         begin_function(w, "AETH_PHASE", names[part], parked);
-        
+
         value marker = first;
         while (marker < w->p.kernel->ir.code.count && w->p.code[marker].op != IR_PHASE)
             marker++;

@@ -13,8 +13,8 @@ static void print_locator(text *out, const kernel_summary *kernel)
 {
     const decl *launch = kernel->ir.source;
     if (is_on_grid(kernel))
-        text_print(out, "AETH_ON_GRID(%s_, %d, %d, %d)\n", kernel->prefix, launch->domain->id, launch->domain->rank,
-                   launch->on_ghosts ? launch->domain->halo : 0);
+        text_print(out, "AETH_ON_GRID(%s_, %d, %d, %d)\n", kernel->prefix, launch->domain->id,
+                   launch->domain->rank, launch->on_ghosts ? launch->domain->halo : 0);
     else
         text_print(out, "AETH_ON_SAMPLES(%s_)\n", kernel->prefix);
 }
@@ -28,7 +28,8 @@ void print_host_launcher(text *out, const kernel_summary *kernel, int position, 
     else
         text_print(out, "AETH_BY_LANES(%s_, %s)\n", prefix, is_short ? "true" : "false");
     print_locator(out, kernel);
-    text_print(out, "AETH_KERNEL(%s_, %d, %s)\n\n", prefix, position, kernel->ordered_sinks ? "true" : "false");
+    text_print(out, "AETH_KERNEL(%s_, %d, %s)\n\n", prefix, position,
+               kernel->ordered_sinks ? "true" : "false");
 }
 
 void print_cuda_launcher(text *out, const kernel_summary *kernel, int position)
@@ -41,7 +42,10 @@ void print_cuda_launcher(text *out, const kernel_summary *kernel, int position)
         text_print(out, "AETH_BY_PHASES(%s_)\n", prefix);
     else
         text_print(out, "AETH_BY_THREADS(%s_, %s)\n", prefix, kernel->has_tiles ? "true" : "false");
-    const char *form = kernel->ordered_sinks ? "ORDERED_" : kernel->ir.refilled_loop ? "REFILLED_" : kernel->has_state ? "STATEFUL_" : "";
+    const char *form = kernel->ordered_sinks      ? "ORDERED_"
+                       : kernel->ir.refilled_loop ? "REFILLED_"
+                       : kernel->has_state        ? "STATEFUL_"
+                                                  : "";
     text_print(out, "AETH_%sKERNEL(%s_, %d", form, prefix, position);
     if (kernel->ordered_sinks)
         text_print(out, ", %d, %d", kernel->sinks.count, kernel->ordered_sinks);
@@ -56,7 +60,8 @@ bool needs_services(const module *m)
     for (int k = 0; k < m->kernels.count; k++) {
         const kernel_summary *kernel = &m->kernels.items[k];
         for (int s = 0; s < kernel->sinks.count; s++)
-            needs = needs || kernel->sinks.items[s].kind == SINK_REMOVAL || kernel->sinks.items[s].kind == SINK_SWAP;
+            needs = needs || kernel->sinks.items[s].kind == SINK_REMOVAL ||
+                    kernel->sinks.items[s].kind == SINK_SWAP;
     }
     return needs;
 }
@@ -76,14 +81,18 @@ string_list drivers_for(const module *m, const char *target)
         bool is_needed;
         const char *name; /* after the target's, if it starts with '_' */
     } drivers[] = {
-        {m->has_scatters, "_scatter"}, {m->has_slot_sums && is_cpu, "_slots"}, {m->has_totals, "totals"},
-        {m->has_rows, "_rows"}, {has_grids, "_grid"}, {has_groups, "_groups"}, {has_refills, "_refill"}, {has_tiles, "tiles"},
+        {m->has_scatters, "_scatter"}, {m->has_slot_sums && is_cpu, "_slots"},
+        {m->has_totals, "totals"},     {m->has_rows, "_rows"},
+        {has_grids, "_grid"},          {has_groups, "_groups"},
+        {has_refills, "_refill"},      {has_tiles, "tiles"},
     };
     string_list names = {0};
     PUSH(m->memory, names, format(m->memory, "drivers/%s.h", target));
     for (int k = 0; k < COUNT_OF(drivers); k++)
         if (drivers[k].is_needed)
-            PUSH(m->memory, names, format(m->memory, "drivers/%s%s.h", drivers[k].name[0] == '_' ? target : "", drivers[k].name));
+            PUSH(m->memory, names,
+                 format(m->memory, "drivers/%s%s.h", drivers[k].name[0] == '_' ? target : "",
+                        drivers[k].name));
     if (!is_cpu && needs_services(m))
         PUSH(m->memory, names, "services/all.h");
     return names;

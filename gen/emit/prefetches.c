@@ -22,23 +22,30 @@ string_list prefetches(printer *p)
     int count = 0;
     for (value v = 1; v < p->kernel->ir.code.count; v++) {
         const ir_inst *inst = &p->code[v];
-        const bool is_neighbour = is_run(p->code, inst) && p->code[inst->args[2]].op == IR_ACTIVE && fixed_distance(p, inst);
-        if ((inst->op != IR_LOAD && !(is_neighbour && p->spelled[v])) || p->code[inst->args[0]].op != IR_CONSTANT || !inst->is_varying)
+        const bool is_neighbour =
+            is_run(p->code, inst) && p->code[inst->args[2]].op == IR_ACTIVE && fixed_distance(p, inst);
+        if ((inst->op != IR_LOAD && !(is_neighbour && p->spelled[v])) ||
+            p->code[inst->args[0]].op != IR_CONSTANT || !inst->is_varying)
             continue;
         int k = 0;
-        while (k < count && (p->code[chosen[k]].subject != inst->subject || p->code[chosen[k]].args[0] != inst->args[0]))
+        while (k < count &&
+               (p->code[chosen[k]].subject != inst->subject || p->code[chosen[k]].args[0] != inst->args[0]))
             k++;
-        if (k < MOST_PREFETCHED && (k == count || leading_direction(inst) > leading_direction(&p->code[chosen[k]])))
+        if (k < MOST_PREFETCHED &&
+            (k == count || leading_direction(inst) > leading_direction(&p->code[chosen[k]])))
             chosen[k] = v;
         count += k == count && k < MOST_PREFETCHED;
     }
     string_list lines = {0};
     /* The same bytes are in flight however many streams share them. */
-    const int share = count ? PREFETCHED_BYTES / count / 64 * 64 : 0, ahead = share > SHORTEST_PREFETCH ? share : SHORTEST_PREFETCH;
+    const int share = count ? PREFETCHED_BYTES / count / 64 * 64 : 0,
+              ahead = share > SHORTEST_PREFETCH ? share : SHORTEST_PREFETCH;
     for (int k = 0; k < count; k++) {
         const ir_inst *inst = &p->code[chosen[k]];
-        PUSH(p->memory, lines, format(p->memory, "prefetch(%s, %d, %d, %s, %d);", array_of(p, inst->subject), (int)p->code[inst->args[0]].constant.i,
-                   scalar_bytes(inst->type), inst->op == IR_LOAD ? "i.first" : first_of_run(p, inst->args[1]), ahead));
+        PUSH(p->memory, lines,
+             format(p->memory, "prefetch(%s, %d, %d, %s, %d);", array_of(p, inst->subject),
+                    (int)p->code[inst->args[0]].constant.i, scalar_bytes(inst->type),
+                    inst->op == IR_LOAD ? "i.first" : first_of_run(p, inst->args[1]), ahead));
     }
     return lines;
 }

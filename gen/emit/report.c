@@ -26,7 +26,7 @@ static const char *plane_strategy(const kernel_summary *kernel, const decl *memb
         return has_wide_cells(member) || has_instruction(kernel, IR_RELOAD, member->id)
                    ? "own sample, in memory, no atomics"
                    : "own sample, in registers, no atomics";
-    
+
     if (is_kept_in_lanes(member) && !has_instruction(kernel, IR_SCATTER_CELL, member->id))
         return "in registers; CPU: merged per thread; GPU: reduced per warp and block, then atomics";
     if (has_wide_cells(member) || member->policy == POLICY_ANY)
@@ -37,7 +37,8 @@ static const char *plane_strategy(const kernel_summary *kernel, const decl *memb
 static void print_loop_strategies(text *out, const kernel_summary *kernel)
 {
     if (kernel->ir.refilled_loop)
-        text_print(out, "  uneven loop: finished lanes are refilled%s\n", kernel->ordered_sinks ? ", on the CPU" : "");
+        text_print(out, "  uneven loop: finished lanes are refilled%s\n",
+                   kernel->ordered_sinks ? ", on the CPU" : "");
     if (kernel->has_tiles)
         text_print(out, "  loop over a domain: GPU: tiled through shared memory\n");
     if (kernel->ir.source->group)

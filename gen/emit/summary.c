@@ -35,9 +35,11 @@ static void count_work(arena *memory, kernel_summary *s)
         scatters =
             scatters || (inst->op == IR_SCATTER && !s->ir.unit->members.items[inst->subject]->is_global);
         carries += inst->op == IR_CARRY && inst->is_varying && is_float(inst->type);
-        s->is_uneven = s->is_uneven || (inst->op == IR_EXIT_UNLESS && s->ir.code.items[inst->args[0]].is_varying);
+        s->is_uneven =
+            s->is_uneven || (inst->op == IR_EXIT_UNLESS && s->ir.code.items[inst->args[0]].is_varying);
         loop->carries = inst->op == OP_SQRT_SPREAD ? 0 : loop->carries; /* it does best with four registers */
-        loop->carries += inst->op == IR_GATHER_SLOT ? MOST_TIGHT_CARRIES + 1 : 0; /* its shuffles need as many */
+        loop->carries +=
+            inst->op == IR_GATHER_SLOT ? MOST_TIGHT_CARRIES + 1 : 0; /* its shuffles need as many */
         if (inst->op == IR_LOOP) {
             s->has_loop = true;
             const double weight = loop->weight * (inst->subject ? inst->subject : GUESSED_TRIPS);
@@ -78,7 +80,8 @@ static void note_access(kernel_summary *s, const ir_inst *inst, bool reads, bool
     use->depth = reach >> DEPTH_SHIFT > use->depth ? (int)(reach >> DEPTH_SHIFT) : use->depth;
     const int width =
         inst->op == IR_GATHER_SLOT ? type_width(s->ir.unit->members.items[inst->subject]->type) : 1;
-    *(reads ? &s->bytes_read : &s->bytes_written) += is_repeat(s, inst, reach) ? 0 : width * scalar_bytes(inst->type);
+    *(reads ? &s->bytes_read : &s->bytes_written) +=
+        is_repeat(s, inst, reach) ? 0 : width * scalar_bytes(inst->type);
 }
 
 static void note_use(kernel_summary *s, const ir_inst *inst)
@@ -193,7 +196,8 @@ static int peak_pressure(arena *memory, const ir_code *code)
             last_use[code->items[v].args[k]] = v;
     int *ending = NEW(memory, int, code->count), live = 0, peak = 0;
     for (value v = 1; v < code->count; v++) {
-        const bool takes_register = code->items[v].is_varying && code->items[v].type != SCALAR_BOOL && last_use[v] > v;
+        const bool takes_register =
+            code->items[v].is_varying && code->items[v].type != SCALAR_BOOL && last_use[v] > v;
         ending[last_use[v]] += takes_register;
         live += takes_register - ending[v];
         peak = live > peak ? live : peak;

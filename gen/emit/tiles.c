@@ -10,7 +10,8 @@ static value plain_counter(const ir_inst *code, const ir_inst *exit)
     const ir_inst *test = &code[exit->args[0]], *counter = &code[test->args[0]];
     if (test->op != OP_LT || test->is_varying || !code[test->args[1]].is_invariant || counter->op != IR_CARRY)
         return 0;
-    const ir_inst *start = &code[counter->args[0]], *next = &code[counter->args[1]], *step = &code[next->args[1]];
+    const ir_inst *start = &code[counter->args[0]], *next = &code[counter->args[1]],
+                  *step = &code[next->args[1]];
     const bool counts = start->op == IR_CONSTANT && start->constant.i == 0 && next->op == OP_ADD &&
                         next->args[0] == test->args[0] && step->op == IR_CONSTANT && step->constant.i == 1;
     return counts ? test->args[0] : 0;
@@ -32,7 +33,8 @@ string_list stage_tiles(printer *p, value exit, value end)
         p->tile_count++;
         PUSH(p->memory, lines, format(p->memory, "AETH_TILE(%s, %s);", stored_type(inst->type), p->tiles[v]));
         text_print(&loads, ", stage_%s(%s, %s, %d, %s, %s)", scalar_name(inst->type), p->tiles[v], array,
-                   (int)code[inst->args[0]].constant.i, p->spelled[counter], p->spelled[code[code[exit].args[0]].args[1]]);
+                   (int)code[inst->args[0]].constant.i, p->spelled[counter],
+                   p->spelled[code[code[exit].args[0]].args[1]]);
     }
     if (lines.count)
         PUSH(p->memory, lines, format(p->memory, "AETH_STAGE(%s%s);", p->spelled[counter], loads.data));

@@ -118,7 +118,6 @@ static const char *table_name(const printer *p, int table)
     return wanted.name;
 }
 
-
 const char *first_of_run(const printer *p, value index)
 {
     const ir_inst *inst = &p->code[index];
@@ -170,7 +169,8 @@ static const char *load(printer *p, value v)
         return format(p->memory, "gather_%s(%s, %s, i.first, true)", of, array, component);
     /* A loop over components reads more streams than the hardware would follow. */
     if (inst->op == IR_LOAD && !p->code[inst->args[0]].is_varying && p->code[inst->args[0]].op != IR_CONSTANT)
-        return format(p->memory, "(prefetch(%s, %s, %d, i.first, 128), load_%s(%s, %s, i))", array, component, scalar_bytes(inst->type), of, array, component);
+        return format(p->memory, "(prefetch(%s, %s, %d, i.first, 128), load_%s(%s, %s, i))", array, component,
+                      scalar_bytes(inst->type), of, array, component);
     return format(p->memory, "load%s_%s(%s, %s, i)", p->code[inst->args[0]].is_varying ? "_part" : "", of,
                   array, component);
 }
@@ -229,7 +229,10 @@ const char *expression(printer *p, value v)
     case IR_BUCKET_ENTRY:
         return format(p->memory, "bucket_entry_%s(%s, %s)", of, index_of(p, inst->subject),
                       operands(p, inst, inst->is_varying));
-    case IR_IS_COHERENT: return p->code[inst->args[0]].is_varying ? format(p->memory, "are_coherent(%s)", operands(p, inst, true)) : "false";
+    case IR_IS_COHERENT:
+        return p->code[inst->args[0]].is_varying
+                   ? format(p->memory, "are_coherent(%s)", operands(p, inst, true))
+                   : "false";
     case IR_IN_FIRST_OF: return format(p->memory, "in_first_of(%s)", operands(p, inst, true));
     case IR_GROUP_STEP:
     case IR_RANK:
@@ -275,9 +278,11 @@ static const char *store(printer *p, const ir_inst *inst)
     const char *position = p->spelled[inst->args[0]], *stored = operand(p, inst->args[1], true);
     const bool is_loaded = p->kernel->members[inst->subject].loads;
     if (p->code[inst->args[2]].op == IR_CONSTANT)
-        return format(p->memory, "%s_%sv(%s, %s, %s, i);", is_loaded ? "store" : "overwrite", of, array, position, stored);
+        return format(p->memory, "%s_%sv(%s, %s, %s, i);", is_loaded ? "store" : "overwrite", of, array,
+                      position, stored);
     if (inst->constant.i == UNLESS_STOPPED && !is_loaded)
-        return format(p->memory, "overwrite_%sv(%s, %s, %s, only_where(%s, i));", of, array, position, stored, operand(p, inst->args[2], true));
+        return format(p->memory, "overwrite_%sv(%s, %s, %s, only_where(%s, i));", of, array, position, stored,
+                      operand(p, inst->args[2], true));
     return format(p->memory, "store_%s_%sv(%s, %s, %s, %s, %s);",
                   p->code[inst->args[0]].is_varying ? "part" : "where", of, array, position, stored,
                   operand(p, inst->args[2], true), lanes_for_store(p, inst->subject));

@@ -51,7 +51,7 @@
         switch (op) { \
             PRIMITIVE_OPERATIONS(CASE_##T) \
             LIBRARY_OPERATIONS(CASE_##T) \
- LOOKAHEAD_OPERATIONS(CASE_##T) \
+            LOOKAHEAD_OPERATIONS(CASE_##T) \
         default: abort(); /* the checker admits no other */ \
         } \
     }

@@ -94,7 +94,7 @@ static value band_identity(builder *b, const ir_inst *inst)
     if (inst->op == OP_STORED)
         return operand_of(b, x, OP_STORED) || operand_of(b, x, IR_UNPACK) ? x : 0;
     if (inst->op == OP_MUL && x == y)
- return build_1(b, OP_SQUARE, x);
+        return build_1(b, OP_SQUARE, x);
     const value other = is_band_constant(b, x, 1) ? y : y && is_band_constant(b, y, 1) ? x : 0;
     if (other && inst->op == OP_FMA)
         return build_2(b, OP_ADD, other, inst->args[2]);

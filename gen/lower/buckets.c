@@ -3,14 +3,15 @@
 #include "gen/lower/lowering.h"
 
 enum {
- LONGEST_REPEATED = 400, /* operations of a body that is lowered twice */
- GUESSED_BUCKETS = 1, /* so that the two forms do not count double */
+    LONGEST_REPEATED = 400, /* operations of a body that is lowered twice */
+    GUESSED_BUCKETS = 1,    /* so that the two forms do not count double */
 };
 
 /* No bucket has a negative key, and the index takes all as unsigned. */
 static value bucket_bound(builder *b, const decl *index, value key, int which)
 {
-    const value bound = BUILD(b, IR_BUCKET_START, SCALAR_I64, .subject = index->id, .constant.i = which, .args = {build_cast(b, SCALAR_I64, key)});
+    const value bound = BUILD(b, IR_BUCKET_START, SCALAR_I64, .subject = index->id, .constant.i = which,
+                              .args = {build_cast(b, SCALAR_I64, key)});
     if (!is_unsigned(index->key->type.scalar) || is_unsigned(inst_at(b, key)->type))
         return bound;
     const value is_negative = build_2(b, OP_LT, key, build_integer(b, inst_at(b, key)->type, 0));
@@ -33,7 +34,8 @@ static void walk_in_turn(lowering *l, const stmt *s, value waits, value first, v
     const int waiting = new_slot(l, SLOT_LOCAL, SCALAR_BOOL, waits);
     l->slots.items[waiting].name = "waiting";
     const open_loop loop = begin_loop(l, GUESSED_BUCKETS);
-    const value left = read_slot(l, waiting), active = active_mask(l), candidates = build_2(b, OP_AND, left, active);
+    const value left = read_slot(l, waiting), active = active_mask(l),
+                candidates = build_2(b, OP_AND, left, active);
     BUILD(b, IR_EXIT_UNLESS, SCALAR_INVALID, .args = {left, active});
     const value shared_first = BUILD(b, IR_IN_FIRST_OF, SCALAR_I64, .args = {first, candidates});
     const value shared_end = BUILD(b, IR_IN_FIRST_OF, SCALAR_I64, .args = {end, candidates});
@@ -47,7 +49,8 @@ void lower_bucket_loop(lowering *l, const stmt *s)
 {
     builder *b = &l->b;
     const value key = lower_expr(l, s->value->args.items[0])[0];
-    const value first = bucket_bound(b, s->value->decl, key, 0), end = bucket_bound(b, s->value->decl, key, 1);
+    const value first = bucket_bound(b, s->value->decl, key, 0),
+                end = bucket_bound(b, s->value->decl, key, 1);
     bool *is_long = &l->plan->rolled[s->variables.items[0]->id];
     if (s->group) {
         lower_group(l, s, first, end);
@@ -59,7 +62,8 @@ void lower_bucket_loop(lowering *l, const stmt *s)
     }
     const int cost = b->cost, loops = l->loops;
     const value has_entries = build_2(b, OP_LT, first, end);
-    const value in_turn = BUILD(b, IR_IS_COHERENT, SCALAR_BOOL, .args = {first, build_2(b, OP_AND, has_entries, active_mask(l))});
+    const value in_turn = BUILD(b, IR_IS_COHERENT, SCALAR_BOOL,
+                                .args = {first, build_2(b, OP_AND, has_entries, active_mask(l))});
     walk_where(l, s, build_1(b, OP_NOT, in_turn), first, end);
     if (b->cost - cost > LONGEST_REPEATED || l->loops > loops + 1)
         *is_long = l->must_restart = true;

@@ -85,11 +85,13 @@ static void store_resident_members(lowering *l)
         const ir_inst load = *inst_at(&l->b, s.load);
         const ir_inst last = *inst_at(&l->b, s.current);
         /* A stopped sample keeps its old value. Leaving that unwritten saves loading it. */
-        const bool skips = last.op == IR_SELECT && last.subject == FOR_SAMPLES_ONLY && last.args[2] == s.loaded &&
-                           !l->kernel->source->group;
+        const bool skips = last.op == IR_SELECT && last.subject == FOR_SAMPLES_ONLY &&
+                           last.args[2] == s.loaded && !l->kernel->source->group;
         if (s.current != s.loaded)
-            BUILD(&l->b, IR_STORE, load.type, .subject = load.subject, .constant.i = skips ? UNLESS_STOPPED : 0,
-                  .args = {load.args[0], build_pack(&l->b, skips ? last.args[1] : s.current), skips ? last.args[0] : always});
+            BUILD(&l->b, IR_STORE, load.type, .subject = load.subject,
+                  .constant.i = skips ? UNLESS_STOPPED : 0,
+                  .args = {load.args[0], build_pack(&l->b, skips ? last.args[1] : s.current),
+                           skips ? last.args[0] : always});
     }
 }
 

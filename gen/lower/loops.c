@@ -22,7 +22,8 @@ void bind_counter(lowering *l, const stmt *s, value current, value limit, value 
     *held = current;
     if (s->value->kind == EXPR_INDEX) {
         const decl *index = s->value->decl;
-        const bool is_shared = inst_at(&l->b, current)->op == IR_CARRY && inst_at(&l->b, inst_at(&l->b, current)->args[0])->op == IR_IN_FIRST_OF;
+        const bool is_shared = inst_at(&l->b, current)->op == IR_CARRY &&
+                               inst_at(&l->b, inst_at(&l->b, current)->args[0])->op == IR_IN_FIRST_OF;
         within = is_shared ? within : l->path;
         *held = BUILD(&l->b, IR_BUCKET_ENTRY, SCALAR_I64, .subject = index->id, .args = {current, within});
         limit = BUILD(&l->b, IR_COUNT, SCALAR_I64, .subject = index->domain->id);

@@ -26,7 +26,8 @@ value lower_random(lowering *l, const expr *e, value seed, value sample, value d
 
     /* Box and Muller, on another block than the uniform draw with these arguments has. */
     draw = build_2(b, OP_BIT_XOR, draw, build_integer(b, SCALAR_U64, INT64_MIN));
-    const value logarithm = build_1(b, OP_LOG, fraction(b, to, build_3(b, OP_RANDOM_LOW, seed, sample, draw), 63));
+    const value logarithm =
+        build_1(b, OP_LOG, fraction(b, to, build_3(b, OP_RANDOM_LOW, seed, sample, draw), 63));
     const value radius = build_1(b, OP_SQRT, build_2(b, OP_MUL, build_integer(b, to, -2), logarithm));
     const value turn = build_cast(b, SCALAR_I64, build_3(b, OP_RANDOM_HIGH, seed, sample, draw));
     return build_2(b, OP_MUL, radius, build_1(b, OP_SIN, scaled(b, to, turn, ldexp(M_PI, -64))));

@@ -29,5 +29,6 @@ void lower_request(lowering *l, const stmt *s)
     else if (s->value)
         request(l, (sink){SINK_SWAP, target->id, .other = s->value->decl->id}, effect_mask(l));
     else
-        request(l, (sink){target->kind == DECL_DOMAIN ? SINK_EMPTY : SINK_CLEAR, .target = target->id}, effect_mask(l));
+        request(l, (sink){target->kind == DECL_DOMAIN ? SINK_EMPTY : SINK_CLEAR, .target = target->id},
+                effect_mask(l));
 }

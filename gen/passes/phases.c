@@ -42,7 +42,8 @@ static void give_array(splitter *s, value v)
     const ir_inst *inst = &s->old[v];
     if (s->parked[v])
         return;
-    PUSH(s->memory, s->kernel->locals, (ir_array){inst->name ? inst->name : "value", held_as(inst->type), 1, .is_parked = true});
+    PUSH(s->memory, s->kernel->locals,
+         (ir_array){inst->name ? inst->name : "value", held_as(inst->type), 1, .is_parked = true});
     s->parked[v] = s->kernel->locals.count;
 }
 
@@ -51,7 +52,8 @@ static void park(splitter *s, value v, value held)
     builder *b = &s->b;
     const scalar of = held_as(s->old[v].type);
     const value first = build_integer(b, SCALAR_I64, 0), always = build_integer(b, SCALAR_BOOL, true);
-    BUILD(b, IR_LOCAL_STORE, of, .subject = s->parked[v] - 1, .args = {first, build_cast(b, of, held), always});
+    BUILD(b, IR_LOCAL_STORE, of, .subject = s->parked[v] - 1,
+          .args = {first, build_cast(b, of, held), always});
 }
 
 static value unpark(splitter *s, value v)
@@ -59,7 +61,9 @@ static value unpark(splitter *s, value v)
     builder *b = &s->b;
     const value first = build_integer(b, SCALAR_I64, 0);
     const ir_inst *inst = &s->old[v];
-    return build_cast(b, inst->type, BUILD(b, IR_LOCAL_LOAD, held_as(inst->type), .subject = s->parked[v] - 1, .args = {first}, .name = inst->name));
+    return build_cast(b, inst->type,
+                      BUILD(b, IR_LOCAL_LOAD, held_as(inst->type), .subject = s->parked[v] - 1,
+                            .args = {first}, .name = inst->name));
 }
 
 /* Makes a value of an earlier phase available in this one. */
@@ -152,7 +156,8 @@ static int find_phases(splitter *s)
     return cost_between(code, loop, tail);
 }
 
-/* Parks the kernel's own arrays too where phases share them; a subroutine's last only for a call. Returns all parked values' number. */
+/* Parks the kernel's own arrays too where phases share them; a subroutine's last only for a call. Returns all
+ * parked values' number. */
 static int park_arrays(const splitter *s)
 {
     enum { IN_SUBROUTINE = 1 << 3 };
@@ -172,12 +177,18 @@ static int park_arrays(const splitter *s)
 bool split_into_phases(arena *memory, ir_kernel *kernel)
 {
     const int count = kernel->code.count;
-    splitter s = {memory, kernel, kernel->code.items, .parked = NEW(memory, int, count), .b = builder_new(memory),
-                  .copy = NEW(memory, value, count), .copied_in = NEW(memory, phase, count)};
+    splitter s = {memory,
+                  kernel,
+                  kernel->code.items,
+                  .parked = NEW(memory, int, count),
+                  .b = builder_new(memory),
+                  .copy = NEW(memory, value, count),
+                  .copied_in = NEW(memory, phase, count)};
     const int trip_cost = find_phases(&s);
     if (!trip_cost)
         return false;
-    kernel->locals.items = arena_copy(memory, kernel->locals.items, (size_t)kernel->locals.count, sizeof(ir_array));
+    kernel->locals.items =
+        arena_copy(memory, kernel->locals.items, (size_t)kernel->locals.count, sizeof(ir_array));
     kernel->locals.capacity = kernel->locals.count;
     find_parked(&s);
     const int parked = park_arrays(&s);

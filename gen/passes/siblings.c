@@ -17,9 +17,9 @@ static int part_of(const ir_kernel *kernel, const ir_inst *inst, value *key)
         return -1;
     const decl *member = kernel->unit->members.items[inst->subject];
     const int width = type_width(member->type);
-    
-    const bool packs =
-        member->kind == DECL_FIELD && (width == 3 || width == 4) && !is_consecutive(code, *key) && !inst->constant.u;
+
+    const bool packs = member->kind == DECL_FIELD && (width == 3 || width == 4) &&
+                       !is_consecutive(code, *key) && !inst->constant.u;
     return packs ? (int)code[inst->args[0]].constant.i : -1;
 }
 

@@ -65,7 +65,8 @@ static value uniform_condition(simplifier *s, value marker)
 /* `j != i` holds in every lane but one, so it never lets them all skip anything. */
 static bool spares_one_sample(const ir_inst *code, value condition)
 {
-    const ir_inst *test = &code[code[condition].args[0]], *a = &code[test->args[0]], *b = &code[test->args[1]];
+    const ir_inst *test = &code[code[condition].args[0]], *a = &code[test->args[0]],
+                  *b = &code[test->args[1]];
     return code[condition].op == OP_NOT && test->op == OP_EQ &&
            ((a->op == IR_SAMPLE && !b->is_varying) || (b->op == IR_SAMPLE && !a->is_varying));
 }
@@ -81,7 +82,8 @@ static void open_guard(simplifier *s, value v)
             !is_integer_constant(&s->b, r.condition, true) && (has_effects || cost >= CHEAPEST_UNIFORM_GUARD);
     else
         r.is_kept = cost >= CHEAPEST_VARYING_GUARD && !spares_one_sample(s->old, s->old[v].args[0]);
-    r.is_kept = r.is_kept && s->depth < DEEPEST_GUARD && !(v < s->refilled_loop && s->refilled_loop < s->ends[v]);
+    r.is_kept =
+        r.is_kept && s->depth < DEEPEST_GUARD && !(v < s->refilled_loop && s->refilled_loop < s->ends[v]);
     if (r.is_kept) {
         ir_inst guard = s->old[v];
         const value mask = r.condition ? 0 : s->copy[guard.args[1]];
@@ -141,8 +143,8 @@ static void open_loop(simplifier *s, value v)
     for (; s->claimed_carries < s->carries.count; s->claimed_carries++) {
         const value carry = s->carries.items[s->claimed_carries];
         const ir_inst *old = &s->old[carry];
-        s->copy[carry] =
-            BUILD(&s->b, IR_CARRY, old->type, .args = {s->copy[old->args[0]]}, .constant = old->constant, .name = old->name);
+        s->copy[carry] = BUILD(&s->b, IR_CARRY, old->type, .args = {s->copy[old->args[0]]},
+                               .constant = old->constant, .name = old->name);
     }
     copy_inst(s, v);
 }
@@ -176,7 +178,7 @@ void simplify(arena *memory, ir_kernel *kernel)
     for (value v = 1; v < count; v++) {
         const int op = s.old[v].op;
         if (op == IR_LOOP && kernel->refilled_loop && s.old[v].constant.i == kernel->refilled_loop)
- s.refilled_loop = v;
+            s.refilled_loop = v;
         s.cost_before[v + 1] = s.cost_before[v] + cost_of(&s.old[v]);
         s.effects_before[v + 1] = s.effects_before[v] + (class_of(op) == IR_EFFECT || op == IR_LOOP);
     }

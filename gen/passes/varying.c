@@ -14,13 +14,15 @@ static bool starts_varying(const ir_kernel *kernel, const ir_inst *inst)
     /* A refilled loop's lanes come from any row, and are at any trip. */
     case IR_COORDINATE: return !kernel->source->group && (inst->subject == 0 || kernel->refilled_loop);
     case IR_CARRY: return kernel->refilled_loop && inst->constant.i == kernel->refilled_loop;
-    default: return inst->op == IR_ACTIVE || inst->op == IR_LOCAL_LOAD || inst->op == IR_LANE || inst->op == IR_FROM_LANE;
+    default:
+        return inst->op == IR_ACTIVE || inst->op == IR_LOCAL_LOAD || inst->op == IR_LANE ||
+               inst->op == IR_FROM_LANE;
     }
 }
 
 static bool stays_uniform(int op)
 {
- return op == IR_FROM_FIRST || op == IR_IN_ANY_LANE || op == IR_IS_COHERENT || op == IR_IN_FIRST_OF;
+    return op == IR_FROM_FIRST || op == IR_IN_ANY_LANE || op == IR_IS_COHERENT || op == IR_IN_FIRST_OF;
 }
 
 void find_varying(ir_kernel *kernel)
