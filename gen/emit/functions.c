@@ -76,12 +76,40 @@ static void print_phases(walk *w, value first)
     }
 }
 
+/* A GPU's thread leaves a loop when its sample stops. If a uniform value that the loop carries is used
+ * afterwards, that thread has an older one, and may take another way past the tiles. */
+static bool keeps_threads_in_step(const walk *w)
+{
+    const ir_inst *code = w->p.code;
+    const int count = w->p.kernel->ir.code.count;
+    value *carried_by = NEW(w->p.memory, value, count);
+    for (value loop = 1; loop < count; loop++) {
+        if (code[loop].op != IR_LOOP)
+            continue;
+        value exit = loop + 1;
+        while (code[exit].op != IR_EXIT_UNLESS)
+            exit = opens_region(code[exit].op) ? w->ends[exit] : exit + 1;
+        const ir_inst *mask = &code[code[exit].args[1]];
+        for (value v = loop - 1; mask->is_varying && mask->op != IR_ACTIVE && code[v].op == IR_CARRY; v--)
+            carried_by[v] = loop;
+    }
+    for (value v = 1; v < count; v++) {
+        for (int k = 0; k < 3; k++) {
+            const value arg = code[v].args[k], loop = code[arg].is_varying ? 0 : carried_by[arg];
+            if (loop && (v > w->ends[loop] || (v < loop && carried_by[v] != loop)))
+                return false;
+        }
+    }
+    return true;
+}
+
 static void print_body(walk *w, value first)
 {
     const kernel_summary *kernel = w->p.kernel;
     const decl *launch = kernel->ir.source;
     const value counted = kernel->ordered_sinks ? end_of_appends(kernel) + 1 : kernel->ir.code.count;
-    w->may_tile = !launch->group && launch->domain->kind != DECL_GRID && !launch->domain->is_global;
+    w->may_tile = !launch->group && launch->domain->kind != DECL_GRID && !launch->domain->is_global &&
+                  keeps_threads_in_step(w);
     begin_function(w, "AETH_INLINE", "body", "");
     print_undoing(w, "AETH_SAVE_IF_COUNTING");
     print_range(w, first, counted);

@@ -116,19 +116,32 @@ static void find_moving(job *j)
     }
 }
 
+/* By value: how far the code may run before it comes back there, without passing the seeds again. */
+static const value *find_horizons(const job *j)
+{
+    const value *ends = find_region_ends(j->memory, &j->kernel->code);
+    value *horizons = NEW(j->memory, value, j->count);
+    for (value v = j->seeds[0]; v < j->count; v++)
+        horizons[v] = horizons[v - 1] >= v ? horizons[v - 1] : j->old[v].op == IR_LOOP ? ends[v] : v;
+    return horizons;
+}
+
 /* Forgets what no answer needs. Returns false if one needs a DERIVATIVE that is still open. */
 static bool keep_needed(job *j)
 {
-    bool *needed = NEW(j->memory, bool, j->count),
-         *array_needed = NEW(j->memory, bool, j->kernel->locals.count);
+    const value *horizons = find_horizons(j);
+    bool *needed = NEW(j->memory, bool, j->count);
+    value *needed_until = NEW(j->memory, value, j->kernel->locals.count); /* by array */
     for (bool changed = true; changed;) {
         changed = false;
         for (value v = j->count; v-- > j->seeds[0];) {
             const ir_inst *inst = &j->old[v];
-            if (!(inst->op == IR_LOCAL_STORE ? array_needed[inst->subject] : needed[v] || is_asked(j, v)))
+            if (!(inst->op == IR_LOCAL_STORE ? v < needed_until[inst->subject] : needed[v] || is_asked(j, v)))
                 continue;
-            if (inst->op == IR_LOCAL_LOAD && !array_needed[inst->subject])
-                changed = array_needed[inst->subject] = true;
+            if (inst->op == IR_LOCAL_LOAD && needed_until[inst->subject] < horizons[v]) {
+                needed_until[inst->subject] = horizons[v];
+                changed = true;
+            }
             for (int k = 0; k < 3; k++)
                 if (sources_of(inst) >> k & 1 && j->moves[inst->args[k]] && !needed[inst->args[k]])
                     changed = needed[inst->args[k]] = true;
@@ -140,7 +153,7 @@ static bool keep_needed(job *j)
         is_ready = is_ready && !(j->moves[v] && j->old[v].op == IR_DERIVATIVE);
     }
     for (int k = 0; k < j->kernel->locals.count; k++)
-        j->array_moves[k] = array_needed[k] ? j->array_moves[k] : 0;
+        j->array_moves[k] = needed_until[k] ? j->array_moves[k] : 0;
     return is_ready;
 }
 

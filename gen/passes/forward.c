@@ -4,6 +4,7 @@
  * functions of one quantity then only changes the factor, as cheaply as in reverse mode.
  */
 #include "gen/passes/derivatives.h"
+#include "gen/passes/passes.h"
 
 typedef struct {
     const value *row; /* NULL, or an entry that is 0, means exactly zero */
@@ -13,8 +14,10 @@ typedef struct {
 typedef struct {
     job *j;
     builder *b;
-    tangent *of;      /* by old value */
-    int **shadows;    /* by local array and direction: the array of its derivatives */
+    tangent *of;   /* by old value */
+    int **shadows; /* by local array and direction: the array of its derivatives */
+    const value *ends;
+    value **skipped;  /* by old MERGE: the row of its first operand */
     int_list carries; /* of the open loops, with a 0 after those of each */
 } forward;
 
@@ -130,17 +133,22 @@ static tangent tangent_of(const forward *f, value v, const ir_inst *inst)
     }
 }
 
-/* What leaves a guard must be multiplied out before it ends. */
-static void prepare_merges(const forward *f, value end)
+/* What passes a guard by must be multiplied out before it opens, and what leaves it before it ends. */
+static void prepare_merges(const forward *f, value marker)
 {
     const job *j = f->j;
+    const bool is_entered = j->old[marker].op == IR_END_GUARD;
+    const value end = is_entered ? marker : f->ends[marker];
     for (value v = end + 1; v < j->count && class_of(j->old[v].op) != IR_MARKER; v++) {
         if (j->old[v].op != IR_MERGE || !j->moves[v])
             continue;
         value *row = new_row(f);
         EACH_DIRECTION(d, j->moves[v])
-        row[d] = along(f, j->old[v].args[1], d);
-        f->of[v].row = row;
+        row[d] = j->old[v].args[is_entered] ? along(f, j->old[v].args[is_entered], d) : 0;
+        if (is_entered)
+            f->of[v].row = row;
+        else
+            f->skipped[v] = row;
     }
 }
 
@@ -149,8 +157,7 @@ static tangent of_merge(const forward *f, value v)
     const ir_inst *old = &f->j->old[v];
     value *row = new_row(f);
     EACH_DIRECTION(d, f->j->moves[v])
-    row[d] = BUILD(f->b, IR_MERGE, old->type,
-                   .args = {old->args[0] ? along(f, old->args[0], d) : 0, f->of[v].row[d]});
+    row[d] = BUILD(f->b, IR_MERGE, old->type, .args = {f->skipped[v][d], f->of[v].row[d]});
     return (tangent){.row = row};
 }
 
@@ -204,7 +211,7 @@ static void copy_with_tangent(forward *f, value v)
         PUSH(j->memory, f->carries, inst.op == IR_CARRY ? v : 0);
     else if (inst.op == IR_END_LOOP)
         close_carries(f);
-    else if (inst.op == IR_END_GUARD)
+    else if (inst.op == IR_END_GUARD || inst.op == IR_GUARD)
         prepare_merges(f, v);
 
     j->copy[v] = copy_checked(j, v);
@@ -216,8 +223,12 @@ static void copy_with_tangent(forward *f, value v)
 
 void differentiate_forward(job *j)
 {
-    forward f = {j, &j->b, NEW(j->memory, tangent, j->count),
-                 .shadows = NEW(j->memory, int *, j->kernel->locals.count)};
+    forward f = {j,
+                 &j->b,
+                 NEW(j->memory, tangent, j->count),
+                 .shadows = NEW(j->memory, int *, j->kernel->locals.count),
+                 .ends = find_region_ends(j->memory, &j->kernel->code),
+                 .skipped = NEW(j->memory, value *, j->count)};
     for (value v = 1; v < j->count; v++) {
         if (is_asked(j, v))
             j->copy[v] = along(&f, j->old[v].args[0], direction_of(j, j->old[v].args[1]));
