@@ -40,7 +40,8 @@ class Delivered(Project):
         aethc = prefix / "bin/aethc"
         self.check_run(aethc)
         if HAS_MPI:
-            self.assertEqual(self.call(aethc, *RUN, "--ranks=2", **SMALL_BUILD, **LOCAL_RANKS), "0\n2\n4\n")
+            printed = self.call(aethc, *RUN, "--ranks=2", **SMALL_BUILD, **LOCAL_RANKS)
+            self.assertEqual(re.findall(r"^\d+$", printed, re.MULTILINE), ["0", "2", "4"])  # MPI may warn too
         module = {"AETHC": str(aethc), "PYTHONPATH": str(prefix / "share/aether/python")}
         self.assertEqual(self.call(sys.executable, "-c", FROM_PYTHON, **module, **SMALL_BUILD), "[0 2]\n")
 
