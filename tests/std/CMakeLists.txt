@@ -17,7 +17,7 @@ endforeach()
 
 # Every target gives the same bits, so these take the quickest build.
 set(environment "AETHC=$<TARGET_FILE:aethc>" "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
-set(precisions f64 f32)
+set(precisions f64 f32 band)
 if(AETHER_SANITIZE)
   set(precisions f64)
 endif()
