@@ -84,7 +84,11 @@ def table(n: int) -> Workload:
     log_value, energy = aligned(np.sin(np.arange(knots) / 300)), aligned(10 ** random.uniform(0, 9.9, n))
     wanted = np.exp(np.interp(np.log10(energy[:CHECKED]) * 400, np.arange(knots), log_value))
     value, inputs = aligned(np.zeros(n)), {"log_value": log_value, "energy": energy}
-    return Workload({"knots": knots, "queries": n}, inputs, "value", wanted, [n, knots, log_value, energy, value], value)
+    return Workload(
+        {"knots": knots, "queries": n}, inputs, "value", wanted, [n, knots, log_value, energy, value], value
+    )
 
 
-WORKLOADS: dict[str, Callable[[int], Workload]] = {make.__name__: make for make in (sph, springs, boris, boltzmann, table)}
+WORKLOADS: dict[str, Callable[[int], Workload]] = {
+    make.__name__: make for make in (sph, springs, boris, boltzmann, table)
+}
