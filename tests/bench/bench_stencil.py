@@ -46,7 +46,9 @@ def stencil(settings: Settings) -> Comparison:
     code = peer(settings, HERE / "stencil" / "peers.c", "-ffast-math")
     contenders = [in_aether("Aether", swaps=False), in_aether("with swap and ghosts", swaps=True)]
     for name, band in (("", N), (", in bands", 32)):
-        contenders.append(Contender(f"C{name}", repeater(code.in_bands, N, band, source, target), take_result, goal=1.5))
+        contenders.append(
+            Contender(f"C{name}", repeater(code.in_bands, N, band, source, target), take_result, goal=1.5)
+        )
         if not settings.quick:
             from stencil import with_numba
 
@@ -83,4 +85,4 @@ def ranks(settings: Settings) -> None:
     print(f"  ranks reach {threaded / spread:.0%}; goal 85%: {'met' if threaded / spread >= 0.85 else 'MISSED'}")
 
 
-CASES: dict[str, Case] = {"stencil": stencil, "stencil-ranks": ranks}
+CASES: dict[str, Case] = {"stencil-256": stencil, "stencil-ranks": ranks}

@@ -12,10 +12,21 @@ typedef struct {
     double cells[MOST_STORED];
 } plain;
 
+static void next_cell(int64_t *x, int64_t *y, int64_t *z, const int64_t low[3], const int64_t high[3])
+{
+    if (++*x < high[0])
+        return;
+    *x = low[0];
+    if (++*y < high[1])
+        return;
+    *y = low[1];
+    ++*z;
+}
+
 #define EACH_CELL(low, high) \
-    for (int64_t z = (low)[2]; z < (high)[2]; z++) \
-        for (int64_t y = (low)[1]; y < (high)[1]; y++) \
-            for (int64_t x = (low)[0]; x < (high)[0]; x++)
+    int64_t x = (low)[0], y = (low)[1], z = (low)[2]; \
+    x < (high)[0] && y < (high)[1] && z < (high)[2]; \
+    next_cell(&x, &y, &z, low, high)
 
 static const int64_t origin[3];
 
@@ -45,8 +56,8 @@ static const double *without_ghosts(plain *grid)
 {
     static double cells[MOST_CELLS];
     int64_t count = 0;
-    EACH_CELL(origin, grid->shape)
-    cells[count++] = *at(grid, x, y, z);
+    for (EACH_CELL(origin, grid->shape))
+        cells[count++] = *at(grid, x, y, z);
     return cells;
 }
 
@@ -61,8 +72,8 @@ static plain *start(const rig *r, int member, const int64_t shape[3])
         grid.shape[k] = shape[k];
         grid.walls[k] = info->periodic[k] ? 0 : info->halo;
     }
-    EACH_CELL(origin, shape)
-    *at(&grid, x, y, z) = noise(x + 100 * y + 10000 * z);
+    for (EACH_CELL(origin, shape))
+        *at(&grid, x, y, z) = noise(x + 100 * y + 10000 * z);
     OK(aeth_resize_grid(r->instance, domain, shape));
     give(r, member, without_ghosts(&grid));
     return &grid;
@@ -72,8 +83,7 @@ static void blend(plain *grid, int64_t reach)
 {
     static plain old;
     old = *grid;
-    EACH_CELL(origin, grid->shape)
-    {
+    for (EACH_CELL(origin, grid->shape)) {
         double total = 0;
         for (int k = 0; k < 27; k++) {
             const double part =
@@ -103,8 +113,7 @@ static void set_walls(plain *v)
 {
     const int64_t *n = v->shape, low[3] = {0, -2, -2}, high[3] = {n[0], n[1] + 2, n[2] + 2};
     for (int axes = 1; axes <= 2; axes++) {
-        EACH_CELL(low, high)
-        {
+        for (EACH_CELL(low, high)) {
             const int64_t near_y = y < 0      ? 0
                                    : y < n[1] ? y
                                               : n[1] - 1,
@@ -141,9 +150,9 @@ static void slant(const rig *r, plain *t, int steps)
         OK(launch(r, "slant"));
         OK(launch(r, "turn"));
         old = *t;
-        EACH_CELL(origin, t->shape)
-        *at(t, x, y, z) = 0.25 * *at(&old, x + 1, y + 1, z + 1) + 0.5 * *at(&old, x - 1, y - 1, z - 1) +
-                          *at(&old, x + 1, y - 1, z);
+        for (EACH_CELL(origin, t->shape))
+            *at(t, x, y, z) = 0.25 * *at(&old, x + 1, y + 1, z + 1) + 0.5 * *at(&old, x - 1, y - 1, z - 1) +
+                              *at(&old, x + 1, y - 1, z);
     }
 }
 
@@ -152,10 +161,10 @@ static void paint_with_walls(const rig *r, plain *t, int64_t seed)
     AETH_SCOPED_VIEW(view);
     OK(aeth_open(r->instance, cells_member_t, AETH_HOST_OVERWRITE, &view));
     const int64_t low[3] = {-1, -1, -1}, high[3] = {t->shape[0] + 1, t->shape[1] + 1, t->shape[2] + 1};
-    EACH_CELL(low, high)
-    *at(t, x, y, z) = noise(seed + x + 100 * y + 10000 * z);
-    EACH_CELL(view.low, view.high)
-    AETH_CELL(double, view, x, y, z, 0) = *at(t, x, y, z);
+    for (EACH_CELL(low, high))
+        *at(t, x, y, z) = noise(seed + x + 100 * y + 10000 * z);
+    for (EACH_CELL(view.low, view.high))
+        AETH_CELL(double, view, x, y, z, 0) = *at(t, x, y, z);
 }
 
 static void walls_from_the_host_survive_swaps_and_overwrites(const rig *r)
@@ -189,13 +198,12 @@ static void a_bound_grid_swaps_its_contents(const rig *r)
     slant(r, t, 3);
     OK(aeth_synchronize(r->instance));
     int64_t i = 0;
-    EACH_CELL(block.begin, block.end)
-    {
+    for (EACH_CELL(block.begin, block.end)) {
         CHECK(mine[i] == *at(t, x, y, z));
         mine[i++] *= 2;
     }
-    EACH_CELL(origin, t->shape)
-    *at(t, x, y, z) *= 2;
+    for (EACH_CELL(origin, t->shape))
+        *at(t, x, y, z) *= 2;
     slant(r, t, 1);
     OK(aeth_unbind(r->instance, cells_member_t));
     slant(r, t, 2);
@@ -224,8 +232,8 @@ static void resizing_keeps_cells_by_their_coordinates(const rig *r)
 {
     static plain expected = {.shape = {9, 2, 8}};
     plain *u = start(r, cells_member_u, shapes[1]);
-    EACH_CELL(origin, expected.shape)
-    *at(&expected, x, y, z) = x < 5 && z < 7 ? *at(u, x, y, z) : 0;
+    for (EACH_CELL(origin, expected.shape))
+        *at(&expected, x, y, z) = x < 5 && z < 7 ? *at(u, x, y, z) : 0;
     OK(aeth_resize_grid(r->instance, cells_domain_torus, expected.shape));
     EXPECT(r, cells_member_u, without_ghosts(&expected));
     int64_t shape[3];
@@ -300,14 +308,14 @@ static void a_ring_may_be_shorter_than_its_halo(const rig *r)
 static void cells_append_in_row_major_order(const rig *r)
 {
     enum { WIDTH = 41, HEIGHT = 7 };
-    int32_t marks[HEIGHT][WIDTH];
+    int32_t marks[HEIGHT][WIDTH] = {{0}};
     int64_t places[WIDTH * HEIGHT][2], count = 0;
     const int64_t shape[3] = {WIDTH, HEIGHT, 1};
-    EACH_CELL(origin, shape)
-    marks[y][x] = (int32_t)(1000 * fabs(noise(x + 100 * y)));
-    EACH_CELL(origin, shape)
-    if (x + 1 == WIDTH || marks[wrap(y - 2, HEIGHT)][x + 1] % 3 == 0)
-        memcpy(places[count++], (int64_t[]){x, y}, sizeof *places);
+    for (EACH_CELL(origin, shape))
+        marks[y][x] = (int32_t)(1000 * fabs(noise(x + 100 * y)));
+    for (EACH_CELL(origin, shape))
+        if (x + 1 == WIDTH || marks[wrap(y - 2, HEIGHT)][x + 1] % 3 == 0)
+            memcpy(places[count++], (int64_t[]){x, y}, sizeof *places);
 
     OK(aeth_resize_grid(r->instance, cells_domain_sheet, shape));
     OK(aeth_reserve(r->instance, cells_domain_found, count - 3));
@@ -335,8 +343,8 @@ static void particles_read_and_deposit_anywhere(const rig *r)
     int64_t heights[HEIGHT + 2][WIDTH] = {{0}}, slopes[HEIGHT][WIDTH], places[DOTS][2], seen[DOTS];
     __extension__ __int128 thirds[HEIGHT + 2][WIDTH] = {{0}}; /* in units of 2^-60, which is exact */
     double charges[HEIGHT + 2][WIDTH][3] = {{{0}}};
-    EACH_CELL(origin, shape)
-    heights[y + 1][x] = x * y;
+    for (EACH_CELL(origin, shape))
+        heights[y + 1][x] = x * y;
     for (int64_t i = 0; i < DOTS; i++)
         memcpy(places[i], (int64_t[]){(int64_t)(40 * noise(i)), i % (HEIGHT + 2) - 1}, sizeof *places);
     OK(aeth_resize_grid(r->instance, cells_domain_lattice, shape));
@@ -349,12 +357,12 @@ static void particles_read_and_deposit_anywhere(const rig *r)
         OK(launch(r, "fence"));
         OK(launch(r, step ? "visit" : "survey"));
         OK(launch(r, step ? "survey" : "visit"));
-        EACH_CELL(origin, shape)
-        heights[y + 1][x]++;
+        for (EACH_CELL(origin, shape))
+            heights[y + 1][x]++;
         for (int64_t x = 0; x < WIDTH; x++)
             heights[0][x] = heights[HEIGHT + 1][x] = heights[3][(x + 5) % WIDTH];
-        EACH_CELL(origin, shape)
-        slopes[y][x] = heights[y + 2][wrap(x + 1, WIDTH)] - heights[1][0];
+        for (EACH_CELL(origin, shape))
+            slopes[y][x] = heights[y + 2][wrap(x + 1, WIDTH)] - heights[1][0];
         for (int64_t i = 0; i < DOTS; i++) {
             const int64_t x = wrap(places[i][0], WIDTH), y = places[i][1] + 1;
             seen[i] = heights[y][x];
@@ -369,8 +377,8 @@ static void particles_read_and_deposit_anywhere(const rig *r)
     }
     aeth_view view;
     OK(aeth_open(r->instance, cells_member_charge, AETH_HOST_READ, &view));
-    EACH_CELL(view.low, view.high)
-    CHECK(AETH_CELL(double, view, x, y, 0, 0) == charges[y + 1][x][0]);
+    for (EACH_CELL(view.low, view.high))
+        CHECK(AETH_CELL(double, view, x, y, 0, 0) == charges[y + 1][x][0]);
     OK(aeth_close(&view));
 
     places[200][1] = HEIGHT + 1;

@@ -4,8 +4,7 @@ import numba
 from native import Doubles
 
 
-@numba.njit(error_model="numpy", fastmath=True, parallel=True)
-def in_bands(runs: int, n: int, band: int, u: Doubles, out: Doubles) -> None:
+def diffuse(runs: int, n: int, band: int, u: Doubles, out: Doubles) -> None:
     """The arrays begin one cell before an aligned row, so that x = 1 is the first interior cell."""
     for _ in range(runs):
         for first in range(0, n, band):
@@ -16,3 +15,6 @@ def in_bands(runs: int, n: int, band: int, u: Doubles, out: Doubles) -> None:
                         around = u[z + 1, y + 1, x + 2] + u[z + 1, y + 1, x] + u[z + 1, y + 2, x + 1]
                         around += u[z + 1, y, x + 1] + u[z + 2, y + 1, x + 1] + u[z, y + 1, x + 1]
                         out[z + 1, y + 1, x + 1] = centre + 0.1 * (around - 6 * centre)
+
+
+in_bands = numba.njit(error_model="numpy", fastmath=True, parallel=True)(diffuse)
