@@ -81,7 +81,8 @@ typedef struct {
     int member;
     int flags;
     /* Of a grid's kernel: the ghosts that it reads, up to `depth` layers deep. The face, edge or corner in
-     * direction (x, y, z) is bit 9 * (z + 1) + 3 * (y + 1) + (x + 1). An edge or corner brings the faces and edges beside it. */
+     * direction (x, y, z) is bit 9 * (z + 1) + 3 * (y + 1) + (x + 1). An edge or corner brings the faces and
+     * edges beside it. */
     uint32_t neighbours;
     int depth;
 } aeth_use;
