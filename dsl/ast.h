@@ -22,6 +22,7 @@ typedef struct symbol {
     decl *global;
     decl_list members;
     variable *local;
+    bool has_two_meanings; /* the program declares it, and the library must not see that */
     struct symbol *next_in_bucket;
 } symbol;
 
@@ -48,10 +49,10 @@ typedef enum {
     /* Only after. */
     EXPR_VARIABLE,
     EXPR_PARAM,
-    EXPR_MEMBER, /* decl[args[0]] */
-    EXPR_COUNT,  /* count(decl), or shape(decl) if it is a vector */
+    EXPR_MEMBER,     /* decl[args[0]] */
+    EXPR_COUNT,      /* count(decl), or shape(decl) if it is a vector */
     EXPR_DERIVATIVE, /* of args[0], with respect to the variable args[1] */
-    EXPR_CAST,   /* of args[0], whose shape is the same or scalar */
+    EXPR_CAST,       /* of args[0], whose shape is the same or scalar */
 } expr_kind;
 
 struct expr {
@@ -121,7 +122,7 @@ struct stmt {
 
 typedef struct group_loop {
     int size;
-    expr_list sums;         /* the outer variables that its body adds to */
+    expr_list sums;               /* the outer variables that its body adds to */
     int first_access, end_access; /* its body's, among the function's */
 } group_loop;
 
@@ -152,9 +153,16 @@ typedef enum {
 } policy;
 extern const char *const policy_names[];
 
-typedef enum { ACCESS_READ, ACCESS_WRITE, ACCESS_ACCUMULATE, ACCESS_CLEAR,
- ACCESS_CALL, /* from here on, the site is not an EXPR_MEMBER */
- ACCESS_APPEND, ACCESS_REQUEST, ACCESS_GROUP } access_kind;
+typedef enum {
+    ACCESS_READ,
+    ACCESS_WRITE,
+    ACCESS_ACCUMULATE,
+    ACCESS_CLEAR,
+    ACCESS_CALL, /* from here on, the site is not an EXPR_MEMBER */
+    ACCESS_APPEND,
+    ACCESS_REQUEST,
+    ACCESS_GROUP
+} access_kind;
 
 /* Something that a function does, to the site's decl. */
 typedef struct {
@@ -190,9 +198,9 @@ struct decl {
     bool is_unordered;
     int rank, halo; /* of a grid */
     bool periodic[3];
-    decl *key;      /* of an index */
-    bool on_ghosts; /* of a kernel */
-    int group;      /* of a launch: the size of its widest group, or 0 */
+    decl *key;               /* of an index */
+    bool on_ghosts;          /* of a kernel */
+    int group;               /* of a launch: the size of its widest group, or 0 */
     bool *writes, *scatters; /* of a launch, by member: at its own sample, and at any */
 };
 

@@ -45,8 +45,8 @@ typedef enum {
     X(FMA,       fma,     "fma",     3, FLOATS,             1, NULL, "b; a; 1") \
     X(FMS,       fms,     NULL,      3, FLOATS,             1, NULL, "b; a; -1") \
     X(FNMA,      fnma,    NULL,      3, FLOATS,             1, NULL, "neg(b); neg(a); 1") \
-    X(LESSER,    lesser,  NULL,      2, FLOATS,             1, NULL, "?lt(a, b); ?not(lt(a, b))") \
-    X(GREATER,   greater, NULL,      2, FLOATS,             1, NULL, "?lt(b, a); ?not(lt(b, a))") \
+    X(LESSER,    lesser,  NULL,      2, FLOATS,             1, NULL, NULL) \
+    X(GREATER,   greater, NULL,      2, FLOATS,             1, NULL, NULL) \
     X(FLOOR_DIV, div,     "div",     2, INTEGERS,          40, NULL, NULL) \
     X(MOD,       mod,     "mod",     2, INTEGERS,          40, NULL, NULL) \
     X(BIT_AND,   bit_and, "bit_and", 2, INTEGERS,           1, NULL, NULL) \
@@ -183,7 +183,8 @@ typedef enum {
 
 #define ALL_OPERATIONS(X) \
     PRIMITIVE_OPERATIONS(X) \
-    LIBRARY_OPERATIONS(X) LOOKAHEAD_OPERATIONS(X) BAND_OPERATIONS(X) DERIVED_OPERATIONS(X) VECTOR_OPERATIONS(X)
+    LIBRARY_OPERATIONS(X) \
+    LOOKAHEAD_OPERATIONS(X) BAND_OPERATIONS(X) DERIVED_OPERATIONS(X) VECTOR_OPERATIONS(X)
 
 #define OPERATION_ID(id, ...) OP_##id,
 typedef enum { OP_NONE, ALL_OPERATIONS(OPERATION_ID) OP_COUNT } operation;

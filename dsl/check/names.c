@@ -87,18 +87,26 @@ static void declare_members(checker *c, decl *domain)
         PUSH(c->memory, *list, member);
         if (member->kind != DECL_INDEX)
             written.items[domain->members.count++] = member;
-        if (!domain->is_global)
+        if (domain->is_global)
+            continue;
+        use_library_names(c, domain->is_from_library);
+        declare_member(c, member);
+        use_library_names(c, false);
+        const symbol *name = member->name;
+        if (domain->is_from_library && name->has_two_meanings && !(name->global && is_value(name->global)))
             declare_member(c, member);
     }
 }
 
-/* A program's name hides the library's, except from the library itself. */
-static void hide_from_program(checker *c, symbol *name)
+/* A program's name hides the library's and the built-in, except from the library itself.
+ * A member hides only values. */
+static void hide_from_program(checker *c, symbol *name, bool is_member)
 {
-    if (name->global && name->global->is_from_library) {
+    if (!name->has_two_meanings)
         PUSH(c->memory, c->hidden, (struct hidden_name){name, .global = name->global});
+    name->has_two_meanings = true;
+    if (name->global && name->global->is_from_library && (!is_member || is_value(name->global)))
         name->global = NULL;
-    }
 }
 
 bool use_library_names(checker *c, bool in_library)
@@ -121,10 +129,9 @@ static void declare_names(checker *c, bool from_library)
         if (d->is_from_library != from_library)
             continue;
         if (!from_library)
-            hide_from_program(c, d->name);
+            hide_from_program(c, d->name, false);
         for (int n = 0; !from_library && n < d->members.count; n++)
-            if (d->members.items[n]->name->global && is_value(d->members.items[n]->name->global))
-                hide_from_program(c, d->members.items[n]->name);
+            hide_from_program(c, d->members.items[n]->name, true);
         if (d->name->global)
             report_duplicate(c, d->where, d->name, d->name->global->where);
         else

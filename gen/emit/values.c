@@ -229,10 +229,7 @@ const char *expression(printer *p, value v)
     case IR_BUCKET_ENTRY:
         return format(p->memory, "bucket_entry_%s(%s, %s)", of, index_of(p, inst->subject),
                       operands(p, inst, inst->is_varying));
-    case IR_IS_COHERENT:
-        return p->code[inst->args[0]].is_varying
-                   ? format(p->memory, "are_coherent(%s)", operands(p, inst, true))
-                   : "false";
+    case IR_IS_COHERENT: return format(p->memory, "are_coherent(%s)", operands(p, inst, true));
     case IR_IN_FIRST_OF: return format(p->memory, "in_first_of(%s)", operands(p, inst, true));
     case IR_GROUP_STEP:
     case IR_RANK:

@@ -22,6 +22,7 @@ typedef struct {
     int cost; /* of everything appended */
     const source_file *file;
     int line;
+    bool keeps_kinks; /* derivatives are still to come, and at a tie they follow the first operand */
     bool watches_bands;
     LIST(struct band_result {
         ir_inst operation;

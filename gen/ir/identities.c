@@ -42,6 +42,8 @@ static value float_identity_with(builder *b, const ir_inst *inst, value x, value
         return 0;
     case OP_MIN:
     case OP_MAX:
+        if (b->keeps_kinks)
+            return 0;
         return fabs(constant) > 0 ? build_2(b, inst->op == OP_MIN ? OP_LESSER : OP_GREATER, x, y) : 0;
     default: return 0;
     }

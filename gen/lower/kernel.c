@@ -44,7 +44,7 @@ value own_lanes(lowering *l)
 static void start(lowering *l)
 {
     l->b = builder_new(l->memory);
-    l->b.watches_bands = true;
+    l->b.watches_bands = l->b.keeps_kinks = true;
     l->path = build_integer(&l->b, SCALAR_BOOL, true);
     new_slot(l, SLOT_ALIVE, SCALAR_BOOL, l->path);
     l->slots.items[ALIVE_SLOT].name = "alive";
@@ -97,10 +97,11 @@ static void store_resident_members(lowering *l)
 
 static void attempt(lowering *l, const decl *launch)
 {
+    arena scratch = {0}; /* for what grows with the module, and so must not last as long as each kernel */
     start(l);
-    l->bindings = NEW(l->memory, binding, l->unit->variable_count);
-    l->functions = NEW(l->memory, function_state, l->unit->functions.count);
-    l->member_slots = NEW(l->memory, int, l->unit->members.count);
+    l->bindings = NEW(&scratch, binding, l->unit->variable_count);
+    l->functions = NEW(&scratch, function_state, l->unit->functions.count);
+    l->member_slots = NEW(&scratch, int, l->unit->members.count);
     lower_subroutines(l, launch);
 
     set_line(l, launch->where);
@@ -115,6 +116,7 @@ static void attempt(lowering *l, const decl *launch)
     set_line(l, launch->body->where);
     store_resident_members(l);
     l->kernel->code = l->b.code;
+    arena_free(&scratch);
 }
 
 bool lower_kernel(arena *memory, program *unit, const decl *launch, bool contract, int *budget,

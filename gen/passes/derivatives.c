@@ -5,7 +5,10 @@
 #include "dsl/ceilings.h"
 #include "gen/passes/passes.h"
 
-enum { MOST_COPIED = 50 * MAX_OPERATIONS }; /* by all jobs together */
+enum {
+    MOST_COPIED = 20 * MAX_OPERATIONS, /* by all jobs together */
+    COPIES_PER_DERIVED = 16,           /* what differentiating a value takes as long as */
+};
 
 int direction_of(const job *j, value seed)
 {
@@ -158,7 +161,7 @@ static bool keep_needed(job *j)
 }
 
 /* `first` is the earliest open DERIVATIVE of its grad or jacobian, and so has its earliest seed. */
-static bool try_job(job j, value first)
+static bool try_job(job j, value first, int *copied)
 {
     arena *memory = j.memory;
     ir_kernel *kernel = j.kernel;
@@ -173,8 +176,11 @@ static bool try_job(job j, value first)
     find_moving(&j);
     if (!keep_needed(&j))
         return false;
+    for (value v = j.seeds[0]; v < count; v++)
+        *copied += j.moves[v] ? COPIES_PER_DERIVED : 0;
     find_inverse_powers(&j);
     j.b = builder_new(memory);
+    j.b.keeps_kinks = true;
     j.copy = NEW(memory, value, count);
     if (suits_reverse(&j))
         differentiate_in_reverse(&j);
@@ -215,7 +221,7 @@ static const char *run_job(const job *blank, int *copied)
         *copied += kernel->code.count;
         if (kernel->code.count > MAX_OPERATIONS || *copied > MOST_COPIED)
             return "the derivatives of this kernel are too many or too large; use loops and smaller types";
-        if (!try_job(*blank, first))
+        if (!try_job(*blank, first, copied))
             continue;
         return local_bytes(kernel) > MAX_LOCAL_BYTES
                    ? "this derivative needs too many copies of an indexed array; take it by fewer components"

@@ -169,6 +169,12 @@ static void copy_exit(simplifier *s, value v)
     assume_within(s, loop);
 }
 
+/* With one key for all lanes, the plain walk over a bucket is already scalar. */
+static value copy_coherence(simplifier *s, value v)
+{
+    return s->old[s->old[v].args[0]].is_varying ? copy_inst(s, v) : build_integer(&s->b, SCALAR_BOOL, false);
+}
+
 void simplify(arena *memory, ir_kernel *kernel)
 {
     const int count = kernel->code.count;
@@ -196,6 +202,7 @@ void simplify(arena *memory, ir_kernel *kernel)
         case IR_LOOP: open_loop(&s, v); break;
         case IR_EXIT_UNLESS: copy_exit(&s, v); break;
         case IR_END_LOOP: close_loop(&s, v); break;
+        case IR_IS_COHERENT: s.copy[v] = copy_coherence(&s, v); break;
         default: s.copy[v] = s.copy[v] ? s.copy[v] : copy_inst(&s, v);
         }
     }

@@ -1,32 +1,37 @@
 """Random well-typed expressions."""
 
+import functools
+
+import scalars
 from reference import is_product
-from scalars import FORMATS, RANGES, cast, edges
+from scalars import FORMATS, RANGES, cast, fit
 from syntax import Expr, Type
 
+edges = functools.cache(scalars.edges)
 BOOL, INDEX = Type("bool"), Type("i64")
 ON_INTEGERS = ["div", "mod", "shl", "shr", "bit_and", "bit_or", "bit_xor", "bit_not"]
-SAMPLE = Expr("name", INDEX, detail="i")
 
 
 def number(of, value):
     return Expr("number", Type(of), detail=cast(of, value))
 
 
-def random_value(random, of):
-    """Mostly small, so that comparisons go both ways."""
+def random_value(random, of, tame=False):
+    """Mostly small, so that comparisons go both ways. Tame ones are all small and whole."""
     if of.length:
-        return [random_value(random, Type(of.scalar)) for _ in range(of.length)]
+        return [random_value(random, Type(of.scalar), tame) for _ in range(of.length)]
+    if tame and of.scalar != "bool":
+        return fit(of.scalar, random.randint(-3, 3))
     if of.scalar == "bool" or random.random() < 0.06:
         return random.choice(edges(of.scalar))
     if of.scalar in FORMATS and random.random() < 0.7:
-        return cast(of.scalar, random.uniform(-5, 5))
-    return cast(of.scalar, random.randint(0 if of.scalar[0] == "u" else -3, 6))
+        return fit(of.scalar, random.uniform(-5, 5))
+    return fit(of.scalar, random.randint(0 if of.scalar[0] == "u" else -3, 6))
 
 
 def is_constant(e):
     return e.op == "number" or (
-        e.op not in ("member", "call", "count")
+        e.op not in ("member", "call", "count", "shape")
         and (e.op != "name" or e.detail.isupper())
         and all(map(is_constant, e.args))
     )
@@ -34,6 +39,9 @@ def is_constant(e):
 
 class Expressions:
     """`readable` lists what is in scope. With `uniform` set, leaves are params, tables and loop counters."""
+
+    tame = False
+    on_floats = ("/", "sqrt", "fma")
 
     def __init__(self, random, program):
         self.random, self.program = random, program
@@ -44,6 +52,7 @@ class Expressions:
         # "branchy" spends its size on control flow, and "calls" makes fns large and busy enough to be subroutines.
         self.style = random.choice(["mixed", "mixed", "branchy", "branchy", "calls"])
         self.readable, self.callable, self.uniform = [], [], False
+        self.sample = Expr("name", INDEX, detail="i")
 
     def chance(self, probability):
         return self.random.random() < probability
@@ -90,7 +99,7 @@ class Expressions:
         if found and self.chance(0.85):
             return found
         if not of.length:
-            return Expr("number", of, detail=random_value(self.random, of))
+            return Expr("number", of, detail=random_value(self.random, of, self.tame))
         found = self.pick(lambda other: other.length == of.length)
         return Expr("cast", of, (found,)) if found else self.array(of, 0)
 
@@ -115,7 +124,7 @@ class Expressions:
         return Expr("cast", e.type, (e,)) if is_product(other) and is_product(e) else e
 
     def arithmetic(self, of, depth):
-        special = ["/", "sqrt", "fma"] if of.scalar in FORMATS else ON_INTEGERS
+        special = self.on_floats if of.scalar in FORMATS else ON_INTEGERS
         op = self.random.choice(
             special if self.chance(0.3) else ["+", "+", "-", "*", "*", "negate", "abs", "min", "max"]
         )
@@ -133,7 +142,7 @@ class Expressions:
         return Expr(op, of, (first, second, self.expr(of, depth)) if op == "fma" else (first, second))
 
     def call(self, function, depth):
-        arguments = [SAMPLE if name == "i" else self.expr(of, depth) for name, of in function.parameters.items()]
+        arguments = [self.sample if name == "i" else self.expr(of, depth) for name, of in function.parameters.items()]
         return Expr("call", function.result, tuple(arguments), function.name)
 
     def borrowed(self, of, depth):

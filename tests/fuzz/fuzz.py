@@ -10,47 +10,75 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from derivatives import Derivatives
 from expressions import random_value
+from grids import Grids
+from jets import InexactError
+from loops import Groups, Pairs, Uneven
 from programs import Generator, needs_whole_terms
 from recording import Recording, replay
-from reference import Machine, each
-from syntax import source_of
+from reference import Machine
+from syntax import blocks_of, source_of
+
+THEMES = (Generator, Groups, Uneven, Pairs, Grids, Derivatives)  # seeds take them in turn
 
 
-def record_launch(m, program, kernel, chance):
-    counts = {"own": chance.choice([3, 3, 21, 21, 37, 70, 139]), "other": chance.choice([4, 9, 150])}
-    params = {name: random_value(chance, of) for name, of in program.params.items()}
-    m.start(kernel)
-    m.size(**counts)
-    m.set(**params)
+def random_shape(chance, grid, count):
+    if not grid:
+        return [count]
+    rows = chance.choice([1, 2, 5, 9] if len(grid.periodic) == 3 else [1, 3, 8, 19, 37])
+    return [rows, *(chance.randint(1, 3) for _ in grid.periodic[1:])]
 
-    machine = Machine(program, counts, params, contracts="off" not in m.options)
-    for name, member in program.members.items():
-        count = counts.get(member.domain, 0) if member.domain else 1
-        samples = [random_value(chance, member.type) for _ in range(count)]
-        if needs_whole_terms(name, member):
-            samples = [each(lambda _: float(chance.randint(-9, 9)), sample) for sample in samples]
-        m.fill(**{name: samples})
+
+def random_samples(chance, generator, name, count):
+    member = generator.program.members[name]
+    if name in generator.program.indexes.values():
+        return chance.choice([list, sorted])(chance.randrange(6) for _ in range(count))
+    if name == "g_length":
+        return [chance.randrange(chance.choice([3, 100])) for _ in range(count)]
+    return [random_value(chance, member.type, generator.tame or needs_whole_terms(name, member)) for _ in range(count)]
+
+
+def record_launch(m, generator, kernel, chance):
+    program = generator.program
+    counts = dict(zip(["own", "other"], chance.choice(generator.counts), strict=True))
+    shapes = {domain: random_shape(chance, program.grids.get(domain), count) for domain, count in counts.items()}
+    params = {name: random_value(chance, of, generator.tame) for name, of in program.params.items()}
+    machine = Machine(program, shapes, params, contracts="off" not in m.options)
+    contents = {
+        name: random_samples(chance, generator, name, machine.counts.get(member.domain, 0) if member.domain else 1)
+        for name, member in program.members.items()
+    }
+    for name, samples in contents.items():
         machine.seed(name, samples)
+    try:
+        fault = machine.launch(kernel)
+    except InexactError:
+        return
 
-    fault = machine.launch(kernel)
+    m.start(kernel)
+    m.size(**shapes)
+    m.set(**params)
+    m.fill(**contents)
     m.reserve(
         **{member.domain: len(machine.members[name]) for name, member in program.members.items() if name[0] == "r"}
     )
     if fault:
-        m.fault(kernel, *fault)
+        line, sample, cause = fault
+        place = f"cell ({', '.join(map(str, sample))})" if "own" in program.grids else f"sample {sample}"
+        m.step("launch", kernel, f"{m.name}.aeth:{line}: kernel '{kernel}' stopped at {place}: {cause}")
     else:
         m.launch(kernel)
     m.expect(**{name: machine.totals(name) for name in program.members})
 
 
-def record(seed, program):
-    chance = random.Random(seed)
-    m = Recording(f"seed{seed}", source_of(program), ["--fma", "off"] if seed % 4 == 0 else [])
+def record(seed, generator):
+    m = Recording(f"seed{seed}", source_of(generator.program), ["--fma", "off"] if seed % 5 == 0 else [])
     with np.errstate(all="ignore"):
-        for function in program.functions.values():
-            for _ in range(3 if function.kind == "kernel" else 0):
-                record_launch(m, program, function.name, chance)
+        for function in generator.program.functions.values():
+            chance = random.Random(f"{seed} {function.name}")
+            for _ in range(2 if function.kind == "kernel" else 0):
+                record_launch(m, generator, function.name, chance)
     return m
 
 
@@ -59,19 +87,13 @@ def fails(m, folder, **options):
     return replay(folder, **options) != 0
 
 
-def blocks_of(block):
-    yield block
-    for s in block:
-        yield from blocks_of(s.body)
-        yield from blocks_of(s.otherwise)
-
-
-def shrink(seed, program, folder):
+def shrink(seed, generator, folder):
     """Drops kernels and statements for as long as the program still compiles and still fails."""
+    program = generator.program
 
     def still_fails():
         try:
-            m = record(seed, program)
+            m = record(seed, generator)
         except (KeyError, TypeError):  # a declaration or a return was dropped
             return False
         return fails(m, folder, capture_output=True) and any((folder / "built").glob("*.c"))
@@ -87,7 +109,7 @@ def shrink(seed, program, folder):
                 s = block.pop(k)
                 if s.ends_a_loop or not still_fails():
                     block.insert(k, s)
-    record(seed, program).save(folder)
+    record(seed, generator).save(folder)
 
 
 def main():
@@ -95,18 +117,20 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("first", type=int, help="the first seed")
     parser.add_argument("count", type=int)
+    parser.add_argument("--kernels", type=int, default=6, help="in each program")
     parser.add_argument("--shrink", action="store_true", help="make each failing program smaller")
     arguments = parser.parse_args()
     failed = []
     for seed in range(arguments.first, arguments.first + arguments.count):
         folder = arguments.folder / str(seed)
-        program = Generator(random.Random(seed)).generate()
-        if not fails(record(seed, program), folder):
+        generator = THEMES[seed % len(THEMES)](random.Random(seed))
+        generator.generate(arguments.kernels)
+        if not fails(record(seed, generator), folder):
             shutil.rmtree(folder)
             continue
         failed.append(seed)
         if arguments.shrink:
-            shrink(seed, program, folder)
+            shrink(seed, generator, folder)
     print(f"{len(failed)} of {arguments.count} seeds failed:", *failed)
     return bool(failed)
 

@@ -2,16 +2,16 @@
 
 A name's first letter is its role: p param, T table, g member that is only read and may be gathered, w written field,
 s plane used at the sample's own index, x plane that is scattered into, r field of appended rows, k loop counter,
-v variable that may be assigned, and anything else a value that stays as it is.
+v variable that may be assigned, d value that may be differentiated by, and anything else a value that stays as it is.
 """
 
 import itertools
 
-from expressions import BOOL, INDEX, SAMPLE, Expressions, number, random_value
+from expressions import BOOL, INDEX, Expressions, number, random_value
 from scalars import FORMATS
 from syntax import Expr, Function, Member, Program, Stmt, Type
 
-KERNELS = 4
+LONG = 10  # trips
 SUMS = ("serialized", "compensated", "atomic", "reproducible")
 
 
@@ -22,11 +22,14 @@ def needs_whole_terms(name, member):
 
 
 class Generator(Expressions):
+    counts = ((3, 4), (3, 150), (21, 9), (21, 0), (37, 4), (70, 150), (139, 9), (0, 4))  # of `own` and `other`
+
     def __init__(self, random):
         super().__init__(random, Program())
         self.productivity = random.choice([0, 1, 4])
         self.serial = itertools.count()
         self.function, self.loops, self.conditions = None, 0, []
+        self.outputs = "xr"
 
     def fresh(self, role):
         return f"{role}{next(self.serial)}"
@@ -36,7 +39,7 @@ class Generator(Expressions):
         return self.readable[-1]
 
     def own(self, name):
-        return Expr("member", self.program.members[name].type, (SAMPLE,), name)
+        return Expr("member", self.program.members[name].type, (self.sample,), name)
 
     def part_of(self, whole):
         length, scalar = whole.type.length, whole.type.scalar
@@ -58,10 +61,14 @@ class Generator(Expressions):
         kinds = ["accumulate", "+=", "+=", "-="] if member.policy in SUMS else ["accumulate"]
         return [Stmt(self.random.choice(kinds), (place, term))]
 
+    def own_members(self, roles):
+        return [self.own(name) for name, m in self.program.members.items() if m.domain == "own" and name[0] in roles]
+
     def assignment(self):
         targets = [e for e in self.readable if e.detail[0] == "v"] * 2
-        roles = {"fn": "", "term": "s", "kernel": "sw"}[self.function.kind]
-        root = self.random.choice(targets + [self.own(name) for name in self.program.members if name[0] in roles])
+        root = self.random.choice(
+            targets + self.own_members({"fn": "", "term": "s", "kernel": "sw"}[self.function.kind])
+        )
         if root.detail[0] == "s":
             clears = self.function.kind == "kernel" and self.chance(0.15)
             return [Stmt("clear", (self.part_of(root),))] if clears else self.addition(root)
@@ -73,7 +80,7 @@ class Generator(Expressions):
     def production(self):
         """Output that leaves the sample."""
         members = self.program.members
-        name = self.random.choice([name for name in members if name[0] in "xr"])
+        name = self.random.choice([name for name in members if name[0] in self.outputs])
         domain = members[name].domain
         if name[0] == "x":
             return self.addition(self.own(name) if domain == "own" and self.chance(0.3) else self.any_sample(name, 1))
@@ -114,21 +121,24 @@ class Generator(Expressions):
         return [s]
 
     def bound(self, of, most):
-        if self.chance(0.45):
+        if most < LONG and self.chance(0.45):
             return number(of.scalar, self.random.randint(most // 2, most))
-        return Expr("mod", of, (self.sometimes_uniform(lambda: self.variable(of, 1)), number(of.scalar, most + 1)))
+        e = self.sometimes_uniform(lambda: self.variable(of, 1))
+        if most >= LONG and self.chance(0.8):
+            e = Expr("+", of, (e, Expr("cast", of, (Expr("member", INDEX, (self.sample,), "g_length"),))))
+        return Expr("mod", of, (e, number(of.scalar, most + 1)))
 
-    def loop(self, depth):
+    def loop(self, depth, most=4):
         self.loops += 1
         if self.chance(0.7):
             of = self.integer()
             first = number(of.scalar, 0) if self.chance(0.6) else self.bound(of, 2)
-            end = number(of.scalar, 66) if self.loops == 1 and depth == 0 and self.chance(0.1) else self.bound(of, 4)
+            end = number(of.scalar, 66) if self.loops == 1 and depth == 0 and self.chance(0.1) else self.bound(of, most)
             counter = self.declare("k", of)
             statements = [Stmt("for", (first, end), counter.detail, self.block(depth))]
             self.readable.remove(counter)
         else:
-            start = Stmt("var", (self.bound(INDEX, 4),))
+            start = Stmt("var", (self.bound(INDEX, most),))
             fuel = self.declare("fuel", INDEX)
             start.name, has_fuel = fuel.detail, Expr(">", BOOL, (fuel, number("i64", 0)))
             burn = [Stmt("-=", (fuel, number("i64", 1)), ends_a_loop=True)]
@@ -145,12 +155,17 @@ class Generator(Expressions):
         self.loops -= 1
         return statements
 
-    def statements(self, depth):
-        terms = [f for f in self.callable if f.kind == "term"]
+    def weights(self, depth):
+        """Of each kind of statement. A subclass may add the names of methods that take a depth."""
+        has_terms = any(f.kind == "term" for f in self.callable)
         weights = {"assign": 10, "let": 1.5, "var": 1.5, "leave": 2 if self.loops else 0.5, "assert": 8 * self.risk}
-        weights |= {"if": 6 * (depth > 0), "loop": 3 * (depth > 0 and self.loops < 2), "term": 2 * bool(terms)}
+        weights |= {"if": 6 * (depth > 0), "loop": 3 * (depth > 0 and self.loops < 2), "term": 2 * has_terms}
         weights["produce"] = self.productivity * (self.function.kind != "fn")
         weights["assign"] /= 2 if self.style == "branchy" and depth > 0 else 1
+        return weights
+
+    def statements(self, depth):
+        weights = self.weights(depth)
         match self.random.choices(list(weights), list(weights.values()))[0]:
             case "assign":
                 return self.assignment()
@@ -165,9 +180,15 @@ class Generator(Expressions):
             case "assert":
                 return [Stmt("assert", (Expr("||", BOOL, (self.condition(1), self.condition(1))),))]
             case "term":
-                return [Stmt("call", (self.call(self.random.choice(terms), 1),))]
-            case kind:
+                term = self.random.choice([f for f in self.callable if f.kind == "term"])
+                return [Stmt("call", (self.call(term, 1),))]
+            case "let" | "var" as kind:
                 return self.declaration(kind)
+            case method:
+                return getattr(self, method)(depth - 1)
+
+    def main_part(self, depth):
+        return self.block(depth, self.random.randint(2, 4))
 
     def observe(self, variable):
         """Makes a variable's last value show in the results."""
@@ -176,7 +197,7 @@ class Generator(Expressions):
 
     def add_function(self, kind, depth):
         program, random = self.program, self.random
-        parameters = {"i": INDEX} if kind != "fn" or self.chance(0.3) else {}
+        parameters = {"i": self.sample.type} if kind != "fn" or self.chance(0.3) else {}
         parameters |= {self.fresh("a"): self.any_type() for _ in range(0 if kind == "kernel" else random.randint(1, 2))}
         result = self.any_type() if kind == "fn" else None
         self.function = f = Function(kind, self.fresh(kind), parameters, result)
@@ -184,8 +205,7 @@ class Generator(Expressions):
         visible = program.params | {name: table.type for name, table in program.tables.items()}
         self.readable = [Expr("name", of, detail=name) for name, of in (visible | parameters).items()]
         if "i" in parameters:
-            roles = "gws" if kind == "kernel" else "gw"
-            self.readable += [self.own(n) for n, m in program.members.items() if m.domain == "own" and n[0] in roles]
+            self.readable += self.own_members("gws" if kind == "kernel" else "gw")
         self.callable = [
             callee
             for callee in program.functions.values()
@@ -195,7 +215,7 @@ class Generator(Expressions):
         self.conditions = []
         f.body = self.declaration("var") + self.declaration("var")
         first, second = self.readable[-2:]
-        f.body += self.block(depth, random.randint(2, 4))
+        f.body += self.main_part(depth)
         seen = Expr("+", Type("f64"), (self.observe(first), self.observe(second)))
         if result and self.style == "calls":
             for _ in range(40):
@@ -223,15 +243,16 @@ class Generator(Expressions):
         policies += ["serialized"] * (role == "s" and of.scalar != "bool")
         self.program.members[self.fresh(role)] = Member(domain, of, self.random.choice(policies))
 
-    def generate(self):
+    def generate(self, kernels=6):
         program, random = self.program, self.random
         program.params = {self.fresh("p"): of for of in [INDEX, *map(Type, self.scalars), self.any_type(1)]}
         table = self.any_type(1)
-        items = [Expr("number", Type(table.scalar), detail=value) for value in random_value(random, table)]
+        items = [Expr("number", Type(table.scalar), detail=value) for value in random_value(random, table, self.tame)]
         program.tables[self.fresh("T")] = Expr("array", table, tuple(items))
 
         for of in [*map(Type, self.scalars), self.any_type(1)]:
             program.members[self.fresh("g")] = Member("own", of)
+        program.members["g_length"] = Member("own", INDEX)
         for _ in range(3):
             program.members[self.fresh("g")] = Member("other", self.any_type())
             program.members[self.fresh("w")] = Member("own", self.any_type(0.4))
@@ -243,6 +264,5 @@ class Generator(Expressions):
             program.members[self.fresh("r")] = Member(domain, self.any_type(0.1))
         program.members["seen"] = Member("own", Type("f64"), "serialized")
 
-        for kind, depth in [("fn", 2), ("fn", 3), ("term", 2)] + [("kernel", 3)] * KERNELS:
+        for kind, depth in [("fn", 2), ("fn", 3), ("term", 2)] + [("kernel", 3)] * kernels:
             self.add_function(kind, depth + (self.style == "branchy"))
-        return program

@@ -1,11 +1,14 @@
 """Runs a program's tree one sample at a time, as docs/language.md describes. A vector is a list."""
 
 import functools
+import itertools
+import math
 import operator
 
+import jets
 from policies import Plane
 from scalars import FORMATS, cast, divide, extremum, fit, fma, shl, shr, sqrt
-from syntax import Expr
+from syntax import Expr, statements_of, statements_reached
 
 ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "abs": abs, "bit_not": operator.invert}
 ARITHMETIC |= {"div": operator.floordiv, "mod": operator.mod}
@@ -21,10 +24,9 @@ class FaultError(Exception):
 
 def each(function, *values):
     """Applies it per component, broadcasting scalars."""
-    lengths = [len(value) for value in values if isinstance(value, list)]
-    if not lengths:
+    if list not in map(type, values):
         return function(*values)
-    return [function(*(v[k] if isinstance(v, list) else v for v in values)) for k in range(lengths[0])]
+    return list(map(function, *(v if isinstance(v, list) else itertools.repeat(v) for v in values)))
 
 
 def is_product(e):
@@ -35,33 +37,50 @@ def root_of(place):
     return place.args[0] if place.op in ("part", "slice") else place
 
 
-class Machine:
-    """`members` holds each member's samples, with a cell for each component."""
+def roots_changed(statements):
+    return [root_of(s.args[0]) for s in statements if s.kind in ("+=", "-=", "accumulate")]
 
-    def __init__(self, program, counts, params, contracts):
-        self.program, self.counts, self.members, self.contracts = program, counts, {}, contracts
-        self.names, self.line = {}, 0
+
+class Machine:
+    """`members` holds each member's samples, with a cell for each component. `shapes` are by domain, x first."""
+
+    def __init__(self, program, shapes, params, contracts):
+        self.program, self.shapes, self.members, self.contracts = program, shapes, {}, contracts
+        self.counts = {domain: math.prod(shape) for domain, shape in shapes.items()}
+        self.planes = {name: Plane(member.policy, member.type.scalar) for name, member in program.members.items()}
+        self.names, self.line, self.sample = {}, 0, 0
+        self.scattered, self.removed, self.sums = set(), set(), {}
         self.globals = params | {name: self.value(table) for name, table in program.tables.items()}
 
     def launch(self, kernel):
         """Returns the lowest fault as (line, sample, cause), if any."""
+        changed = roots_changed(statements_reached(self.program, self.program.functions[kernel].body))
+        self.scattered = {e.detail for e in changed if e.op == "member" and [a.detail for a in e.args] != ["i"]}
         faults = []
-        for sample in range(self.counts["own"]):
+        for self.sample, sample in enumerate(self.samples_of("own")):
             try:
                 self.call(kernel, [sample])
             except FaultError as fault:
                 faults.append((fault.args[0], sample, fault.args[1]))
+        for name, member in self.program.members.items():
+            if member.domain == "own":
+                self.members[name] = [cell for k, cell in enumerate(self.members[name]) if k not in self.removed]
         return faults[0] if faults else None
 
-    def plane(self, name):
-        member = self.program.members[name]
-        return Plane(member.policy, member.type.scalar)
+    def samples_of(self, domain):
+        if domain not in self.program.grids:
+            return range(self.counts[domain])
+        return [list(cell[::-1]) for cell in itertools.product(*map(range, self.shapes[domain][::-1]))]
+
+    def converted(self, name, conversion, samples):
+        plane = self.planes[name]
+        return [each(conversion, plane, sample) for sample in samples] if plane.policy else list(samples)
 
     def seed(self, name, samples):
-        self.members[name] = [each(self.plane(name).seeded, sample) for sample in samples]
+        self.members[name] = self.converted(name, Plane.seeded, samples)
 
     def totals(self, name):
-        return [each(self.plane(name).delivered, sample) for sample in self.members[name]]
+        return self.converted(name, Plane.delivered, self.members[name])
 
     def call(self, name, arguments):
         function, caller = self.program.functions[name], (self.names, self.line)
@@ -74,14 +93,47 @@ class Machine:
         index = self.value(e)
         if not 0 <= index < extent:
             valid = f"0 to {extent - 1}"
-            raise FaultError(self.line, f"index {index} is outside " + (f"'{domain}' ({valid})" if domain else valid))
+            if domain:
+                valid = f"'{domain}' ({valid})" if extent else f"'{domain}', which is empty"
+            raise FaultError(self.line, f"index {index} is outside {valid}")
         return index
 
-    def sample_of(self, e):
-        domain = self.program.members[e.detail].domain
-        return self.position(e.args[0], self.counts[domain], domain) if domain else 0
+    def cell_number(self, domain, cell):
+        """None for a ghost that mirrors no cell."""
+        grid, number, is_ghost = self.program.grids[domain], 0, False
+        for axis, x, extent, wraps in reversed(
+            list(zip("xyz", cell, self.shapes[domain], grid.periodic, strict=False))
+        ):
+            if not wraps and not -grid.halo <= x < extent + grid.halo:
+                raise FaultError(self.line, f"{axis} = {x} is outside '{domain}' *")
+            is_ghost |= not wraps and not 0 <= x < extent
+            number = number * extent + x % extent
+        return None if is_ghost else number
+
+    def slot_of(self, e):
+        """What holds a variable or a member's sample, and its key there."""
+        if e.op == "name":
+            return self.names, e.detail
+        member, samples = self.program.members[e.detail], self.members[e.detail]
+        if not member.domain:
+            return samples, 0
+        if not e.args[0].type.length:
+            return samples, self.position(e.args[0], self.counts[member.domain], member.domain)
+        number = self.cell_number(member.domain, self.value(e.args[0]))
+        return (samples, number) if number is not None else ([self.identity(e)], 0)
+
+    def identity(self, root):
+        cleared = self.policy_of(root).cleared()
+        return [cleared] * root.type.length if root.type.length else cleared
+
+    def policy_of(self, root):
+        return self.planes[root.detail] if root.op == "member" else Plane("", root.type.scalar)
 
     def scalar_operation(self, e, *values):
+        result = self.plain_operation(e, *values)
+        return jets.chain(e.op, values, result) if e.type.scalar == "f64" else result
+
+    def plain_operation(self, e, *values):
         of = e.type.scalar
         if e.op in TESTS:
             return TESTS[e.op](*values)
@@ -92,25 +144,26 @@ class Machine:
         if e.op in ("div", "mod") and values[1] == 0:
             raise FaultError(self.line, "integer division by zero")
         if e.op == "cast":
-            return cast(of, values[0])
+            is_small = of in FORMATS and abs(values[0]) < 2**53  # a shortcut, since f64 holds it
+            return fit(of, values[0]) if is_small else cast(of, values[0])
         return fit(of, -values[0] if e.op == "-" and len(values) == 1 else ARITHMETIC[e.op](*values))
 
     def factors(self, e):
         if e.op == "*":
             return [self.value(arg) for arg in e.args]
         a, b = self.factors(e.args[0])
-        return [each(operator.neg, a), b]
+        return [each(jets.negated, a), b]
 
     def contracted(self, e):
         """The generator never adds two products, so there is no choice of which to fuse."""
         left, right = e.args
-        sign = operator.neg if e.op == "-" else operator.pos
+        sign = jets.negated if e.op == "-" else lambda x: x
         if is_product(left):
             (a, b), c = self.factors(left), each(sign, self.value(right))
         else:
             c, (a, b) = self.value(left), self.factors(right)
             a = each(sign, a)
-        return each(functools.partial(fma, e.type.scalar), a, b, c)
+        return each(functools.partial(self.scalar_operation, Expr("fma", e.type)), a, b, c)
 
     def value(self, e):
         match e.op:
@@ -121,7 +174,12 @@ class Machine:
             case "count":
                 return self.counts[e.detail]
             case "member":
-                return each(self.plane(e.detail).delivered, self.members[e.detail][self.sample_of(e)])
+                return self.converted(e.detail, Plane.delivered, [operator.getitem(*self.slot_of(e))])[0]
+            case "shape":
+                return list(self.shapes[e.args[0].detail])
+            case "grad" | "jacobian":
+                value = self.value(e.args[0])
+                return each(jets.derivative, value, self.names[e.args[1].detail])
             case "part":
                 return self.value(e.args[0])[self.position(e.args[1], e.args[0].type.length)]
             case "slice":
@@ -142,7 +200,7 @@ class Machine:
             case "call":
                 return self.call(e.detail, values)
             case "sum":
-                return functools.reduce(lambda a, b: fit(e.type.scalar, a + b), values[0])
+                return functools.reduce(functools.partial(self.scalar_operation, Expr("+", e.type)), values[0])
             case "any" | "all":
                 return (any if e.op == "any" else all)(values[0])
         return each(functools.partial(self.scalar_operation, e), *values)
@@ -150,9 +208,7 @@ class Machine:
     def update(self, place, change):
         """Replaces what the place holds by change(that). Lists are never changed, so sharing one is a copy."""
         root = root_of(place)
-        holder, key = (
-            (self.names, root.detail) if root.op == "name" else (self.members[root.detail], self.sample_of(root))
-        )
+        holder, key = self.slot_of(root)
         if root is place:
             holder[key] = change(holder[key])
             return
@@ -166,24 +222,81 @@ class Machine:
     def assign(self, s):
         place = s.args[0]
         root = root_of(place)
-        plane = self.plane(root.detail) if root.op == "member" else None
+        plane = self.planes[root.detail] if root.op == "member" else None
         if s.kind == "clear":
             self.update(place, lambda old: each(lambda _: plane.cleared(), old))
         elif plane and plane.policy:
-            terms = self.value(s.args[1])
+            terms = each(jets.detached, self.value(s.args[1]))
             self.update(
                 place, lambda old: each(plane.added, old, each(operator.neg, terms) if s.kind == "-=" else terms)
             )
         else:
             new = self.value(s.args[1] if s.kind == "=" else Expr(s.kind[0], place.type, s.args))
+            new = each(jets.detached, new) if plane else new
             self.update(place, lambda old: each(lambda _, component: component, old, new))
+
+    def trips(self, s):
+        if not s.over:
+            return range(*map(self.value, s.args))
+        if not s.args:
+            return self.samples_of(s.over)
+        wanted = self.value(s.args[0])
+        return [k for k, key in enumerate(self.members[self.program.indexes[s.over]]) if key == wanted]
+
+    def sums_of(self, s):
+        """The outer variables and own planes that a group's lanes have shares of."""
+        if id(s) not in self.sums:
+            inside = statements_of(s.body)
+            variables = [e for e in roots_changed(inside) if e.op == "name" and all(e.detail != t.name for t in inside)]
+            planes = [e for e in roots_changed(statements_reached(self.program, s.body)) if e.op == "member"]
+            planes = [
+                e for e in planes if e.detail not in self.scattered and self.policy_of(e).policy != "reproducible"
+            ]
+            self.sums[id(s)] = list({e.detail: e for e in variables + planes}.values())
+        return self.sums[id(s)]
+
+    def combined(self, root, a, b):
+        plane = self.policy_of(root)
+        if plane.policy == "compensated":
+            return each(lambda x, y: plane.added((x[0], fit(plane.scalar, x[1] + y[1])), y[0]), a, b)
+        return each(
+            plane.added if plane.policy else functools.partial(self.scalar_operation, Expr("+", root.type)), a, b
+        )
+
+    def group(self, s):
+        trips, roots, names = self.trips(s), self.sums_of(s), self.names
+        slots = [(names, e.detail) if e.op == "name" else (self.members[e.detail], self.sample) for e in roots]
+        identities = [self.identity(e) for e in roots]
+
+        def exchange(values):
+            held = [holder[key] for holder, key in slots]
+            for (holder, key), value in zip(slots, values, strict=True):
+                holder[key] = value
+            return held
+
+        shares, faults = {}, {}  # by lane
+        for turn, trip in enumerate(trips):
+            lane, names[s.name] = turn % s.group, trip
+            totals = exchange(shares.get(lane, identities))
+            try:
+                self.run(s.body)
+            except FaultError as fault:
+                self.names = names
+                faults.setdefault(lane, fault)
+            shares[lane] = exchange(totals)
+        if faults:
+            raise faults[min(faults)]
+        for distance in (s.group >> k for k in range(1, s.group.bit_length())):
+            for lane in range(min(distance, len(trips))):
+                shares[lane] = list(map(self.combined, roots, shares[lane], shares.get(lane + distance, identities)))
+        exchange(list(map(self.combined, roots, exchange(identities), shares.get(0, identities))))
 
     def loop(self, s):
         def condition():
             self.line = s.line
             return self.value(s.args[0])
 
-        for trip in range(*map(self.value, s.args)) if s.kind == "for" else iter(condition, False):
+        for trip in self.trips(s) if s.kind == "for" else iter(condition, False):
             self.names[s.name] = trip
             leaving = self.run(s.body)
             if leaving and leaving[0] != "continue":
@@ -196,9 +309,14 @@ class Machine:
             self.line, leaving = s.line, None
             match s.kind:
                 case "let" | "var":
-                    self.names[s.name] = self.value(s.args[0])
+                    value = self.value(s.args[0])
+                    self.names[s.name] = each(jets.seeded, value) if s.name[0] == "d" else value
                 case "if":
                     leaving = self.run(s.body if self.value(s.args[0]) else s.otherwise)
+                case "for" if s.group:
+                    self.group(s)
+                case "remove":
+                    self.removed.add(self.sample)
                 case "for" | "while":
                     leaving = self.loop(s)
                 case "break" | "continue" | "return":

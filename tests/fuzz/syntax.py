@@ -31,6 +31,8 @@ class Stmt:
     body: list = field(default_factory=list)
     otherwise: list = field(default_factory=list)
     columns: tuple = ()  # the fields that an append sets
+    over: str = ""  # the domain or index of a for that has no bounds
+    group: int = 0
     ends_a_loop: bool = False
     line: int = 0
 
@@ -50,12 +52,41 @@ class Member(NamedTuple):
     policy: str = ""  # none for a field
 
 
+class Grid(NamedTuple):
+    halo: int
+    periodic: tuple  # by axis
+
+
 @dataclass
 class Program:
     members: dict = field(default_factory=dict)
     params: dict = field(default_factory=dict)
     tables: dict = field(default_factory=dict)
     functions: dict = field(default_factory=dict)
+    grids: dict = field(default_factory=dict)
+    indexes: dict = field(default_factory=dict)  # each one's key
+
+
+def blocks_of(block):
+    yield block
+    for s in block:
+        yield from blocks_of(s.body)
+        yield from blocks_of(s.otherwise)
+
+
+def statements_of(block):
+    return [s for inner in blocks_of(block) for s in inner]
+
+
+def callees_of(e):
+    return [e.detail] * (e.op == "call") + [name for arg in e.args for name in callees_of(arg)]
+
+
+def statements_reached(program, block):
+    """Its own, and those of all that it calls."""
+    found = statements_of(block)
+    names = {name for s in found for arg in s.args for name in callees_of(arg)}
+    return found + [s for name in sorted(names) for s in statements_reached(program, program.functions[name].body)]
 
 
 def spell(e):
@@ -97,14 +128,15 @@ def heading(s):
         case "if" | "while":
             return f"{s.kind} {args[0]} {{"
         case "for":
-            return f"for {s.name} in {args[0]}..{args[1]} {{"
+            trips = "..".join(args) if not s.over else f"{s.over}[{args[0]}]" if args else s.over
+            return f"{f'group({s.group}) ' if s.group else ''}for {s.name} in {trips} {{"
         case "break" | "continue" | "return":
             return " ".join([s.kind, *args]) + ";"
         case "call":
             return f"{args[0]};"
         case "append":
             return f"append {s.name}({', '.join(map('{} = {}'.format, s.columns, args))});"
-        case "assert" | "clear" | "accumulate":
+        case "assert" | "clear" | "accumulate" | "remove":
             return f"{s.kind}({', '.join(args)});"
     return f"{args[0]} {s.kind} {args[1]};"
 
@@ -121,6 +153,13 @@ def write_block(lines, block, indent):
             lines.append(indent + "}")
 
 
+def domain_heading(name, grid):
+    if not grid:
+        return f"domain {name} {{"
+    axes = ", ".join(axis for axis, wraps in zip("xyz", grid.periodic, strict=False) if wraps)
+    return f"grid {name}({len(grid.periodic)}) halo {grid.halo} {f'periodic({axes}) ' if axes else ''}{{"
+
+
 def source_of(program):
     """Also gives each statement its line."""
     lines = [f"param {name}: {of};" for name, of in program.params.items()]
@@ -131,7 +170,11 @@ def source_of(program):
             for name, member in program.members.items()
             if member.domain == domain
         ]
-        lines += [f"domain {domain} {{", *(f"    {member}" for member in members), "}"] if domain else members
+        members += [
+            f"index {name}: {key};" for name, key in program.indexes.items() if program.members[key].domain == domain
+        ]
+        opening = domain_heading(domain, program.grids.get(domain))
+        lines += [opening, *(f"    {member}" for member in members), "}"] if domain else members
     for f in program.functions.values():
         parameters = [f"{name}: {'own' if name == 'i' else of}" for name, of in f.parameters.items()]
         lines.append(f"{f.kind} {f.name}({', '.join(parameters)}) {f'-> {f.result} ' if f.result else ''}{{")

@@ -1,8 +1,17 @@
 """Each limit in docs/language.md: a program within it compiles, and one beyond gets a message."""
 
+import resource
 import unittest
+from pathlib import Path
 
-from support import AethcTest
+from support import AETHC, AethcTest
+
+# A sanitizer reserves terabytes of address space.
+IS_SANITIZED = b"__asan_init" in Path(AETHC).read_bytes()
+
+
+def cap_memory():
+    resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
 
 
 def kernel(body, declarations=""):
@@ -14,6 +23,10 @@ def chain(length, first, link):
 
 
 class LimitsTest(AethcTest):
+    def start(self, *arguments, **options):
+        is_capped = not IS_SANITIZED and arguments[0] != "run"
+        return super().start(*arguments, preexec_fn=cap_memory if is_capped else None, **options)
+
     def check(self, source, allowed, refused, saying):
         self.succeeds(self.write("m.aeth", source(allowed)))
         for size in refused:
@@ -73,6 +86,40 @@ class LimitsTest(AethcTest):
 
         self.check(source, 16384, [16385], "indexed arrays exceed 128 KiB")
 
+    def test_halos_and_groups(self):
+        def stencil(n):
+            return f"grid g(3) halo {n} {{ field u: real; field v: real; }} kernel k(c: g) {{ v[c] = u[c + {n}]; }}"
+
+        self.check(stencil, 1024, [1025, 2**32 + 1], "a halo must be 0 to 1024")
+        self.check(lambda n: kernel(f"group({n}) for j in d {{ }}"), 1024, [2048, 2**32 + 2], "from 2 to 1024")
+
+    def test_shares_of_a_group(self):
+        def source(n):
+            return kernel(f"var a: f64[{n}]; group(1024) for j in d {{ a[n[j]] += 1; }} x[i] = sum(a);")
+
+        self.check(source, 16, [4096], "a group's lanes each have a share")
+
+    def test_derivatives(self):
+        def nested(n):
+            return kernel(f"let a = x[i]; x[i] = {'grad(' * n}sin(a * exp(a)){', a)' * n};")
+
+        def of_vector(result):
+            return lambda n: kernel(f"let v: real[{n}] = x[i]; x[i] = sum({result});")
+
+        self.check(nested, 12, [900], "the derivatives of this kernel are too many or too large")
+        self.check(of_vector("jacobian(grad(exp(norm(v)), v), v)"), 64, [257], "no type can hold the derivative")
+        self.check(of_vector("grad(v[n[i]], v)"), 100, [200], "too many copies of an indexed array")
+
+    def test_many_kernels(self):
+        self.succeeds(self.write("m.aeth", kernel("", chain(5000, "", "kernel k{k}(i: d) {{ x[i] += {k}; }}\n"))))
+
+    def test_file_names_stay_text(self):
+        """They go into comments and string literals, and the message of a fault."""
+        for name in 'a"b\\', "%n%s??", "c\n#error", "é*":
+            self.write(f"{name}/{name}.aeth", kernel("assert(i < 0);"))
+            saying = f"{name}.aeth:3: kernel 'k' stopped at sample 0"
+            self.fails("run", f"{name}/{name}.aeth", "k", "--size", "d=1", saying=saying)
+
     def test_operations(self):
         def source(n):
             link = "term t{k}(i: e) {{ t{before}(i); t{before}(i); }}\n"
@@ -85,7 +132,6 @@ class LimitsTest(AethcTest):
             return kernel("x[i] = table[n[i]];", f"param table: f64[{n}];")
 
         self.check(source, 3900, [4001], "32000 bytes of params on a GPU")
-        self.succeeds("m.aeth", "--emit", "c")
         self.succeeds("m.aeth", "--emit", "c")
 
     def test_output_grows_with_the_source_not_with_the_work(self):
