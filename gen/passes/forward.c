@@ -163,7 +163,8 @@ static tangent of_merge(const forward *f, value v)
 
 static void close_carries(forward *f)
 {
-    for (f->carries.count--; f->carries.count && f->carries.items[f->carries.count - 1]; f->carries.count--) {
+    for (f->carries.count--; f->carries.count > 0 && f->carries.items[f->carries.count - 1];
+         f->carries.count--) {
         const value carry = f->carries.items[f->carries.count - 1];
         EACH_DIRECTION(d, f->j->moves[carry])
         {

@@ -15,12 +15,13 @@ from expressions import random_value
 from grids import Grids
 from jets import InexactError
 from loops import Groups, Pairs, Uneven
+from matrices import Matrices
 from programs import Generator, needs_whole_terms
 from recording import Recording, replay
 from reference import Machine
 from syntax import blocks_of, source_of
 
-THEMES = (Generator, Groups, Uneven, Pairs, Grids, Derivatives)  # seeds take them in turn
+THEMES = (Generator, Groups, Uneven, Pairs, Grids, Derivatives, Matrices)  # seeds take them in turn
 
 
 def random_shape(chance, grid, count):

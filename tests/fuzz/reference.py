@@ -1,4 +1,4 @@
-"""Runs a program's tree one sample at a time, as docs/language.md describes. A vector is a list."""
+"""Runs a program's tree one sample at a time, as docs/language.md describes. A vector or matrix is a list."""
 
 import functools
 import itertools
@@ -15,6 +15,7 @@ ARITHMETIC |= {"div": operator.floordiv, "mod": operator.mod}
 ARITHMETIC |= {"bit_and": operator.and_, "bit_or": operator.or_, "bit_xor": operator.xor}
 TESTS = {"==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt}
 TESTS |= {">=": operator.ge, "!": operator.not_}
+PARTS = ("part", "slice", "cell", "row", "column")
 TYPED = {"/": divide, "sqrt": sqrt, "fma": fma, "shl": shl, "shr": shr}
 
 
@@ -34,7 +35,7 @@ def is_product(e):
 
 
 def root_of(place):
-    return place.args[0] if place.op in ("part", "slice") else place
+    return place.args[0] if place.op in PARTS else place
 
 
 def roots_changed(statements):
@@ -57,7 +58,8 @@ class Machine:
         changed = roots_changed(statements_reached(self.program, self.program.functions[kernel].body))
         self.scattered = {e.detail for e in changed if e.op == "member" and [a.detail for a in e.args] != ["i"]}
         faults = []
-        for self.sample, sample in enumerate(self.samples_of("own")):
+        for number, sample in enumerate(self.samples_of("own")):
+            self.sample = number
             try:
                 self.call(kernel, [sample])
             except FaultError as fault:
@@ -122,6 +124,31 @@ class Machine:
         number = self.cell_number(member.domain, self.value(e.args[0]))
         return (samples, number) if number is not None else ([self.identity(e)], 0)
 
+    def key_of(self, e):
+        """Of a part, in the list that holds the whole."""
+        length, columns = e.args[0].type.length, e.args[0].type.columns
+        match e.op:
+            case "part":
+                return self.position(e.args[1], length)
+            case "slice":
+                return slice(e.detail, e.detail + e.type.length)
+            case "column":
+                return slice(self.position(e.args[1], columns), None, columns)
+        first = columns * self.position(e.args[1], length // columns)
+        return slice(first, first + columns) if e.op == "row" else first + self.position(e.args[2], columns)
+
+    def dot(self, of, a, b):
+        total = fit(of, a[0] * b[0])
+        for x, y in zip(a[1:], b[1:], strict=True):
+            total = fma(of, x, y, total) if self.contracts and of in FORMATS else fit(of, total + fit(of, x * y))
+        return total
+
+    def matmul(self, e, left, right):
+        n = e.type.length
+        if e.args[0].type.columns:
+            return [self.dot(e.type.scalar, left[r * len(right) : (r + 1) * len(right)], right) for r in range(n)]
+        return [self.dot(e.type.scalar, left, right[c::n]) for c in range(n)]
+
     def identity(self, root):
         cleared = self.policy_of(root).cleared()
         return [cleared] * root.type.length if root.type.length else cleared
@@ -180,10 +207,8 @@ class Machine:
             case "grad" | "jacobian":
                 value = self.value(e.args[0])
                 return each(jets.derivative, value, self.names[e.args[1].detail])
-            case "part":
-                return self.value(e.args[0])[self.position(e.args[1], e.args[0].type.length)]
-            case "slice":
-                return self.value(e.args[0])[e.detail : e.detail + e.type.length]
+            case op if op in PARTS:
+                return self.value(e.args[0])[self.key_of(e)]
             case "?":
                 return self.value(e.args[1 if self.value(e.args[0]) else 2])
             case "&&":
@@ -197,6 +222,10 @@ class Machine:
         match e.op:
             case "array":
                 return values
+            case "matrix":
+                return [x for row in values for x in row]
+            case "matmul":
+                return self.matmul(e, *values)
             case "call":
                 return self.call(e.detail, values)
             case "sum":
@@ -212,10 +241,7 @@ class Machine:
         if root is place:
             holder[key] = change(holder[key])
             return
-        if place.op == "part":
-            part = self.position(place.args[1], root.type.length)
-        else:
-            part = slice(place.detail, place.detail + place.type.length)
+        part = self.key_of(place)
         holder[key] = list(holder[key])
         holder[key][part] = change(holder[key][part])
 

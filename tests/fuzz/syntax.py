@@ -9,13 +9,16 @@ from scalars import RANGES
 class Type(NamedTuple):
     scalar: str
     length: int = 0  # 0 for a scalar
+    columns: int = 0  # of a matrix, whose length counts all components
 
     def __str__(self):
+        if self.columns:
+            return f"{self.scalar}[{self.length // self.columns}, {self.columns}]"
         return f"{self.scalar}[{self.length}]" if self.length else self.scalar
 
 
 class Expr(NamedTuple):
-    """`op` is an operator, a built-in, or one of: number, name, member, part, slice, array, cast, call, count."""
+    """`op` is an operator, a built-in, or a form that spell() names."""
 
     op: str
     type: Type
@@ -101,11 +104,13 @@ def spell(e):
             return e.detail
         case "member":
             return f"{e.detail}[{args[0]}]" if args else e.detail
-        case "part":
-            return f"{args[0]}[{args[1]}]"
+        case "part" | "row" | "cell":
+            return f"{args[0]}[{', '.join(args[1:])}]"
+        case "column":
+            return f"{args[0]}[0..{e.type.length}, {args[1]}]"
         case "slice":
             return f"{args[0]}[{e.detail}..{e.detail + e.type.length}]"
-        case "array":
+        case "array" | "matrix":
             return f"[{', '.join(args)}]"
         case "cast":
             return f"{e.type.scalar}({args[0]})"
