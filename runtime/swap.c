@@ -50,26 +50,37 @@ static aeth_status with_both(aeth_status (*action)(aeth_instance *, int, int), a
                          aeth_buffer_release(instance->buffers[other], space, acts ? other_use : 0, NULL));
 }
 
-static bool kernels_use_ghosts(const aeth_module *module, int member)
+/* How plainly the module's kernels show that a field has walls, least first. */
+enum { WALLS_UNUSED, WALLS_WITHIN_REACH, WALLS_READ, WALLS_SET };
+
+static int claim_in(const aeth_kernel_info *kernel, const aeth_use *use)
 {
-    for (EACH_OF(kernel, module->kernels, module->kernel_count))
-        for (EACH_OF(use, kernel->uses, kernel->use_count))
-            if (use->member == member &&
-                (use->neighbours || use->flags & AETH_USE_GATHER || kernel->on_ghosts))
-                return true;
-    return false;
+    if (kernel->on_ghosts)
+        return use->flags & AETH_USE_WRITE ? WALLS_SET : WALLS_READ;
+    if (use->neighbours)
+        return WALLS_READ;
+    return use->flags & AETH_USE_GATHER ? WALLS_WITHIN_REACH : WALLS_UNUSED;
 }
 
-/* If only one field has a use for walls, they must survive the swap, so the other array gets them too. */
+static int64_t claim_to_walls(const aeth_module *module, int member)
+{
+    int64_t claim = WALLS_UNUSED;
+    for (EACH_OF(kernel, module->kernels, module->kernel_count))
+        for (EACH_OF(use, kernel->uses, kernel->use_count))
+            if (use->member == member)
+                claim = aeth_max(claim, claim_in(kernel, use));
+    return claim;
+}
+
+/* The walls of the field with the better claim must survive the swap, so the other array gets them too. */
 static aeth_status keep_walls(aeth_instance *instance, int a, int b)
 {
     const aeth_buffer *first = instance->buffers[a], *second = instance->buffers[b];
     if (first->walls == second->walls && !is_pinned(first) && !is_pinned(second))
         return AETH_OK;
-    const bool a_has_walls = kernels_use_ghosts(instance->module, a);
-    if (a_has_walls == kernels_use_ghosts(instance->module, b))
-        return AETH_OK;
-    return with_both(copy_walls, instance, a_has_walls ? b : a, a_has_walls ? a : b, AETH_USE_READ);
+    const int64_t lead = claim_to_walls(instance->module, a) - claim_to_walls(instance->module, b);
+    return lead ? with_both(copy_walls, instance, lead > 0 ? b : a, lead > 0 ? a : b, AETH_USE_READ)
+                : AETH_OK;
 }
 
 aeth_status aeth_swap(aeth_instance *instance, int a, int b)

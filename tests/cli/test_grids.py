@@ -40,6 +40,19 @@ class Grids(AethcTest):
         np.testing.assert_array_equal(np.load("w.npy"), w)
         self.assertEqual(np.load("u.npy").shape, (0, 0, 0))
 
+    def test_walls_survive_a_swap_with_a_field_that_other_kernels_read(self):
+        rod = """
+        grid rod(1) halo 1 { field u: real; field next: real; field seen: real; }
+        kernel heat(c: ghosts(rod)) { u[c] = 8; }
+        kernel step(c: rod) { next[c] = (u[c + [1]] + u[c - [1]]) / 2; }
+        kernel flip() { swap(u, next); }
+        """
+        for read in "next[0]", "next[c + [1]]":
+            with self.subTest(read):
+                self.write("rod.aeth", f"{rod} kernel look(c: rod) {{ seen[c] = {read}; }}")
+                line = "run rod.aeth --first heat step flip --steps 2 --size rod=3 --print u"
+                self.assertEqual(self.succeeds(*line.split()), "4\n4\n4\n")
+
     def test_mistakes(self):
         np.save("flat.npy", np.zeros(6))
         np.save("u.npy", np.zeros((1, 2, 3)))

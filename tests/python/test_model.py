@@ -34,6 +34,9 @@ class Members(unittest.TestCase):
         assert_array_equal(v, [[1, 2, 3], [1, 2, 3], [6, 8, 10]])
         assert_array_equal(m[:, 1], [[7, 0, 0], [8, 0, 0], [9, 0, 0]])
 
+    def test_names_can_be_asked_for(self):
+        self.assertEqual([name in self.model for name in ("v", "left.x", "gain", "x")], [True, True, True, False])
+
     def test_assignment_broadcasts_and_may_read_the_member(self):
         self.model["v"] = [4, 5, 6]
         self.model["left.x"] = self.model["left.x"][::-1]
@@ -174,7 +177,7 @@ class Loading(unittest.TestCase):
         self.source.write_text('import "part.aeth"; field y: real; kernel k() { y = y * y + K; }')
 
     def test_options_and_separate_instances(self):
-        one = aether.load(self.source, include_dirs=["a b"])
+        one = aether.load(self.source, include_dirs=Path("a b"))
         two = aether.load(self.source, include_dirs=[Path("a b")], defines={"K": 0.1}, real="f32", threads=2)
         for model in one, two:
             model.launch("k")

@@ -49,6 +49,9 @@ class Model:
         """Waits for a GPU, and raises any fault that it has found."""
         self._instance.call(self._runtime.aeth_synchronize, action="synchronize")
 
+    def __contains__(self, name: object) -> bool:
+        return name in self._descriptor.values
+
     def __getitem__(self, name: str) -> Array:
         """A member, without a copy; planes and bands are read-only. Or a param's value, read-only too."""
         value = self._descriptor.values[name]
@@ -156,7 +159,7 @@ def load(
     *,
     real: Literal["f64", "f32", "band"] = "f64",
     defines: Mapping[str, object] | None = None,
-    include_dirs: Iterable[PathLike] = (),
+    include_dirs: PathLike | Iterable[PathLike] = (),
     fma: bool = True,
     target: Literal["cpu", "cuda"] = "cpu",
     threads: int = 0,
@@ -167,7 +170,7 @@ def load(
     The options are those of `aethc run`. With threads=0, a launch takes as many as its work is worth.
     """
     options = [f"--real={real}", f"--fma={'on' if fma else 'off'}", f"--target={target}"]
-    for folder in [include_dirs] if isinstance(include_dirs, str) else include_dirs:
+    for folder in [include_dirs] if isinstance(include_dirs, str | os.PathLike) else include_dirs:
         options += ["-I", os.fspath(folder)]
     for name, value in (defines or {}).items():
         options += ["-D", f"{name}={str(value).lower() if isinstance(value, bool | np.bool_) else value}"]
