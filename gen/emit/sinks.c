@@ -37,7 +37,8 @@ const char *wide_cell_read(printer *p, value v)
     const char *call = format(p->memory, "%s_%s%s(%s, %s)", inst->op == IR_TOTAL ? "total" : "has_headroom",
                               scalar_name(member->type.scalar), inst->is_varying ? "v" : "",
                               plane_of(p, inst), operands(p, inst, inst->is_varying));
-    if (!member->is_global || inst->is_varying || component->op != IR_CONSTANT)
+    if (!member->is_global || p->kernel->ir.source->domain->is_global || inst->is_varying ||
+        component->op != IR_CONSTANT)
         return call;
 
     /* All samples read the same total, so each thread delivers it once. */
