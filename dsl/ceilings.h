@@ -10,7 +10,7 @@ enum {
     MAX_LOCAL_BYTES = 128 << 10, /* of one sample's arrays that have run-time indices */
     MAX_HALO = 1024,
     MAX_GROUP = 1024,
-    MAX_OPERATIONS = 1000000,    /* of a module, after inlining and splitting vectors */
+    MAX_OPERATIONS = 1000000, /* of a module, after inlining and splitting vectors */
 };
 
 #endif

@@ -115,7 +115,8 @@ static void apply_define(loader *from, const char *define)
     decl *match = NULL;
     for (int k = 0; k < unit->declarations.count; k++) {
         decl *known = unit->declarations.items[k];
-        if (known->kind == DECL_CONST && known->name == replacement->name && (!match || match->is_from_library))
+        if (known->kind == DECL_CONST && known->name == replacement->name &&
+            (!match || match->is_from_library))
             match = known;
         if (known->kind == DECL_CONST)
             suggest(&guess, known->name->text);
@@ -123,9 +124,9 @@ static void apply_define(loader *from, const char *define)
             hint = "; it is a param, which is set at run time";
     }
     if (match) {
- match->value = replacement->value;
- return;
- }
+        match->value = replacement->value;
+        return;
+    }
     if (!hint[0])
         hint = did_you_mean(unit->memory, &guess);
     error_at(unit->diags, (span){0}, "-D %s: there is no const '%s'%s", define, guess.wanted, hint);

@@ -60,15 +60,18 @@ static bool may_request(checker *c, const stmt *s, const char *action)
     if (!runs_once(c))
         error_at(c->diags, s->where, "only a kernel that runs once can %s: write kernel name() { }", action);
     else if (c->loops)
-        error_at(c->diags, s->where, "cannot %s inside a loop, since that happens when the launch ends", action);
+        error_at(c->diags, s->where, "cannot %s inside a loop, since that happens when the launch ends",
+                 action);
     return runs_once(c) && !c->loops;
 }
 
 static void check_clear(checker *c, stmt *s, const expr *call)
 {
-    bool failed = !check_arity(c, call, 1);
-    expr *arg = failed ? NULL : call->args.items[0];
-    decl *whole = arg ? member_named(c, arg, &failed) : NULL;
+    if (!check_arity(c, call, 1))
+        return;
+    bool failed = false;
+    expr *arg = call->args.items[0];
+    decl *whole = member_named(c, arg, &failed);
     if (failed)
         return;
     if (!whole && domain_named(arg) && !local_named(c, arg->name))
@@ -133,7 +136,8 @@ static void check_remove(checker *c, stmt *s, const expr *call)
     else if (function->domain && function->domain->kind == DECL_GRID)
         error_at(c->diags, s->where, "a grid keeps its cells; only a domain's rows can be removed");
     else if (is_valid(row->type) && (row->kind != EXPR_VARIABLE || !row->variable->origin))
-        error_at(c->diags, row->where, "a kernel can only remove its own row; pass its sample, as in remove(i)");
+        error_at(c->diags, row->where,
+                 "a kernel can only remove its own row; pass its sample, as in remove(i)");
 }
 
 static void check_assert(checker *c, stmt *s, const expr *call)
@@ -156,8 +160,11 @@ void check_call_statement(checker *c, stmt *s)
     static const struct {
         const char *name;
         void (*check)(checker *, stmt *, const expr *);
-    } actions[] = {{"assert", check_assert}, {"accumulate", check_accumulate}, {"clear", check_clear},
-                   {"swap", check_swap}, {"remove", check_remove}};
+    } actions[] = {{"assert", check_assert},
+                   {"accumulate", check_accumulate},
+                   {"clear", check_clear},
+                   {"swap", check_swap},
+                   {"remove", check_remove}};
 
     expr *call = s->value;
     decl *callee = call->name->global;

@@ -56,7 +56,8 @@ static expr *check_count(checker *c, expr *e, bool by_axis)
     const expr *arg = e->args.items[0];
     e->decl = domain_named(arg);
     if (!e->decl && (arg->kind != EXPR_NAME || local_named(c, arg->name) || arg->name->members.count))
-        return invalid(c, arg->where, "'%s' takes the name of a %s", e->name->text, by_axis ? "grid" : "domain");
+        return invalid(c, arg->where, "'%s' takes the name of a %s", e->name->text,
+                       by_axis ? "grid" : "domain");
     if (!e->decl) {
         report_unknown(c, arg->where, arg->name, WANT_DOMAIN);
         return already_reported(c, e->where);
@@ -77,18 +78,24 @@ static expr *check_derivative(checker *c, expr *e, bool is_gradient)
     expr **args = e->args.items;
     variable *by = args[1]->kind == EXPR_VARIABLE ? args[1]->variable : NULL;
     if (!by || (by->is_mutable && !by->is_parameter))
-        return invalid(c, args[1]->where, "a derivative is taken with respect to a 'let' variable or an argument; name this with 'let' first");
+        return invalid(c, args[1]->where,
+                       "a derivative is taken with respect to a 'let' variable or an argument; name this "
+                       "with 'let' first");
     if (is_untyped(args[0]->type.scalar))
         args[0] = convert(c, args[0], is_float(by->type.scalar) ? by->type.scalar : c->unit->real);
     for (int k = 0; k < 2; k++)
         if (!is_float(args[k]->type.scalar))
-            return is_valid(args[k]->type) ? invalid(c, args[k]->where, "'%s' takes floats, not %s", e->name->text, describe(c, args[k]->type)) : args[k];
+            return is_valid(args[k]->type) ? invalid(c, args[k]->where, "'%s' takes floats, not %s",
+                                                     e->name->text, describe(c, args[k]->type))
+                                           : args[k];
 
     type result = args[0]->type;
     if (is_gradient && result.rank)
-        return invalid(c, args[0]->where, "'grad' takes one number, not %s; use 'jacobian'", describe(c, result));
+        return invalid(c, args[0]->where, "'grad' takes one number, not %s; use 'jacobian'",
+                       describe(c, result));
     if (result.rank + by->type.rank > 2 || type_width(result) > MAX_COMPONENTS / type_width(by->type))
-        return invalid(c, e->where, "no type can hold the derivative of %s by %s", describe(c, result), describe(c, by->type));
+        return invalid(c, e->where, "no type can hold the derivative of %s by %s", describe(c, result),
+                       describe(c, by->type));
     for (int axis = 0; axis < by->type.rank; axis++)
         result.extent[result.rank++] = by->type.extent[axis];
     by->is_differentiated = true;

@@ -3,7 +3,6 @@
 #include "dsl/ceilings.h"
 #include "dsl/check/checker.h"
 
-
 #include <string.h>
 
 static type add_extent(checker *c, type inner, expr *written, int position)
@@ -82,8 +81,8 @@ static decl *ghosts_named(checker *c, decl *function, const expr *written)
     if (grid && grid->kind != DECL_GRID)
         error_at(c->diags, written->where, "only a grid has ghosts, and '%s' is a domain", grid->name->text);
     else if (grid && function->kind != DECL_KERNEL)
-        error_at(c->diags, written->where, "only a kernel runs over ghosts; write '%s' here, and call this from one",
-                 grid->name->text);
+        error_at(c->diags, written->where,
+                 "only a kernel runs over ghosts; write '%s' here, and call this from one", grid->name->text);
     function->on_ghosts = grid != NULL;
     return grid;
 }
@@ -176,7 +175,7 @@ void check_program(program *unit, constant_evaluator *evaluate)
         case DECL_PARAM: resolve_value(&c, d); break;
         case DECL_DOMAIN:
         case DECL_GRID: resolve_domain(&c, d); break;
-        
+
         case DECL_INDEX: error_at(c.diags, d->where, "an index belongs inside a domain"); break;
         default: break;
         }

@@ -54,12 +54,13 @@ static void resolve_periodicity(checker *c, decl *grid, const expr *written)
         grid->periodic[axis] = written->kind == EXPR_NAME;
     for (int k = 0; k < written->args.count; k++) {
         const expr *arg = written->args.items[k];
-        const char *axis = arg->kind == EXPR_NAME && !arg->name->text[1] ? strchr(axes, arg->name->text[0]) : NULL;
+        const char *axis =
+            arg->kind == EXPR_NAME && !arg->name->text[1] ? strchr(axes, arg->name->text[0]) : NULL;
         if (axis && axis - axes < grid->rank)
             grid->periodic[axis - axes] = true;
         else
-            error_at(c->diags, arg->where, "expected an axis of '%s': %.*s", grid->name->text, 3 * grid->rank - 2,
-                     "x, y, z");
+            error_at(c->diags, arg->where, "expected an axis of '%s': %.*s", grid->name->text,
+                     3 * grid->rank - 2, "x, y, z");
     }
 }
 
@@ -77,10 +78,12 @@ static void resolve_index(checker *c, decl *index)
 {
     decl *key = member_of(index->domain, index->option.name);
     if (index->domain->kind == DECL_GRID)
-        error_at(c->diags, index->where, "a grid cannot have an index; its cells are found by their coordinates");
+        error_at(c->diags, index->where,
+                 "a grid cannot have an index; its cells are found by their coordinates");
     else if (!key)
         report_no_member(c, index->option.where, index->domain, index->option.name);
-    else if (key->kind != DECL_FIELD || (is_valid(key->type) && (!is_integer(key->type.scalar) || key->type.rank)))
+    else if (key->kind != DECL_FIELD ||
+             (is_valid(key->type) && (!is_integer(key->type.scalar) || key->type.rank)))
         error_at(c->diags, index->option.where, "an index's key must be a field that holds one integer");
     else
         index->key = key;

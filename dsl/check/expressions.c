@@ -18,7 +18,7 @@ static expr *check_name(checker *c, expr *e)
         e->variable->is_used = true;
         e->type = e->variable->type;
         if (is_outside_group(c, e->variable))
- PUSH(c->memory, c->group.outer_uses, e);
+            PUSH(c->memory, c->group.outer_uses, e);
         return e;
     }
     decl *d = e->name->global;

@@ -43,7 +43,8 @@ static void check_range(checker *c, stmt *s, variable *counter)
         if (range->kind == EXPR_NAME && !local_named(c, range->name) && !range->name->global)
             report_unknown(c, range->where, range->name, WANT_DOMAIN);
         else
-            error_at(c->diags, range->where, "a loop runs over a range such as 0..n, a domain, or an index at a key");
+            error_at(c->diags, range->where,
+                     "a loop runs over a range such as 0..n, a domain, or an index at a key");
         return;
     }
 
@@ -66,7 +67,8 @@ bool is_outside_group(const checker *c, const variable *v)
 void refuse_in_group(checker *c, span where, const char *action)
 {
     if (c->group.loop)
-        error_at(c->diags, where, "a group's loop cannot %s; its lanes only accumulate, append and add to outer variables",
+        error_at(c->diags, where,
+                 "a group's loop cannot %s; its lanes only accumulate, append and add to outer variables",
                  action);
 }
 
@@ -87,7 +89,8 @@ void check_group_assignment(checker *c, const stmt *s, const expr *root)
         k--;
     c->group.outer_uses.items[k] = NULL;
     if (s->op != OP_ADD && s->op != OP_SUB)
-        error_at(c->diags, s->where, "a group's loop can change the outer '%s' only with += or -=", root->name->text);
+        error_at(c->diags, s->where,
+                 "a group's loop can change the outer '%s' only with += or -=", root->name->text);
     else if (!is_sum_of(c->group.loop, root->variable))
         PUSH(c->memory, c->group.loop->sums, (expr *)root);
 }
@@ -100,11 +103,12 @@ static void begin_group(checker *c, stmt *s)
         error_at(c->diags, call->where, "expected ';' after this call");
         return;
     }
-    if (!check_arity(c, call, 1) || !constant_integer(c, check_expr(c, call->args.items[0]), "a group's size", &size))
+    if (!check_arity(c, call, 1) ||
+        !constant_integer(c, check_expr(c, call->args.items[0]), "a group's size", &size))
         return;
     if (size < 2 || size > MAX_GROUP || (size & (size - 1)))
-        error_at(c->diags, call->where, "a group's size must be a power of two from 2 to %d, not %lld", MAX_GROUP,
-                 (long long)size);
+        error_at(c->diags, call->where, "a group's size must be a power of two from 2 to %d, not %lld",
+                 MAX_GROUP, (long long)size);
     if (c->group.loop) {
         refuse_in_group(c, call->where, "hold another group");
         return;
@@ -123,8 +127,8 @@ static void end_group(checker *c, group_loop *group)
     for (int k = 0; k < c->group.outer_uses.count; k++) {
         const expr *use = c->group.outer_uses.items[k];
         if (use && is_sum_of(group, use->variable))
-            error_at(c->diags, use->where, "cannot read '%s' while the group adds to it; read it after the loop",
-                     use->name->text);
+            error_at(c->diags, use->where,
+                     "cannot read '%s' while the group adds to it; read it after the loop", use->name->text);
     }
     group->end_access = c->function->accesses.count;
     c->group.loop = NULL;

@@ -188,7 +188,7 @@ expr *check_operation(checker *c, expr *e)
     if (e->op == OP_SHL || e->op == OP_SHR)
         return check_shift(c, e, shape);
     if (operations[e->op].rule == TAKES_WORDS)
- return check_random(c, e, shape);
+        return check_random(c, e, shape);
 
     const expr *first = e->args.items[0];
     scalar common = common_of(c, e, 0);

@@ -93,7 +93,8 @@ static void check_use(diagnostics *diags, const decl *launch, const use *u, cons
     }
 }
 
-/* A request takes effect when the launch ends, so nothing may count on it sooner. Keeps only the uses of members. */
+/* A request takes effect when the launch ends, so nothing may count on it sooner. Keeps only the uses of
+ * members. */
 static void check_requests(launch_walk *walk)
 {
     LIST(const expr *) requests = {0};
@@ -105,7 +106,8 @@ static void check_requests(launch_walk *walk)
             const decl *whole = requests.items[k]->decl;
             if (whole != used && whole != used->domain && whole->domain != used)
                 continue;
-            error_at(walk->c->diags, u.access.site->where, "cannot use '%s' after this kernel %s '%s'; do that earlier, or in another kernel",
+            error_at(walk->c->diags, u.access.site->where,
+                     "cannot use '%s' after this kernel %s '%s'; do that earlier, or in another kernel",
                      used->name->text, whole->kind == DECL_FIELD ? "swaps" : "clears", whole->name->text);
             break;
         }

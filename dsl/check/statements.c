@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-
-
 static void check_let(checker *c, stmt *s)
 {
     variable *first = s->variables.items[0];
@@ -41,8 +39,6 @@ const expr *root_of(const expr *place)
         place = place->args.items[0];
     return place;
 }
-
-
 
 /* The member was recorded as read when it was checked. */
 void record_change(checker *c, const expr *member, access_kind kind)
@@ -202,7 +198,9 @@ void check_body(checker *c, decl *function)
     for (int k = 0; k < function->parameters.count; k++) {
         const variable *v = function->parameters.items[k];
         if (v->is_differentiated && v->is_assigned)
-            error_at(c->diags, v->where, "'%s' changes, so a derivative cannot be taken with respect to it; copy it with 'let'", v->name->text);
+            error_at(c->diags, v->where,
+                     "'%s' changes, so a derivative cannot be taken with respect to it; copy it with 'let'",
+                     v->name->text);
     }
     if (function->kind == DECL_FN && !always_returns(function->body))
         error_at(c->diags, function->body->where, "'%s' can end without returning a value",

@@ -25,7 +25,8 @@ expr *member_at(checker *c, span where, decl *member, expr *index)
     if (!c->function)
         return invalid(c, where, "a constant cannot read the %s '%s'", kind_name(member), member->name->text);
     if (member->kind == DECL_INDEX)
-        return invalid(c, where, "an index can only be looped over: for j in %s[key] { }", member->name->text);
+        return invalid(c, where, "an index can only be looped over: for j in %s[key] { }",
+                       member->name->text);
     if (!is_valid(index->type) || !is_valid(member->type))
         return already_reported(c, where);
     expr *result = new_expr(c->unit, EXPR_MEMBER, where, list_of(c->unit, index, NULL, NULL));

@@ -70,6 +70,9 @@ static operand lower_operand(lowering *l, const expr *e);
 
 static operand lower_negation(lowering *l, const expr *e)
 {
+    /* A force is minus a gradient, and one sign at its source saves one for each component. */
+    if (e->args.items[0]->kind == EXPR_DERIVATIVE)
+        return (operand){e->type, lower_derivative(l, e->args.items[0], true), .is_negated = true};
     operand x = lower_operand(l, e->args.items[0]);
     x.values = each(l, OP_NEG, x.type, x.values, NULL);
     x.is_negated = !x.is_negated;

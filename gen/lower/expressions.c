@@ -94,7 +94,7 @@ static const value *lower_count(lowering *l, const expr *e)
 }
 
 /* Left for a pass, which can reach back into the code that led here. */
-static const value *lower_derivative(lowering *l, const expr *e)
+const value *lower_derivative(lowering *l, const expr *e, bool is_negated)
 {
     const value *outputs = lower_expr(l, e->args.items[0]);
     const variable *by = e->args.items[1]->variable;
@@ -102,8 +102,10 @@ static const value *lower_derivative(lowering *l, const expr *e)
     value *results = new_values(l, e->type);
     PUSH(l->memory, l->kernel->derivatives, e->where);
     for (int k = 0; k < type_width(e->type); k++)
-        results[k] = BUILD(&l->b, IR_DERIVATIVE, e->type.scalar, .subject = l->kernel->derivatives.count - 1,
-                           .args = {outputs[k / width], l->bindings[by->id].seeds[k % width]});
+        results[k] =
+            BUILD(&l->b, IR_DERIVATIVE, e->type.scalar, .subject = l->kernel->derivatives.count - 1,
+                  .args = {is_negated ? build_1(&l->b, OP_NEG, outputs[k / width]) : outputs[k / width],
+                           l->bindings[by->id].seeds[k % width]});
     for (int k = 0; e->type.scalar == SCALAR_BAND && k < type_width(e->type); k++)
         PUSH(l->memory, l->b.unchecked, (struct band_result){*inst_at(&l->b, results[k]), results[k]});
     return results;
@@ -124,7 +126,7 @@ static const value *lower_by_kind(lowering *l, const expr *e)
     case EXPR_ARRAY: return lower_array(l, e);
     case EXPR_CAST: return lower_cast(l, e);
     case EXPR_COUNT: return lower_count(l, e);
-    case EXPR_DERIVATIVE: return lower_derivative(l, e);
+    case EXPR_DERIVATIVE: return lower_derivative(l, e, false);
     case EXPR_CALL: return lower_call(l, e);
     default: return lower_read(l, e);
     }

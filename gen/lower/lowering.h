@@ -188,6 +188,7 @@ void lower_request(lowering *l, const stmt *s);
 const value *spread(lowering *l, type of, const value *values, type shape);
 const value *lower_as(lowering *l, const expr *e, type shape);
 const value *lower_where(lowering *l, value condition, const expr *e, type shape);
+const value *lower_derivative(lowering *l, const expr *e, bool is_negated);
 const value *lower_expr(lowering *l, const expr *e);
 value *new_values(lowering *l, type of);
 value *zeros(lowering *l, type of);

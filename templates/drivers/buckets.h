@@ -34,7 +34,8 @@ AETH_INLINE i64v bucket_start_i64v(aeth_index index, i64v key, int after)
         key = read_i64v(keys, splat_boolv(true), true);
     }
     const boolv exists = in_range_i64v(key, splat_i64v(index.groups));
-    return select_i64v(exists, read_indexed_i64v(index.starts, add_i64v(key, splat_i64v(after)), exists), splat_i64v(0));
+    return select_i64v(exists, read_indexed_i64v(index.starts, add_i64v(key, splat_i64v(after)), exists),
+                       splat_i64v(0));
 }
 
 AETH_INLINE i64 bucket_entry_i64(aeth_index index, i64 position, bool in_range)
@@ -48,19 +49,27 @@ AETH_INLINE i64v bucket_entry_i64v(aeth_index index, i64v position, boolv in_ran
 }
 
 /* Whether the keys come in so few runs that a pass for each, with one load for all lanes, beats gathering. */
-AETH_INLINE bool are_coherent(i64v key, boolv mask)
+AETH_INLINE bool are_coherent(AETH_UNUSED i64v key, AETH_UNUSED boolv mask)
 {
+#if AETH_LANES == 1
+    return false;
+#else
     i64 keys[AETH_LANES + 1] = {0};
     unpack_i64v(keys + 1, key);
     const boolv changes = and_boolv(mask, not_boolv(eq_i64v(key, read_i64v(keys, splat_boolv(true), true))));
-    return AETH_LANES > 1 && 8 * __builtin_popcountll(lane_bits(changes) | 1) <= 3 * AETH_LANES;
+    return 8 * __builtin_popcountll(lane_bits(changes) | 1) <= 3 * AETH_LANES;
+#endif
 }
 
-AETH_INLINE i64 in_first_of(i64v a, boolv mask)
+AETH_INLINE i64 in_first_of(i64v a, AETH_UNUSED boolv mask)
 {
+#if AETH_LANES == 1
+    return a;
+#else
     i64 each[AETH_LANES];
     unpack_i64v(each, a);
     return any_boolv(mask) ? each[__builtin_ctzll(lane_bits(mask))] : 0;
+#endif
 }
 
 #endif

@@ -12,7 +12,8 @@
 #include "drivers/arrays.h"
 #include "fp_environment.h"
 
-typedef void range_function(const aeth_launch_info *launch, const void *args, const aeth_work *work, aeth_fault *fault);
+typedef void range_function(const aeth_launch_info *launch, const void *args, const aeth_work *work,
+                            aeth_fault *fault);
 
 /* The lanes `skipped` samples into a row that starts at i. */
 AETH_INLINE lanes lanes_further(lanes i, i64 skipped)
@@ -49,7 +50,8 @@ AETH_INLINE void run_worker(const aeth_launch_info *launch, const void *args, ra
     }
     const i64 count = launch->end - launch->begin;
     work.begin = launch->begin + (worker ? aeth_share_begin(count, worker, launch->threads) : 0);
-    work.end = launch->begin + (launch->threads > 1 ? aeth_share_begin(count, worker + 1, launch->threads) : count);
+    work.end =
+        launch->begin + (launch->threads > 1 ? aeth_share_begin(count, worker + 1, launch->threads) : count);
     range(launch, args, &work, fault);
 }
 
@@ -62,7 +64,8 @@ AETH_INLINE void merge_faults(aeth_fault *into, const aeth_fault *own)
 
 /* Calls no omp_ function: with fewer threads than workers, as inside the
  * caller's own parallel region, a thread simply stands in for several. */
-AETH_OUTLINE void run_workers(const aeth_launch_info *launch, const void *args, range_function *range, aeth_fault *fault)
+AETH_OUTLINE void run_workers(const aeth_launch_info *launch, const void *args, range_function *range,
+                              aeth_fault *fault)
 {
     const int workers = launch->threads;
 #ifdef _OPENMP
@@ -83,7 +86,8 @@ AETH_OUTLINE void run_workers(const aeth_launch_info *launch, const void *args, 
 }
 
 /* A launch may come in parts, which share a ticket. */
-AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, range_function *range, int kernel)
+AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, range_function *range,
+                              int kernel)
 {
     aeth_fault fault = {0}, *record = launch->fault;
     if (launch->threads > 1)
@@ -92,7 +96,8 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
         run_worker(launch, args, range, 0, &fault);
     fault.underflowed |= record->underflowed;
     record->underflowed = fault.underflowed;
-    if (fault.ticket && (!record->ticket || (record->ticket == launch->ticket && fault.sample < record->sample))) {
+    if (fault.ticket &&
+        (!record->ticket || (record->ticket == launch->ticket && fault.sample < record->sample))) {
         fault.ticket = launch->ticket;
         fault.kernel = kernel;
         *record = fault;
@@ -118,7 +123,8 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
     { \
     }
 
-/* <kernel>_row takes adjacent samples. A short body gets a second copy for full vectors, where every mask folds away. */
+/* <kernel>_row takes adjacent samples. A short body gets a second copy for full vectors, where every mask
+ * folds away. */
 #define AETH_BY_LANES(kernel, is_short) \
     AETH_INLINE void kernel##row(AETH_TAKER(kernel), lanes i, i64 count) \
     { \
@@ -131,8 +137,8 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
 
 /* <kernel>_rows takes a piece of work. */
 #define AETH_ROWS(kernel) \
-    AETH_INLINE void kernel##rows(AETH_TAKER(kernel), AETH_UNUSED const aeth_launch_info *launch, i64 begin, i64 end, \
-                                  AETH_UNUSED bool in_order, lanes i)
+    AETH_INLINE void kernel##rows(AETH_TAKER(kernel), AETH_UNUSED const aeth_launch_info *launch, i64 begin, \
+                                  i64 end, AETH_UNUSED bool in_order, lanes i)
 #define AETH_ON_SAMPLES(kernel) \
     AETH_ROWS(kernel) \
     { \
@@ -145,7 +151,8 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
     { \
         const kernel##args *args = (const kernel##args *)arguments; \
         i64 rounds = 0; \
-        const lanes i = {splat_boolv(true), true, launch->streaming, .rounds = &rounds, .fault = fault, .sinks = work->sinks}; \
+        const lanes i = {splat_boolv(true), true,           launch->streaming, \
+                         .rounds = &rounds, .fault = fault, .sinks = work->sinks}; \
         kernel##state state; \
         kernel##window window; \
         window.count = 0; \
@@ -209,11 +216,13 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
 #endif
 
 #define AETH_DECLARE_ENTRIES(module) \
-    extern aeth_entry *const module##avx2_entries[], *const module##avx512_entries[], *const module##neon_entries[]; \
+    extern aeth_entry *const module##avx2_entries[], *const module##avx512_entries[], \
+                                                         *const module##neon_entries[]; \
     extern aeth_cuda_entry *const module##cuda_entries[]; \
     extern const struct aeth_cuda_services module##cuda_services;
 #define AETH_ALL_ENTRIES(module) \
-    {AETH_PORTABLE_ENTRIES(module), AETH_AVX2_ENTRIES(module), AETH_AVX512_ENTRIES(module), AETH_NEON_ENTRIES(module)}, \
+    {AETH_PORTABLE_ENTRIES(module), AETH_AVX2_ENTRIES(module), AETH_AVX512_ENTRIES(module), \
+     AETH_NEON_ENTRIES(module)}, \
         AETH_CUDA_ENTRIES(module)
 
 #endif

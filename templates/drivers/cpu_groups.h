@@ -12,7 +12,7 @@
         i.group = size; \
         for (i64 done = 0; done < count; done++, ++*i.rounds) { \
             lanes own = at_most(1, lanes_further(i, done)); \
-            own.number *= size; \
+            own.number *= (size); \
             kernel##take(args, state, window, own); \
         } \
     }

@@ -83,7 +83,8 @@ AETH_INLINE void publish_fault(aeth_fault *shared, aeth_fault own, u64 ticket, i
 /* <kernel>_thread does one thread's part. If the body stages tiles, threads without a sample must help. */
 #define AETH_BY_THREADS(kernel, has_tiles) \
     enum { kernel##threads = 1 }; \
-    AETH_INLINE void kernel##thread(AETH_ARGUMENTS(kernel), const device_launch *launch, i64 thread, lanes i) \
+    AETH_INLINE void kernel##thread(AETH_ARGUMENTS(kernel), const device_launch *launch, i64 thread, \
+                                    lanes i) \
     { \
         if (has_tiles) \
             i.active = i.full = thread < launch->count; \
@@ -93,11 +94,12 @@ AETH_INLINE void publish_fault(aeth_fault *shared, aeth_fault own, u64 ticket, i
         kernel##body(args, state, i); \
     }
 
-#define AETH_RUN_TILE(kernel, tile) kernel##thread(args, state, launch, (i64)(tile)*AETH_BLOCK + threadIdx.x, i)
+#define AETH_RUN_TILE(kernel, tile) \
+    kernel##thread(args, state, launch, (i64)(tile)*AETH_BLOCK + threadIdx.x, i)
 
 #define AETH_LAUNCHER(kernel, number, most_blocks) \
-    static __global__ void __launch_bounds__(AETH_BLOCK, 1) \
-        kernel##kernel(const __grid_constant__ kernel##args args, const __grid_constant__ device_launch launch) \
+    static __global__ void __launch_bounds__(AETH_BLOCK, 1) kernel##kernel( \
+        const __grid_constant__ kernel##args args, const __grid_constant__ device_launch launch) \
     { \
         aeth_fault own = {}; \
         lanes i = {}; \
@@ -115,7 +117,13 @@ AETH_INLINE void publish_fault(aeth_fault *shared, aeth_fault own, u64 ticket, i
     } \
     static int kernel##entry(const aeth_launch_info *from, const void *args) \
     { \
-        device_launch launch = {(from->end - from->begin) * kernel##threads, from->fault, from->ticket, from->tallies, from->begin, from->box, {}}; \
+        device_launch launch = {(from->end - from->begin) * kernel##threads, \
+                                from->fault, \
+                                from->ticket, \
+                                from->tallies, \
+                                from->begin, \
+                                from->box, \
+                                {}}; \
         if (kernel##grid >= 0) \
             launch.grid = *(from->grids + kernel##grid); \
         const i64 tiles = (launch.count - 1) / AETH_BLOCK + 1; \

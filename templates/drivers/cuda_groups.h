@@ -9,11 +9,13 @@
 #include "drivers/cuda.h"
 #include "group/cuda.h"
 
-#define AETH_GROUP_LANES(size, shares_threads) (!(shares_threads) ? 1 : (size) < AETH_BLOCK ? (size) : AETH_BLOCK)
+#define AETH_GROUP_LANES(size, shares_threads) \
+    (!(shares_threads) ? 1 : (size) < AETH_BLOCK ? (size) : AETH_BLOCK)
 
 #define AETH_BY_GROUPS(kernel, size) \
     enum { kernel##threads = kernel##lanes }; \
-    AETH_INLINE void kernel##thread(AETH_ARGUMENTS(kernel), const device_launch *launch, i64 thread, lanes i) \
+    AETH_INLINE void kernel##thread(AETH_ARGUMENTS(kernel), const device_launch *launch, i64 thread, \
+                                    lanes i) \
     { \
         if (thread >= launch->count) \
             return; \
@@ -39,7 +41,9 @@ AETH_INLINE void await_group(int threads)
 AETH_INLINE u64 word_from_lane(u64 word, i64 rank, int threads)
 {
     __shared__ u64 words[AETH_BLOCK];
-    return threads > 1 ? aeth_word_of_member(aeth_even_groups(threads, AETH_BLOCK), (int)rank, word, words, true) : word;
+    return threads > 1
+               ? aeth_word_of_member(aeth_even_groups(threads, AETH_BLOCK), (int)rank, word, words, true)
+               : word;
 }
 
 AETH_INLINE bool in_any_lane_boolv(bool a, int threads)

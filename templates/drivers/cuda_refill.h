@@ -11,7 +11,8 @@ AETH_DEFINE_1(int, count_going, bool, __popc(__ballot_sync(AETH_WHOLE_WARP, a)))
 
 #include "drivers/refill.h"
 
-/* With fewer blocks each thread has more samples, and the last ones matter less; but a large GPU needs this many. */
+/* With fewer blocks each thread has more samples, and the last ones matter less; but a large GPU needs this
+ * many. */
 #define AETH_REFILLED_BLOCKS 512
 
 /* For a kernel with ordered rows, whose threads keep their samples. */
@@ -29,7 +30,8 @@ AETH_DEFINE_1(int, count_going, bool, __popc(__ballot_sync(AETH_WHOLE_WARP, a)))
     AETH_INLINE void kernel##tiles(AETH_ARGUMENTS(kernel), const device_launch *launch, lanes i) \
     { \
         __shared__ u64 next; \
-        const i64 share = (launch->count - 1) / gridDim.x + 1, end = min_i64(launch->count, share * (blockIdx.x + 1)); \
+        const i64 share = (launch->count - 1) / gridDim.x + 1, \
+                  end = min_i64(launch->count, share * (blockIdx.x + 1)); \
         if (threadIdx.x == 0) \
             next = (u64)share * blockIdx.x; \
         __syncthreads(); \

@@ -19,12 +19,12 @@ typedef struct {
     bool counting;  /* GPU: a trial run that only counts rows, and changes nothing */
     bool refills;   /* more samples are waiting for lanes */
     i64 first;
-    i64 number;              /* what a fault calls the first lane */
-    const i64v *numbers;     /* or each lane, once they have been moved */
-    i64 cell[3];             /* on a grid, the first lane's */
-    int group;               /* if nonzero, every lane holds sample `first` */
-    i64 rank, *rounds;       /* in a group: the GPU thread's place, and the rounds that the CPU thread has begun */
-    aeth_fault *fault;       /* this thread's own; a nonzero ticket marks it as set */
+    i64 number;          /* what a fault calls the first lane */
+    const i64v *numbers; /* or each lane, once they have been moved */
+    i64 cell[3];         /* on a grid, the first lane's */
+    int group;           /* if nonzero, every lane holds sample `first` */
+    i64 rank, *rounds; /* in a group: the GPU thread's place, and the rounds that the CPU thread has begun */
+    aeth_fault *fault; /* this thread's own; a nonzero ticket marks it as set */
     aeth_sink *const *sinks; /* CPU */
     u64 *tallies, *cursors;  /* GPU: the launch's tallies, and this thread's next row for each sink */
 } lanes;
@@ -99,7 +99,7 @@ AETH_INLINE void fault_where(boolv stopping, int site, i64v offender, lanes i)
         unpack_mask(stopped, stopping);
         write_i64v(offenders, offender, splat_boolv(true), true);
         write_i64v(numbers, i.numbers ? *i.numbers : counting_from(i.number), splat_boolv(true), true);
- note_faults(i.fault, site, stopped, numbers, offenders);
+        note_faults(i.fault, site, stopped, numbers, offenders);
     }
 }
 

@@ -17,7 +17,8 @@
         if (first + threadIdx.x < end) \
             tile[threadIdx.x] = *AETH_FROM(const Stored, first + threadIdx.x); \
     } \
-    AETH_INLINE T staged_##T(const Stored tile[], AETH_UNUSED aeth_array array, AETH_UNUSED int component, i64 sample) \
+    AETH_INLINE T staged_##T(const Stored tile[], AETH_UNUSED aeth_array array, AETH_UNUSED int component, \
+                             i64 sample) \
     { \
         return tile[(u64)sample % AETH_BLOCK]; \
     }

@@ -33,10 +33,11 @@ AETH_INLINE f64r stepped_f64r(f64r a, i64 steps)
     return (f64r)((u64r)a + (u64)steps);
 }
 
-/* The instruction set guarantees y = (1 + d) / sqrt(x) with |d| < 2^-14, so |e| is below 1.001 * 2^-13. Three terms of (1 - e)^(-1/2) leave
- * `near` within 2^-40.6, and a Newton step that divides by way of y within 2^-54.6: less than half an ULP.
- * So the rounded root is that step rounded down, or the next float. It is the next if x exceeds the square of
- * their mean, which is their product plus ULP^2 / 4; x and the product are multiples of ULP^2. */
+/* The instruction set guarantees y = (1 + d) / sqrt(x) with |d| < 2^-14, so |e| is below 1.001 * 2^-13. Three
+ * terms of (1 - e)^(-1/2) leave `near` within 2^-40.6, and a Newton step that divides by way of y within
+ * 2^-54.6: less than half an ULP. So the rounded root is that step rounded down, or the next float. It is the
+ * next if x exceeds the square of their mean, which is their product plus ULP^2 / 4; x and the product are
+ * multiples of ULP^2. */
 AETH_INLINE f64r sqrt_by_fma(f64r x)
 {
     const f64r y = _mm512_rsqrt14_pd(x), rough = mul_f64r(x, y), e = fnma_f64r(rough, y, _mm512_set1_pd(1));

@@ -11,7 +11,8 @@ static __global__ void job_kernel(job work, report *reports)
 int launch_job(job work, int blocks, report reports[], void *stream)
 {
     void *arguments[] = {&work, &reports};
-    return cudaLaunchKernel(job_kernel, dim3(blocks), dim3(work.threads / 4, 2, 2), arguments, 0, (cudaStream_t)stream);
+    return cudaLaunchKernel(job_kernel, dim3(blocks), dim3(work.threads / 4, 2, 2), arguments, 0,
+                            (cudaStream_t)stream);
 }
 
 /* Not a template, in which the stand-in could not poison shared memory. */
@@ -36,5 +37,6 @@ int launch_even_groups(int size, int blocks, report reports[], void *stream)
 {
 #define KERNEL_IF(candidate) size == candidate ? even_groups_of_##candidate:
     void *arguments[] = {&reports};
-    return cudaLaunchKernel(EACH_SIZE(KERNEL_IF) nullptr, dim3(blocks), dim3(size < 256 ? 256 : size), arguments, 0, (cudaStream_t)stream);
+    return cudaLaunchKernel(EACH_SIZE(KERNEL_IF) nullptr, dim3(blocks), dim3(size < 256 ? 256 : size),
+                            arguments, 0, (cudaStream_t)stream);
 }

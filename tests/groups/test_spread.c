@@ -1,4 +1,5 @@
-/* sqrt_spread against the divider, on the inputs whose roots are hardest to round. usage: test_spread [EFFORT] */
+/* sqrt_spread against the divider, on the inputs whose roots are hardest to round. usage: test_spread
+ * [EFFORT] */
 #include "math/spread.h"
 
 #include <stdio.h>
@@ -26,7 +27,8 @@ static void check_pending(void)
             const u64 infinity = (u64)0x7ff << 53;
             if (found[lane] == wanted[lane] || (found[lane] << 1 > infinity && wanted[lane] << 1 > infinity))
                 continue;
-            fprintf(stderr, "sqrt(%a) is %a, not %a\n", inputs[lane], from_bits_f64(wanted[lane]), from_bits_f64(found[lane]));
+            fprintf(stderr, "sqrt(%a) is %a, not %a\n", inputs[lane], from_bits_f64(wanted[lane]),
+                    from_bits_f64(found[lane]));
             exit(EXIT_FAILURE);
         }
     }
@@ -84,11 +86,13 @@ int main(int argc, char **argv)
     for (u64 step = 0; step < (u64)1 << 19; step++)
         check_around(bits_f64(1) + (step << 34));
     for (i64 k = 0; k < largest; k++) {
-        const f64 short_root = (f64)(next_random() >> 38 | 1), root = from_bits_f64(bits_f64(1) | next_random() >> 12);
+        const f64 short_root = (f64)(next_random() >> 38 | 1),
+                  root = from_bits_f64(bits_f64(1) | next_random() >> 12);
         check_around(bits_f64(k % 2 ? short_root * short_root : root * root));
         check(bits_f64(1) + (next_random() >> 11));
     }
-    /* Every binade of both signs, with zeros, subnormals, infinities and NaNs, alone and among ordinary values. */
+    /* Every binade of both signs, with zeros, subnormals, infinities and NaNs, alone and among ordinary
+     * values. */
     for (u64 binade = 0; binade < 4096; binade++) {
         for (int k = 0; k < 2 * AETH_LANES; k++)
             check(binade << 52 | next_random() >> 12);

@@ -756,8 +756,8 @@ AETH_DEFINE_1(u32h, high_half, u32r, (u32h)vget_high_u32((uint32x4_t)a))
 AETH_DEFINE_1(mask64r, low_mask, mask32r, (mask64r)vzip1q_s32((int32x4_t)a, (int32x4_t)a))
 AETH_DEFINE_1(mask64r, high_mask, mask32r, (mask64r)vzip2q_s32((int32x4_t)a, (int32x4_t)a))
 AETH_DEFINE_2(mask32r, join_masks, mask64r, (mask32r)vuzp1q_s32((int32x4_t)a, (int32x4_t)b))
-AETH_DEFINE_1(u64, bits_of_mask64r, mask64r, vaddvq_u64((uint64x2_t)(a & (mask64r){1, 2})))
-AETH_DEFINE_1(u64, bits_of_mask32r, mask32r, vaddvq_u32((uint32x4_t)(a & (mask32r){1, 2, 4, 8})))
+AETH_DEFINE_1(u64, bits_of_mask64r, mask64r, vaddvq_u64((uint64x2_t)(a &(mask64r){1, 2})))
+AETH_DEFINE_1(u64, bits_of_mask32r, mask32r, vaddvq_u32((uint32x4_t)(a &(mask32r){1, 2, 4, 8})))
 
 /* There are no masked moves, so a partial register goes element by element. */
 #define AETH_EACH_ELEMENT(B) _Pragma("GCC unroll 4") for (size_t k = 0; k < 128 / (B); k++)
@@ -1249,12 +1249,12 @@ typedef struct {
     bool counting;  /* GPU: a trial run that only counts rows, and changes nothing */
     bool refills;   /* more samples are waiting for lanes */
     i64 first;
-    i64 number;              /* what a fault calls the first lane */
-    const i64v *numbers;     /* or each lane, once they have been moved */
-    i64 cell[3];             /* on a grid, the first lane's */
-    int group;               /* if nonzero, every lane holds sample `first` */
-    i64 rank, *rounds;       /* in a group: the GPU thread's place, and the rounds that the CPU thread has begun */
-    aeth_fault *fault;       /* this thread's own; a nonzero ticket marks it as set */
+    i64 number;          /* what a fault calls the first lane */
+    const i64v *numbers; /* or each lane, once they have been moved */
+    i64 cell[3];         /* on a grid, the first lane's */
+    int group;           /* if nonzero, every lane holds sample `first` */
+    i64 rank, *rounds; /* in a group: the GPU thread's place, and the rounds that the CPU thread has begun */
+    aeth_fault *fault; /* this thread's own; a nonzero ticket marks it as set */
     aeth_sink *const *sinks; /* CPU */
     u64 *tallies, *cursors;  /* GPU: the launch's tallies, and this thread's next row for each sink */
 } lanes;
@@ -1329,7 +1329,7 @@ AETH_INLINE void fault_where(boolv stopping, int site, i64v offender, lanes i)
         unpack_mask(stopped, stopping);
         write_i64v(offenders, offender, splat_boolv(true), true);
         write_i64v(numbers, i.numbers ? *i.numbers : counting_from(i.number), splat_boolv(true), true);
- note_faults(i.fault, site, stopped, numbers, offenders);
+        note_faults(i.fault, site, stopped, numbers, offenders);
     }
 }
 
@@ -1423,7 +1423,8 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
 }
 
 /* Asks for the lines that a later call of the body, or a later trip of a loop, will load. */
-AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 component, AETH_UNUSED int size, AETH_UNUSED i64 first, AETH_UNUSED int ahead)
+AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 component, AETH_UNUSED int size,
+                          AETH_UNUSED i64 first, AETH_UNUSED int ahead)
 {
 #if AETH_LANES > 1
     enum { LINE = 64 };
@@ -1457,7 +1458,8 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
     } \
     AETH_INLINE T##v load_run_##T##v(aeth_array array, i64 component, i64 first, boolv in_range) \
     { \
-        prefetch(array, component, sizeof(Stored), first, 1024); /* masked loads do not start the CPU's own */ \
+        prefetch(array, component, sizeof(Stored), first, \
+                 1024); /* masked loads do not start the CPU's own */ \
         return read_##T##v(AETH_FROM(Stored, first), in_range, !any_boolv(not_boolv(in_range))); \
     } \
     AETH_INLINE T gather_##T(aeth_array array, i64 component, i64 sample, bool in_range) \
@@ -1475,7 +1477,8 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
     } \
     AETH_INLINE T##v load_part_##T##v(aeth_array array, i64v component, lanes i) \
     { \
-        return gather_part_##T##v(array, component, sample_numbers(i), or_boolv(i.active, splat_boolv(i.group))); \
+        return gather_part_##T##v(array, component, sample_numbers(i), \
+                                  or_boolv(i.active, splat_boolv(i.group))); \
     } \
     AETH_INLINE void store_##T##v(aeth_array array, i64 component, T##v value, lanes i) \
     { \
@@ -1593,7 +1596,8 @@ static inline void aeth_fp_leave(aeth_fp_environment saved)
 #endif
 #endif
 
-typedef void range_function(const aeth_launch_info *launch, const void *args, const aeth_work *work, aeth_fault *fault);
+typedef void range_function(const aeth_launch_info *launch, const void *args, const aeth_work *work,
+                            aeth_fault *fault);
 
 /* The lanes `skipped` samples into a row that starts at i. */
 AETH_INLINE lanes lanes_further(lanes i, i64 skipped)
@@ -1630,7 +1634,8 @@ AETH_INLINE void run_worker(const aeth_launch_info *launch, const void *args, ra
     }
     const i64 count = launch->end - launch->begin;
     work.begin = launch->begin + (worker ? aeth_share_begin(count, worker, launch->threads) : 0);
-    work.end = launch->begin + (launch->threads > 1 ? aeth_share_begin(count, worker + 1, launch->threads) : count);
+    work.end =
+        launch->begin + (launch->threads > 1 ? aeth_share_begin(count, worker + 1, launch->threads) : count);
     range(launch, args, &work, fault);
 }
 
@@ -1643,7 +1648,8 @@ AETH_INLINE void merge_faults(aeth_fault *into, const aeth_fault *own)
 
 /* Calls no omp_ function: with fewer threads than workers, as inside the
  * caller's own parallel region, a thread simply stands in for several. */
-AETH_OUTLINE void run_workers(const aeth_launch_info *launch, const void *args, range_function *range, aeth_fault *fault)
+AETH_OUTLINE void run_workers(const aeth_launch_info *launch, const void *args, range_function *range,
+                              aeth_fault *fault)
 {
     const int workers = launch->threads;
 #ifdef _OPENMP
@@ -1664,7 +1670,8 @@ AETH_OUTLINE void run_workers(const aeth_launch_info *launch, const void *args, 
 }
 
 /* A launch may come in parts, which share a ticket. */
-AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, range_function *range, int kernel)
+AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, range_function *range,
+                              int kernel)
 {
     aeth_fault fault = {0}, *record = launch->fault;
     if (launch->threads > 1)
@@ -1673,7 +1680,8 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
         run_worker(launch, args, range, 0, &fault);
     fault.underflowed |= record->underflowed;
     record->underflowed = fault.underflowed;
-    if (fault.ticket && (!record->ticket || (record->ticket == launch->ticket && fault.sample < record->sample))) {
+    if (fault.ticket &&
+        (!record->ticket || (record->ticket == launch->ticket && fault.sample < record->sample))) {
         fault.ticket = launch->ticket;
         fault.kernel = kernel;
         *record = fault;
@@ -1699,7 +1707,8 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
     { \
     }
 
-/* <kernel>_row takes adjacent samples. A short body gets a second copy for full vectors, where every mask folds away. */
+/* <kernel>_row takes adjacent samples. A short body gets a second copy for full vectors, where every mask
+ * folds away. */
 #define AETH_BY_LANES(kernel, is_short) \
     AETH_INLINE void kernel##row(AETH_TAKER(kernel), lanes i, i64 count) \
     { \
@@ -1712,8 +1721,8 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
 
 /* <kernel>_rows takes a piece of work. */
 #define AETH_ROWS(kernel) \
-    AETH_INLINE void kernel##rows(AETH_TAKER(kernel), AETH_UNUSED const aeth_launch_info *launch, i64 begin, i64 end, \
-                                  AETH_UNUSED bool in_order, lanes i)
+    AETH_INLINE void kernel##rows(AETH_TAKER(kernel), AETH_UNUSED const aeth_launch_info *launch, i64 begin, \
+                                  i64 end, AETH_UNUSED bool in_order, lanes i)
 #define AETH_ON_SAMPLES(kernel) \
     AETH_ROWS(kernel) \
     { \
@@ -1726,7 +1735,8 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
     { \
         const kernel##args *args = (const kernel##args *)arguments; \
         i64 rounds = 0; \
-        const lanes i = {splat_boolv(true), true, launch->streaming, .rounds = &rounds, .fault = fault, .sinks = work->sinks}; \
+        const lanes i = {splat_boolv(true), true,           launch->streaming, \
+                         .rounds = &rounds, .fault = fault, .sinks = work->sinks}; \
         kernel##state state; \
         kernel##window window; \
         window.count = 0; \
@@ -1790,11 +1800,13 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
 #endif
 
 #define AETH_DECLARE_ENTRIES(module) \
-    extern aeth_entry *const module##avx2_entries[], *const module##avx512_entries[], *const module##neon_entries[]; \
+    extern aeth_entry *const module##avx2_entries[], *const module##avx512_entries[], \
+                                                         *const module##neon_entries[]; \
     extern aeth_cuda_entry *const module##cuda_entries[]; \
     extern const struct aeth_cuda_services module##cuda_services;
 #define AETH_ALL_ENTRIES(module) \
-    {AETH_PORTABLE_ENTRIES(module), AETH_AVX2_ENTRIES(module), AETH_AVX512_ENTRIES(module), AETH_NEON_ENTRIES(module)}, \
+    {AETH_PORTABLE_ENTRIES(module), AETH_AVX2_ENTRIES(module), AETH_AVX512_ENTRIES(module), \
+     AETH_NEON_ENTRIES(module)}, \
         AETH_CUDA_ENTRIES(module)
 
 #endif

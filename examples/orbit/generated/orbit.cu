@@ -521,12 +521,12 @@ typedef struct {
     bool counting;  /* GPU: a trial run that only counts rows, and changes nothing */
     bool refills;   /* more samples are waiting for lanes */
     i64 first;
-    i64 number;              /* what a fault calls the first lane */
-    const i64v *numbers;     /* or each lane, once they have been moved */
-    i64 cell[3];             /* on a grid, the first lane's */
-    int group;               /* if nonzero, every lane holds sample `first` */
-    i64 rank, *rounds;       /* in a group: the GPU thread's place, and the rounds that the CPU thread has begun */
-    aeth_fault *fault;       /* this thread's own; a nonzero ticket marks it as set */
+    i64 number;          /* what a fault calls the first lane */
+    const i64v *numbers; /* or each lane, once they have been moved */
+    i64 cell[3];         /* on a grid, the first lane's */
+    int group;           /* if nonzero, every lane holds sample `first` */
+    i64 rank, *rounds; /* in a group: the GPU thread's place, and the rounds that the CPU thread has begun */
+    aeth_fault *fault; /* this thread's own; a nonzero ticket marks it as set */
     aeth_sink *const *sinks; /* CPU */
     u64 *tallies, *cursors;  /* GPU: the launch's tallies, and this thread's next row for each sink */
 } lanes;
@@ -601,7 +601,7 @@ AETH_INLINE void fault_where(boolv stopping, int site, i64v offender, lanes i)
         unpack_mask(stopped, stopping);
         write_i64v(offenders, offender, splat_boolv(true), true);
         write_i64v(numbers, i.numbers ? *i.numbers : counting_from(i.number), splat_boolv(true), true);
- note_faults(i.fault, site, stopped, numbers, offenders);
+        note_faults(i.fault, site, stopped, numbers, offenders);
     }
 }
 
@@ -695,7 +695,8 @@ AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
 }
 
 /* Asks for the lines that a later call of the body, or a later trip of a loop, will load. */
-AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 component, AETH_UNUSED int size, AETH_UNUSED i64 first, AETH_UNUSED int ahead)
+AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 component, AETH_UNUSED int size,
+                          AETH_UNUSED i64 first, AETH_UNUSED int ahead)
 {
 #if AETH_LANES > 1
     enum { LINE = 64 };
@@ -729,7 +730,8 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
     } \
     AETH_INLINE T##v load_run_##T##v(aeth_array array, i64 component, i64 first, boolv in_range) \
     { \
-        prefetch(array, component, sizeof(Stored), first, 1024); /* masked loads do not start the CPU's own */ \
+        prefetch(array, component, sizeof(Stored), first, \
+                 1024); /* masked loads do not start the CPU's own */ \
         return read_##T##v(AETH_FROM(Stored, first), in_range, !any_boolv(not_boolv(in_range))); \
     } \
     AETH_INLINE T gather_##T(aeth_array array, i64 component, i64 sample, bool in_range) \
@@ -747,7 +749,8 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
     } \
     AETH_INLINE T##v load_part_##T##v(aeth_array array, i64v component, lanes i) \
     { \
-        return gather_part_##T##v(array, component, sample_numbers(i), or_boolv(i.active, splat_boolv(i.group))); \
+        return gather_part_##T##v(array, component, sample_numbers(i), \
+                                  or_boolv(i.active, splat_boolv(i.group))); \
     } \
     AETH_INLINE void store_##T##v(aeth_array array, i64 component, T##v value, lanes i) \
     { \
@@ -873,7 +876,8 @@ AETH_INLINE void publish_fault(aeth_fault *shared, aeth_fault own, u64 ticket, i
 /* <kernel>_thread does one thread's part. If the body stages tiles, threads without a sample must help. */
 #define AETH_BY_THREADS(kernel, has_tiles) \
     enum { kernel##threads = 1 }; \
-    AETH_INLINE void kernel##thread(AETH_ARGUMENTS(kernel), const device_launch *launch, i64 thread, lanes i) \
+    AETH_INLINE void kernel##thread(AETH_ARGUMENTS(kernel), const device_launch *launch, i64 thread, \
+                                    lanes i) \
     { \
         if (has_tiles) \
             i.active = i.full = thread < launch->count; \
@@ -883,11 +887,12 @@ AETH_INLINE void publish_fault(aeth_fault *shared, aeth_fault own, u64 ticket, i
         kernel##body(args, state, i); \
     }
 
-#define AETH_RUN_TILE(kernel, tile) kernel##thread(args, state, launch, (i64)(tile)*AETH_BLOCK + threadIdx.x, i)
+#define AETH_RUN_TILE(kernel, tile) \
+    kernel##thread(args, state, launch, (i64)(tile)*AETH_BLOCK + threadIdx.x, i)
 
 #define AETH_LAUNCHER(kernel, number, most_blocks) \
-    static __global__ void __launch_bounds__(AETH_BLOCK, 1) \
-        kernel##kernel(const __grid_constant__ kernel##args args, const __grid_constant__ device_launch launch) \
+    static __global__ void __launch_bounds__(AETH_BLOCK, 1) kernel##kernel( \
+        const __grid_constant__ kernel##args args, const __grid_constant__ device_launch launch) \
     { \
         aeth_fault own = {}; \
         lanes i = {}; \
@@ -905,7 +910,13 @@ AETH_INLINE void publish_fault(aeth_fault *shared, aeth_fault own, u64 ticket, i
     } \
     static int kernel##entry(const aeth_launch_info *from, const void *args) \
     { \
-        device_launch launch = {(from->end - from->begin) * kernel##threads, from->fault, from->ticket, from->tallies, from->begin, from->box, {}}; \
+        device_launch launch = {(from->end - from->begin) * kernel##threads, \
+                                from->fault, \
+                                from->ticket, \
+                                from->tallies, \
+                                from->begin, \
+                                from->box, \
+                                {}}; \
         if (kernel##grid >= 0) \
             launch.grid = *(from->grids + kernel##grid); \
         const i64 tiles = (launch.count - 1) / AETH_BLOCK + 1; \

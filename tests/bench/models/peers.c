@@ -10,8 +10,9 @@
             part(0, count, __VA_ARGS__); \
             continue; \
         } \
-        _Pragma("omp parallel") part((count)*omp_get_thread_num() / omp_get_num_threads(), \
-                                     (count) * (omp_get_thread_num() + 1) / omp_get_num_threads(), __VA_ARGS__); \
+        _Pragma("omp parallel") \
+            part((count)*omp_get_thread_num() / omp_get_num_threads(), \
+                 (count) * (omp_get_thread_num() + 1) / omp_get_num_threads(), __VA_ARGS__); \
     }
 
 static int clamped(int value, int high)
@@ -20,8 +21,8 @@ static int clamped(int value, int high)
 }
 
 /* The particles are sorted by cell, so three cells in a row are one run of them. */
-static void sph_part(int64_t begin, int64_t end, int64_t n, int64_t side, const int32_t *starts, const double *pos,
-                     const double *mass, double *restrict density)
+static void sph_part(int64_t begin, int64_t end, int64_t n, int64_t side, const int32_t *starts,
+                     const double *pos, const double *mass, double *restrict density)
 {
     const double *x = pos, *y = pos + n, *z = pos + 2 * n;
     const int last = (int)side - 1;
@@ -30,7 +31,8 @@ static void sph_part(int64_t begin, int64_t end, int64_t n, int64_t side, const 
         for (int cz = clamped((int)z[i] - 1, last); cz <= clamped((int)z[i] + 1, last); cz++) {
             for (int cy = clamped((int)y[i] - 1, last); cy <= clamped((int)y[i] + 1, last); cy++) {
                 const int32_t *row = starts + side * (cy + side * cz);
-                const int first = row[clamped((int)x[i] - 1, last)], past = row[clamped((int)x[i] + 1, last) + 1];
+                const int first = row[clamped((int)x[i] - 1, last)],
+                          past = row[clamped((int)x[i] + 1, last) + 1];
                 for (int j = first; j < past; j++) {
                     const double dx = x[j] - x[i], dy = y[j] - y[i], dz = z[j] - z[i];
                     const double q = sqrt(dx * dx + dy * dy + dz * dz), gap = fmax(1 - q, 0);
@@ -42,13 +44,14 @@ static void sph_part(int64_t begin, int64_t end, int64_t n, int64_t side, const 
     }
 }
 
-void sph(int64_t runs, int64_t n, int64_t side, const int32_t *starts, const double *pos, const double *mass, double *density)
+void sph(int64_t runs, int64_t n, int64_t side, const int32_t *starts, const double *pos, const double *mass,
+         double *density)
 {
     REPEAT(runs, n, 100, sph_part, n, side, starts, pos, mass, density)
 }
 
-static void springs_part(int64_t begin, int64_t end, int64_t n, const double *pos, const double *vel, const int32_t *neighbour,
-                         const double *rest, double *restrict force)
+static void springs_part(int64_t begin, int64_t end, int64_t n, const double *pos, const double *vel,
+                         const int32_t *neighbour, const double *rest, double *restrict force)
 {
 #pragma omp simd
     for (int64_t i = begin; i < end; i++) {
@@ -56,9 +59,11 @@ static void springs_part(int64_t begin, int64_t end, int64_t n, const double *po
 #pragma GCC unroll 6
         for (int k = 0; k < 6; k++) {
             const int32_t j = neighbour[k * n + i];
-            const double dx = pos[j] - pos[i], dy = pos[n + j] - pos[n + i], dz = pos[2 * n + j] - pos[2 * n + i];
+            const double dx = pos[j] - pos[i], dy = pos[n + j] - pos[n + i],
+                         dz = pos[2 * n + j] - pos[2 * n + i];
             const double length = sqrt(dx * dx + dy * dy + dz * dz), inverse = 1 / length;
-            const double closing = (vel[j] - vel[i]) * dx + (vel[n + j] - vel[n + i]) * dy + (vel[2 * n + j] - vel[2 * n + i]) * dz;
+            const double closing = (vel[j] - vel[i]) * dx + (vel[n + j] - vel[n + i]) * dy +
+                                   (vel[2 * n + j] - vel[2 * n + i]) * dz;
             const double pull = (50 * (length - rest[k * n + i]) + 0.3 * closing * inverse) * inverse;
             fx += pull * dx;
             fy += pull * dy;
@@ -70,17 +75,20 @@ static void springs_part(int64_t begin, int64_t end, int64_t n, const double *po
     }
 }
 
-void springs(int64_t runs, int64_t n, const double *pos, const double *vel, const int32_t *neighbour, const double *rest, double *force)
+void springs(int64_t runs, int64_t n, const double *pos, const double *vel, const int32_t *neighbour,
+             const double *rest, double *force)
 {
     REPEAT(runs, n, 500, springs_part, n, pos, vel, neighbour, rest, force)
 }
 
-static void boris_part(int64_t begin, int64_t end, int64_t n, float *restrict pos, float *restrict momentum, const float *e, const float *b)
+static void boris_part(int64_t begin, int64_t end, int64_t n, float *restrict pos, float *restrict momentum,
+                       const float *e, const float *b)
 {
     const float half = 0.005F;
 #pragma omp simd
     for (int64_t i = begin; i < end; i++) {
-        float ux = momentum[i] + half * e[i], uy = momentum[n + i] + half * e[n + i], uz = momentum[2 * n + i] + half * e[2 * n + i];
+        float ux = momentum[i] + half * e[i], uy = momentum[n + i] + half * e[n + i],
+              uz = momentum[2 * n + i] + half * e[2 * n + i];
         const float scale = half / sqrtf(1 + ux * ux + uy * uy + uz * uz);
         const float tx = scale * b[i], ty = scale * b[n + i], tz = scale * b[2 * n + i];
         const float s = 2 / (1 + tx * tx + ty * ty + tz * tz);
@@ -125,7 +133,8 @@ static void boltzmann_part(int64_t begin, int64_t end, int64_t side, const doubl
 #pragma GCC unroll 9
             for (int q = 0; q < 9; q++) {
                 const double along = 3 * (ex[q] * ux + ey[q] * uy);
-                const double balanced = parts[q] / 36 * density * (1 + along + along * along / 2 - 1.5 * (ux * ux + uy * uy));
+                const double balanced =
+                    parts[q] / 36 * density * (1 + along + along * along / 2 - 1.5 * (ux * ux + uy * uy));
                 next[q * plane + at] = g[q] + 1.7 * (balanced - g[q]);
             }
         }
@@ -137,7 +146,8 @@ void boltzmann(int64_t runs, int64_t side, const double *f, double *next)
     REPEAT(runs, side, 50, boltzmann_part, side, f, next)
 }
 
-static void table_part(int64_t begin, int64_t end, int64_t knots, const double *log_value, const double *energy, double *restrict value)
+static void table_part(int64_t begin, int64_t end, int64_t knots, const double *log_value,
+                       const double *energy, double *restrict value)
 {
 #pragma omp simd
     for (int64_t i = begin; i < end; i++) {
@@ -147,7 +157,8 @@ static void table_part(int64_t begin, int64_t end, int64_t knots, const double *
     }
 }
 
-void table(int64_t runs, int64_t n, int64_t knots, const double *log_value, const double *energy, double *value)
+void table(int64_t runs, int64_t n, int64_t knots, const double *log_value, const double *energy,
+           double *value)
 {
     REPEAT(runs, n, 2000, table_part, knots, log_value, energy, value)
 }
