@@ -70,8 +70,7 @@ static tangent of_operation(const forward *f, value v, const ir_inst *inst)
             result.factor = add_product(j, result.factor, p.factor, factor_of(f, arg));
             continue;
         }
-        EACH_DIRECTION(d, j->moves[arg])
-        {
+        EACH_DIRECTION (d, j->moves[arg]) {
             if (p.gate)
                 row[d] = add_product(
                     j, row[d], p.factor,
@@ -90,8 +89,7 @@ static tangent likewise(const forward *f, value v, ir_inst inst, int first, int 
 {
     value *row = new_row(f);
     inst.name = NULL;
-    EACH_DIRECTION(d, f->j->moves[v])
-    {
+    EACH_DIRECTION (d, f->j->moves[v]) {
         for (int k = first; k <= last; k++)
             inst.args[k] = along(f, f->j->old[v].args[k], d);
         if (inst.op == IR_LOCAL_LOAD)
@@ -143,8 +141,8 @@ static void prepare_merges(const forward *f, value marker)
         if (j->old[v].op != IR_MERGE || !j->moves[v])
             continue;
         value *row = new_row(f);
-        EACH_DIRECTION(d, j->moves[v])
-        row[d] = j->old[v].args[is_entered] ? along(f, j->old[v].args[is_entered], d) : 0;
+        EACH_DIRECTION (d, j->moves[v])
+            row[d] = j->old[v].args[is_entered] ? along(f, j->old[v].args[is_entered], d) : 0;
         if (is_entered)
             f->of[v].row = row;
         else
@@ -156,8 +154,8 @@ static tangent of_merge(const forward *f, value v)
 {
     const ir_inst *old = &f->j->old[v];
     value *row = new_row(f);
-    EACH_DIRECTION(d, f->j->moves[v])
-    row[d] = BUILD(f->b, IR_MERGE, old->type, .args = {f->skipped[v][d], f->of[v].row[d]});
+    EACH_DIRECTION (d, f->j->moves[v])
+        row[d] = BUILD(f->b, IR_MERGE, old->type, .args = {f->skipped[v][d], f->of[v].row[d]});
     return (tangent){.row = row};
 }
 
@@ -166,8 +164,7 @@ static void close_carries(forward *f)
     for (f->carries.count--; f->carries.count > 0 && f->carries.items[f->carries.count - 1];
          f->carries.count--) {
         const value carry = f->carries.items[f->carries.count - 1];
-        EACH_DIRECTION(d, f->j->moves[carry])
-        {
+        EACH_DIRECTION (d, f->j->moves[carry]) {
             const value next = along(f, f->j->old[carry].args[1], d);
             inst_at(f->b, f->of[carry].row[d])->args[1] = next;
         }
@@ -182,8 +179,7 @@ static void add_shadows(forward *f)
         ir_array shadow = j->kernel->locals.items[k];
         shadow.name = j->array_moves[k] ? format(j->kernel_memory, "d_%s", shadow.name) : NULL;
         f->shadows[k] = NEW(j->memory, int, j->directions);
-        EACH_DIRECTION(d, j->array_moves[k])
-        {
+        EACH_DIRECTION (d, j->array_moves[k]) {
             f->shadows[k][d] = j->kernel->locals.count;
             PUSH(j->kernel_memory, j->kernel->locals, shadow);
             BUILD(f->b, IR_LOCAL_CLEAR, SCALAR_INVALID, .subject = f->shadows[k][d]);
@@ -194,8 +190,7 @@ static void add_shadows(forward *f)
 static void change_shadows(const forward *f, value v, ir_inst inst)
 {
     const ir_inst *old = &f->j->old[v];
-    EACH_DIRECTION(d, f->j->array_moves[old->subject])
-    {
+    EACH_DIRECTION (d, f->j->array_moves[old->subject]) {
         inst.subject = f->shadows[old->subject][d];
         inst.args[1] = old->args[1] ? along(f, old->args[1], d) : 0;
         build(f->b, inst);
