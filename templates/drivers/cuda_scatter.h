@@ -53,7 +53,9 @@ AETH_INLINE u32 threads_adding(plane to)
             const int next = above ? __ffs((int)above) - 1 : (int)lane; \
             const bool takes = above != 0 && !(rank & bit); \
             const T residual = to.policy == AETH_COMPENSATED ? __shfl_sync(present, sum.residual, next) : 0; \
-            add_to_partial_##T##v(to.policy, &sum, __shfl_sync(present, sum.value, next), takes); \
+            const T other = __shfl_sync(present, sum.value, next); \
+            if (takes) /* a mask would add the identity, which replaces an extremum's NaN */ \
+                add_to_partial_##T##v(to.policy, &sum, other, true); \
             if (to.policy == AETH_COMPENSATED && takes) \
                 sum.residual = add_##T(sum.residual, residual); \
             const u32 staying = __ballot_sync(present, !(rank & (2 * bit - 1))); \
