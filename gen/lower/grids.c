@@ -77,8 +77,8 @@ static void report_past_halo(lowering *l, const expr *e, int axis, int64_t offse
     const decl *grid = e->decl->domain;
     if (l->failed)
         return;
-    error_at(l->unit->diags, e->where, "this is %lld cells away along %c, past the halo of '%s'",
-             (long long)offset, "xyz"[axis], grid -> name -> text);
+    error_at(l->unit->diags, e->where, "the offset %lld along %c is past the halo of '%s'", (long long)offset,
+             "xyz"[axis], grid -> name -> text);
     note_at(l->unit->diags, grid->dimensions.items[1]->where, "widen the halo here");
     l->failed = true;
 }

@@ -2,18 +2,26 @@
 
 enum { MOST_ROUNDS = 6 };
 
+/* Runs a pass and drops dead values. `held` then has the new code alone, so that old copies do not pile up.
+ */
+static void run_pass(arena *held, ir_kernel *kernel, void (*pass)(arena *, ir_kernel *))
+{
+    arena scratch = {0};
+    find_varying(kernel);
+    pass(&scratch, kernel);
+    arena_free(held);
+    remove_dead_values(held, kernel);
+    arena_free(&scratch);
+}
+
 /* Each round exposes work for the next: a flattened guard lets more be
  * shared, and a uniform loop sheds its selects and then its masks. */
-static void simplify_fully(arena *memory, ir_kernel *kernel)
+static void simplify_fully(arena *held, ir_kernel *kernel)
 {
     for (int round = 0, before = 0; round < MOST_ROUNDS && (round < 2 || kernel->code.count != before);
          round++) {
-        arena scratch = {0};
         before = kernel->code.count;
-        find_varying(kernel);
-        simplify(&scratch, kernel);
-        remove_dead_values(memory, kernel);
-        arena_free(&scratch);
+        run_pass(held, kernel, simplify);
     }
     find_varying(kernel);
 }
@@ -22,22 +30,24 @@ bool optimize(arena *memory, ir_kernel *kernel, bool contract)
 {
     if (kernel->derivatives.count && !differentiate(memory, kernel, contract))
         return false;
-    remove_dead_values(memory, kernel);
+    arena lowered = {0}, held = {0}, held_refilled = {0};
+    remove_dead_values(&lowered, kernel);
     ir_kernel refilled = *kernel;
-    simplify_fully(memory, kernel);
+    simplify_fully(&held, kernel);
 
     /* Simplifying took the loop's counter for uniform, so a refilled one starts over. */
     refilled.refilled_loop = choose_refilled_loop(kernel);
     if (refilled.refilled_loop) {
-        simplify_fully(memory, &refilled);
+        simplify_fully(&held_refilled, &refilled);
         if (split_into_phases(memory, &refilled))
             *kernel = refilled;
-        find_varying(kernel);
     }
-    combine_siblings(memory, kernel);
-    remove_dead_values(memory, kernel);
+    arena_free(&lowered);
+    arena_free(&held_refilled);
+    run_pass(&held, kernel, combine_siblings);
     find_varying(kernel);
     schedule(memory, kernel);
+    arena_free(&held);
     look_ahead(memory, kernel);
     return true;
 }

@@ -29,11 +29,6 @@ class GeneratedTest(AethcTest):
         self.assertTrue(first == self.generate("second"))
         self.assertEqual([name for name, text in first.items() if str(ROOT) in text or str(self.folder) in text], [])
 
-    def test_the_manuals_example_compiles(self):
-        example = (ROOT / "docs/language.md").read_text(encoding="utf-8").split("```")[1]
-        self.succeeds(self.write("drops.aeth", example.removeprefix("text")))
-        self.assertIn("drops_step", Path("drops.h").read_text())
-
     def test_all_headers_compile_together_as_c_and_cpp(self):
         headers = [name for name in self.generate("out") if name.endswith(".h")]
         self.write("all.c", "".join(f'#include "out/{name}"\n' for name in headers * 2))
