@@ -234,6 +234,6 @@ bool constant_integer(checker *c, expr *e, const char *role, int64_t *value)
     if (is_valid(e->type) && !e->is_constant)
         e = invalid(c, e->where, "%s must be known at compile time; use a literal or a const", role);
     e = evaluated(c, e);
-    *value = e->values[0].i;
+    *value = is_valid(e->type) ? e->values[0].i : 0;
     return is_valid(e->type);
 }

@@ -76,7 +76,7 @@ def interfaces(count: int, settings: Settings) -> None:
     aethc = build_aether(settings)
     execute("cmake", "--build", aethc.parent.parent, "--parallel", "2")
     os.environ.update(AETHC=str(aethc), XDG_CACHE_HOME=str(settings.folder / "cache"))
-    sys.path.append(str(ROOT / "runtime" / "python"))
+    sys.path.insert(0, str(ROOT / "runtime" / "python"))
     print(f"\n{count} samples, microseconds: a launch from C, Python and aethc run; a whole run of one step")
     for name in WORKLOADS:
         times = time_interfaces(name, min(count, 10**6) if name == "sph" else count, settings)

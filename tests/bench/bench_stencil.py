@@ -65,6 +65,7 @@ def ranks(settings: Settings) -> None:
     aethc = build_aether(settings)
     execute("cmake", "--build", aethc.parent.parent, "--parallel", "2")
     environment = os.environ | {"XDG_CACHE_HOME": str(settings.folder / "cache"), "AETH_ISA": settings.isa}
+    environment |= {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}  # as in a container
     del environment["OMP_PROC_BIND"]  # or both ranks would take the first core
     on_all_cores = ["taskset", "--cpu-list", ",".join(map(str, CPUS))]  # OpenMP has pinned this thread
     ways = {"1 rank, 2 threads": ("1", "2"), "2 ranks, 1 thread each": ("2", "1")}
