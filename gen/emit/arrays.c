@@ -23,7 +23,7 @@ bool print_arrays(printer *p, text *out)
     const kernel_summary *kernel = p->kernel;
     if (kernel->ir.source->group)
         text_print(out, "enum { %s_lanes = AETH_GROUP_LANES(%d, %s) };\n\n", kernel->prefix,
-                   kernel->ir.source->group, kernel->shares_threads ? "true" : "false");
+                   kernel->ir.source->group, bool_literal(kernel->shares_threads));
     if (kernel->ir.refilled_loop) {
         text_print(out, "typedef struct {\n    i64v number;\n");
         print_fields(p, out, true, 8);

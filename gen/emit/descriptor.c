@@ -9,11 +9,6 @@ static const char *type_info(arena *memory, type of)
                   of.extent[0], of.extent[1]);
 }
 
-static const char *truth(bool holds)
-{
-    return holds ? "true" : "false";
-}
-
 /* C has no empty arrays. */
 static void print_list(text *out, const char *element, text rows, int count, const char *indent)
 {
@@ -73,7 +68,7 @@ static void print_kernel_info(text *out, const module *m, const kernel_summary *
         const ir_site *site = &kernel->ir.sites.items[k];
         text_print(&rows, "%s    {AETH_FAULT_%s, %s, %d, %d, %s, %d},\n", indent, faults[site->kind],
                    string_literal(m->memory, site->where.file->name), span_line(site->where), site->subject,
-                   truth(site->is_unsigned), site->axis);
+                   bool_literal(site->is_unsigned), site->axis);
     }
     print_list(out, "aeth_fault_site", rows, count, indent);
     text_print(out, "%s%" PRId64 ", %" PRId64 ",\n", indent, kernel->bytes_read + kernel->bytes_written,
@@ -83,11 +78,11 @@ static void print_kernel_info(text *out, const module *m, const kernel_summary *
     for (int k = 0; k < kernel->sinks.count; k++)
         text_print(&rows, "%s    {%s, %d, %d, %s},\n", indent, sink_constant(kernel->sinks.items[k].kind),
                    kernel->sinks.items[k].target, kernel->sinks.items[k].other,
-                   truth(kernel->sinks.items[k].if_asked));
+                   bool_literal(kernel->sinks.items[k].if_asked));
     print_list(out, "aeth_sink_info", rows, kernel->sinks.count, indent);
     print_chosen(out, m, m->unit->indexes, kernel->indexes, indent);
     text_print(out, "%s%d, %s, %s,\n        },\n", indent, source->group ? source->group : 1,
-               truth(kernel->is_uneven), truth(source->on_ghosts));
+               bool_literal(kernel->is_uneven), bool_literal(source->on_ghosts));
 }
 
 static void print_declarations(text *out, const module *m)
@@ -128,7 +123,8 @@ static void print_grids(text *out, const module *m)
         const decl *domain = m->unit->domains.items[id];
         has_grid = has_grid || domain->rank;
         text_print(&rows, "        {%d, %d, {%s, %s, %s}},\n", domain->rank, domain->halo,
-                   truth(domain->periodic[0]), truth(domain->periodic[1]), truth(domain->periodic[2]));
+                   bool_literal(domain->periodic[0]), bool_literal(domain->periodic[1]),
+                   bool_literal(domain->periodic[2]));
     }
     text_print(out, has_grid ? "    (const aeth_grid_info[]){\n%s    },\n" : "    NULL,\n", rows.data);
 }
@@ -143,7 +139,7 @@ void print_descriptor(text *out, const module *m)
     for (int k = 0; k < m->kernels.count; k++)
         print_kernel_info(&rows, m, &m->kernels.items[k]);
     print_list(out, "aeth_kernel_info", rows, m->kernels.count, "    ");
-    text_print(out, "    AETH_ALL_ENTRIES(%s_),\n    %s,\n", m->name, truth(m->unit->globals));
+    text_print(out, "    AETH_ALL_ENTRIES(%s_),\n    %s,\n", m->name, bool_literal(m->unit->globals));
     print_grids(out, m);
     rows = text_new(m->memory);
     for (int id = 0; id < m->unit->indexes.count; id++)

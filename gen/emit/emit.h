@@ -16,6 +16,7 @@ const char *claim_numbered(name_table *names, const char *wanted); /* never a ke
 const char *identifier_for(arena *memory, const char *name);
 const char *comment_text(arena *memory, const char *raw);
 const char *string_literal(arena *memory, const char *raw);
+const char *bool_literal(bool holds);
 const char *number_literal(arena *memory, scalar of, number n);
 void print_numbers(text *out, scalar of, const number *values, int count);
 const char *stored_type(scalar of);

@@ -26,10 +26,9 @@ void print_host_launcher(text *out, const kernel_summary *kernel, int position, 
     if (kernel->ir.source->group)
         text_print(out, "AETH_BY_GROUPS(%s_, %d)\n", prefix, kernel->ir.source->group);
     else
-        text_print(out, "AETH_BY_LANES(%s_, %s)\n", prefix, is_short ? "true" : "false");
+        text_print(out, "AETH_BY_LANES(%s_, %s)\n", prefix, bool_literal(is_short));
     print_locator(out, kernel);
-    text_print(out, "AETH_KERNEL(%s_, %d, %s)\n\n", prefix, position,
-               kernel->ordered_sinks ? "true" : "false");
+    text_print(out, "AETH_KERNEL(%s_, %d, %s)\n\n", prefix, position, bool_literal(kernel->ordered_sinks));
 }
 
 void print_cuda_launcher(text *out, const kernel_summary *kernel, int position)
@@ -41,7 +40,7 @@ void print_cuda_launcher(text *out, const kernel_summary *kernel, int position)
     else if (kernel->ir.refilled_loop)
         text_print(out, "AETH_BY_PHASES(%s_)\n", prefix);
     else
-        text_print(out, "AETH_BY_THREADS(%s_, %s)\n", prefix, kernel->has_tiles ? "true" : "false");
+        text_print(out, "AETH_BY_THREADS(%s_, %s)\n", prefix, bool_literal(kernel->has_tiles));
     const char *form = kernel->ordered_sinks      ? "ORDERED_"
                        : kernel->ir.refilled_loop ? "REFILLED_"
                        : kernel->has_state        ? "STATEFUL_"

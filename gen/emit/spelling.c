@@ -106,6 +106,11 @@ static const char *limb_literals(arena *memory, number n)
                   float_literal(memory, true, n.limbs[1]), float_literal(memory, true, n.limbs[2]));
 }
 
+const char *bool_literal(bool holds)
+{
+    return holds ? "true" : "false";
+}
+
 const char *number_literal(arena *memory, scalar of, number n)
 {
     if (of == SCALAR_BAND)
@@ -113,7 +118,7 @@ const char *number_literal(arena *memory, scalar of, number n)
     if (is_float(of))
         return float_literal(memory, of == SCALAR_F32, n.f);
     if (of == SCALAR_BOOL)
-        return n.i ? "true" : "false";
+        return bool_literal(n.i);
     if (is_unsigned(of))
         return format(memory, "%" PRIu64 "U", n.u);
     return n.i == INT64_MIN ? "INT64_MIN" : format(memory, "%" PRId64, n.i);

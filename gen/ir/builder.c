@@ -227,6 +227,11 @@ value build_select(builder *b, value condition, value yes, value no)
     return BUILD(b, IR_SELECT, inst_at(b, yes)->type, .args = {condition, yes, no});
 }
 
+value build_in_range(builder *b, value index, value limit)
+{
+    return BUILD(b, IR_IN_RANGE, SCALAR_BOOL, .args = {index, limit});
+}
+
 value build_cast(builder *b, scalar to, value x)
 {
     const scalar from = inst_at(b, x)->type;

@@ -53,6 +53,7 @@ value build_1(builder *b, operation op, value x);
 value build_2(builder *b, operation op, value x, value y);
 value build_3(builder *b, operation op, value x, value y, value z);
 value build_select(builder *b, value condition, value yes, value no);
+value build_in_range(builder *b, value index, value limit);
 value build_cast(builder *b, scalar to, value x);
 
 value build_pack(builder *b, value x); /* both leave alone a type that is stored as it is */

@@ -109,11 +109,6 @@ static void locate_neighbour(lowering *l, place *p, const value *cell)
     p->sample_in_range = own_lanes(l);
 }
 
-static value in_range(builder *b, value index, value limit)
-{
-    return BUILD(b, IR_IN_RANGE, SCALAR_BOOL, .args = {index, limit});
-}
-
 /* Nearly all coordinates are within one period, so the division is rare. */
 static value wrapped(lowering *l, value x, value period)
 {
@@ -122,7 +117,7 @@ static value wrapped(lowering *l, value x, value period)
     const value lowered = build_select(b, build_2(b, OP_LT, x, period), x, build_2(b, OP_SUB, x, period));
     const value near = build_select(b, below, build_2(b, OP_ADD, x, period), lowered);
     const int result = new_slot(l, SLOT_KEPT, SCALAR_I64, near);
-    const region far = enter_region(l, build_1(b, OP_NOT, in_range(b, near, period)), true);
+    const region far = enter_region(l, build_1(b, OP_NOT, build_in_range(b, near, period)), true);
     write_slot(l, result, build_2(b, OP_MOD, x, period));
     apply_changes(l, leave_region(l, &far, (change_list){0}));
     return pop_slots(l, result, scalar_type(SCALAR_I64))[0];
@@ -134,7 +129,7 @@ static value axes_outside(lowering *l, const decl *grid, const value *cell)
     value count = build_integer(b, SCALAR_I32, 0);
     for (int axis = 0; axis < grid->rank; axis++) {
         const value is_outside =
-            build_1(b, OP_NOT, in_range(b, cell[axis], grid_value(l, grid, GRID_SHAPE, axis)));
+            build_1(b, OP_NOT, build_in_range(b, cell[axis], grid_value(l, grid, GRID_SHAPE, axis)));
         count =
             grid->periodic[axis] ? count : build_2(b, OP_ADD, count, build_cast(b, SCALAR_I32, is_outside));
     }
@@ -163,7 +158,7 @@ static void locate_anywhere(lowering *l, place *p, const value *cell)
                     stride = grid_value(l, grid, GRID_STRIDE, axis);
         value step = build_2(b, OP_SUB, cell[axis], low);
         step = grid->periodic[axis] ? wrapped(l, step, grid_value(l, grid, GRID_SHAPE, axis)) : step;
-        const value is_stored = in_range(b, step, grid_value(l, grid, GRID_SPAN, axis));
+        const value is_stored = build_in_range(b, step, grid_value(l, grid, GRID_SPAN, axis));
         require(l, is_stored,
                 (ir_site){FAULT_CELL_INDEX, p->root->args.items[0]->where, grid->id, .axis = axis},
                 cell[axis]);

@@ -162,14 +162,6 @@ static value begin_halving(const group *g, value count)
     return distance;
 }
 
-static void end_halving(const group *g, value distance)
-{
-    report_bands(g->l);
-    const value next = build_2(g->b, OP_SHR, distance, integer(g, 1));
-    inst_at(g->b, distance)->args[1] = next;
-    BUILD(g->b, IR_END_LOOP, SCALAR_INVALID, .name = NULL);
-}
-
 static void combine_shares(const group *g, value rank)
 {
     builder *b = g->b;
@@ -180,14 +172,14 @@ static void combine_shares(const group *g, value rank)
         add_share(g, sum, &into, build_2(b, OP_ADD, round, distance), 0, 0);
     }
     end_counting(g->l, round);
-    end_halving(g, distance);
+    end_uniform_loop(g->l, distance, OP_SHR);
 
     distance = begin_halving(g, g->step);
     for (const group_sum *sum = g->sums.items; sum < g->sums.items + g->sums.count; sum++) {
         const place into = share_of(g, sum, integer(g, 0));
         add_share(g, sum, &into, integer(g, 0), IR_FROM_LANE, build_2(b, OP_BIT_XOR, rank, distance));
     }
-    end_halving(g, distance);
+    end_uniform_loop(g->l, distance, OP_SHR);
     for (const group_sum *sum = g->sums.items; sum < g->sums.items + g->sums.count; sum++)
         add_share(g, sum, &sum->total, integer(g, 0), IR_FROM_FIRST, 0);
 }

@@ -203,6 +203,7 @@ value lower_random(lowering *l, const expr *e, value seed, value sample, value d
 /* rolling.c: NULL or false if the operation is better written out. */
 value begin_counting(lowering *l, value trips); /* a loop that all lanes run */
 void end_counting(lowering *l, value counter);
+void end_uniform_loop(lowering *l, value counter, operation step); /* the next counter is step(counter, 1) */
 bool roll_copy(lowering *l, const place *to, const value *values);
 const value *roll_library_call(lowering *l, const expr *e, const value *const *args);
 const value *roll_matmul(lowering *l, const expr *e, const value *const *args);

@@ -128,7 +128,7 @@ value require_index(lowering *l, const expr *written, value index, value limit, 
                                  inst_at(&l->b, known)->constant.u <= inst_at(&l->b, limit)->constant.u;
     if (known && (known == limit || within_constant))
         return l->bindings[written->variable->id].within;
-    const value in_range = BUILD(&l->b, IR_IN_RANGE, SCALAR_BOOL, .args = {index, limit});
+    const value in_range = build_in_range(&l->b, index, limit);
     site.where = written->where;
     site.is_unsigned = is_unsigned(written->type.scalar);
     require(l, in_range, site, index);

@@ -55,13 +55,18 @@ value begin_counting(lowering *l, value trips)
     return counter;
 }
 
-void end_counting(lowering *l, value counter)
+void end_uniform_loop(lowering *l, value counter, operation step)
 {
     builder *b = &l->b;
     report_bands(l);
-    const value next = offset_by(b, counter, 1);
+    const value next = build_2(b, step, counter, build_integer(b, SCALAR_I64, 1));
     inst_at(b, counter)->args[1] = next;
     BUILD(b, IR_END_LOOP, SCALAR_INVALID, .name = NULL);
+}
+
+void end_counting(lowering *l, value counter)
+{
+    end_uniform_loop(l, counter, OP_ADD);
 }
 
 static value count_to(lowering *l, int trips)
