@@ -22,6 +22,8 @@ class Workload:
     result: Array  # where that leaves its output
     params: dict[str, Any] = field(default_factory=dict)
     tolerance: float = 1e-12
+    is_sum: bool = False  # the output is a plane, which each run clears and delivers
+    others: dict[str, tuple[Array, Array]] = field(default_factory=dict)  # further outputs: wanted, result
 
 
 def sph(n: int) -> Workload:
