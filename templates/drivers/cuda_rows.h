@@ -34,11 +34,12 @@ typedef struct {
     bool is_kept;
 } rows;
 
-AETH_INLINE u64 claim_any_row(u64 *tally)
+/* Threads that arrive together may still be bound for different domains. */
+AETH_INLINE u64 claim_any_row(u64 *tallies, int sink)
 {
-    const u32 present = __activemask(), lane = threadIdx.x % AETH_WARP;
+    const u32 present = __match_any_sync(__activemask(), (unsigned)sink), lane = threadIdx.x % AETH_WARP;
     const int leader = __ffs((int)present) - 1;
-    const u64 first = (int)lane == leader ? add_to_tally(tally, (u64)__popc(present)) : 0;
+    const u64 first = (int)lane == leader ? add_to_tally(&tallies[sink], (u64)__popc(present)) : 0;
     return __shfl_sync(present, first, leader) + (u64)__popc(present & ((1U << lane) - 1));
 }
 
@@ -49,7 +50,7 @@ AETH_INLINE rows claim_rows(int sink, aeth_sink_kind kind, AETH_UNUSED int colum
     if (!mask || (i.counting && kind == AETH_SINK_UNORDERED_ROWS))
         return claimed;
     claimed.row =
-        count + (i64)(kind == AETH_SINK_UNORDERED_ROWS ? claim_any_row(&i.tallies[sink]) : i.cursors[sink]++);
+        count + (i64)(kind == AETH_SINK_UNORDERED_ROWS ? claim_any_row(i.tallies, sink) : i.cursors[sink]++);
     claimed.is_kept = !i.counting && claimed.row < capacity;
     return claimed;
 }
