@@ -74,6 +74,7 @@ typedef enum {
     X(LOCAL_LOAD,     ORDERED, 2) /* array; position */ \
     X(LOCAL_STORE,    EFFECT,  2) /* array; position, value, mask */ \
     X(LOCAL_CLEAR,    EFFECT,  8) /* array */ \
+    X(LOCAL_FORGET,   ORDERED, 0) /* array. All of it is about to be overwritten; only derivatives care */ \
     X(FAULT,          EFFECT,  2) /* site; , offending value, mask */ \
     X(UNDERFLOW,      EFFECT,  1) /* ; , , mask */ \
     X(CHECKPOINT,     ORDERED, 0) /* site; , , mask. For the range of the derivatives of the bands before it */ \

@@ -123,6 +123,9 @@ void write_to_memory(lowering *l, const place *p, value position, value v)
 
 void write_place(lowering *l, const place *p, const value *values)
 {
+    if (l->seeds && p->storage == IN_LOCAL && !p->shift &&
+        type_width(p->type) == l->kernel->locals.items[p->base].length)
+        BUILD(&l->b, IR_LOCAL_FORGET, SCALAR_INVALID, .subject = p->base);
     if (l->failed || (p->storage != IN_SLOTS && roll_copy(l, p, values)))
         return;
     for (int k = 0; k < type_width(p->type); k++) {
