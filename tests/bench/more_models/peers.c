@@ -42,7 +42,7 @@ void weno(int64_t runs, int64_t n, const double *phi, const double *speed, doubl
         next[k] = phi[k];
         next[n - 1 - k] = phi[n - 1 - k];
     }
-    REPEAT(runs, n - 6, 3000, weno_part, phi, speed, next)
+    REPEAT(runs, n - 6, 1500, weno_part, phi, speed, next)
 }
 
 /* The first thread adds to `density`, and each other to its own square of `spare`. */
@@ -75,7 +75,7 @@ void deposit(int64_t runs, int64_t n, int64_t side, const double *pos, const dou
     double *spare = malloc((size_t)(omp_get_max_threads() * side * side) * sizeof *spare);
     if (!spare)
         abort();
-    REPEAT(runs, n, 3000, deposit_part, n, side, pos, charge, density, spare)
+    REPEAT(runs, n, 1000, deposit_part, n, side, pos, charge, density, spare)
     free(spare);
 }
 
@@ -107,7 +107,7 @@ static void trilinear_part(int64_t begin, int64_t end, int64_t n, int64_t side, 
 
 void trilinear(int64_t runs, int64_t n, int64_t side, const double *flow, const double *pos, double *vel)
 {
-    REPEAT(runs, n, 1500, trilinear_part, n, side, flow, pos, vel)
+    REPEAT(runs, n, 500, trilinear_part, n, side, flow, pos, vel)
 }
 
 static void sparse_part(int64_t begin, int64_t end, const int32_t *starts, const int32_t *column,
@@ -115,6 +115,8 @@ static void sparse_part(int64_t begin, int64_t end, const int32_t *starts, const
 {
     for (int64_t i = begin; i < end; i++) {
         double total = 0;
+        /* Rows this short are faster without SIMD. */
+#pragma omp simd simdlen(1) reduction(+ : total)
         for (int k = starts[i]; k < starts[i + 1]; k++)
             total += value[k] * x[column[k]];
         y[i] = total;
@@ -137,7 +139,7 @@ static double cosine(double angle)
 static void anomaly_part(int64_t begin, int64_t end, int64_t n, const double *axis,
                          const double *eccentricity, const double *mean, double *restrict pos)
 {
-    enum { BLOCK = 16 };
+    enum { BLOCK = 64 };
     for (int64_t first = begin; first < end; first += BLOCK) {
         const int64_t size = end - first < BLOCK ? end - first : BLOCK;
         const double *e = eccentricity + first, *m = mean + first;
@@ -194,7 +196,7 @@ void survey(int64_t runs, int64_t n, const double *mass, const double *vel, doub
 {
     while (runs-- > 0) {
         *energy = *fastest = 0;
-        REPEAT(1, n, 15000, survey_part, n, mass, vel, energy, fastest)
+        REPEAT(1, n, 10000, survey_part, n, mass, vel, energy, fastest)
     }
 }
 
@@ -217,19 +219,26 @@ static void reaction_part(int64_t begin, int64_t end, int64_t side, const float 
 
 void reaction(int64_t runs, int64_t side, const float *u, const float *v, float *next_u, float *next_v)
 {
-    REPEAT(runs, side, 120, reaction_part, side, u, v, next_u, next_v)
+    REPEAT(runs, side, 80, reaction_part, side, u, v, next_u, next_v)
 }
 
-/* Each atom's 32 neighbours are adjacent, and it stands in itself for those that it lacks. */
+/* Each atom's 32 neighbours are adjacent, with its own number in place of those that it lacks. */
 static void argon_part(int64_t begin, int64_t end, int64_t n, double box, const double *pos,
                        const int32_t *neighbour, double *restrict force)
 {
     const double *x = pos, *y = pos + n, *z = pos + 2 * n;
     for (int64_t i = begin; i < end; i++) {
-        double fx = 0, fy = 0, fz = 0;
+        double near[3][32], fx = 0, fy = 0, fz = 0;
+        /* Fetching in a narrow loop of its own is faster than the gather instruction. */
+#pragma omp simd simdlen(8)
         for (int k = 0; k < 32; k++) {
             const int32_t j = neighbour[32 * i + k];
-            double dx = x[i] - x[j], dy = y[i] - y[j], dz = z[i] - z[j];
+            near[0][k] = x[j];
+            near[1][k] = y[j];
+            near[2][k] = z[j];
+        }
+        for (int k = 0; k < 32; k++) {
+            double dx = x[i] - near[0][k], dy = y[i] - near[1][k], dz = z[i] - near[2][k];
             dx -= box * rint(dx / box);
             dy -= box * rint(dy / box);
             dz -= box * rint(dz / box);
