@@ -65,3 +65,28 @@ void *arena_grow(arena *memory, void *items, int count, int *capacity, size_t si
     void *moved = arena_alloc(memory, (size_t)*capacity, size);
     return count ? memcpy(moved, items, (size_t)count * size) : moved;
 }
+
+static int compare_ints(const void *a, const void *b)
+{
+    const int x = *(const int *)a, y = *(const int *)b;
+    return (x > y) - (x < y);
+}
+
+void sort_ints(int_list list)
+{
+    if (list.count)
+        qsort(list.items, (size_t)list.count, sizeof *list.items, compare_ints);
+}
+
+int count_below(int_list sorted, int limit)
+{
+    int low = 0, high = sorted.count;
+    while (low < high) {
+        const int middle = low + (high - low) / 2;
+        if (sorted.items[middle] < limit)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

@@ -36,4 +36,7 @@ void *arena_grow(arena *memory, void *items, int count, int *capacity, size_t si
 typedef LIST(const char *) string_list;
 typedef LIST(int) int_list;
 
+void sort_ints(int_list list);
+int count_below(int_list sorted, int limit);
+
 #endif

@@ -27,15 +27,7 @@ source_file *source_new(arena *memory, const char *path, const char *bytes, size
 
 int span_line(span where)
 {
-    int low = 0, high = where.file->line_starts.count;
-    while (high - low > 1) {
-        const int middle = low + (high - low) / 2;
-        if (where.file->line_starts.items[middle] <= where.start)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low + 1;
+    return count_below(where.file->line_starts, where.start + 1);
 }
 
 span span_join(span first, span last)

@@ -35,6 +35,8 @@ static bool stage(lowering *l, const expr *e, const value *const *args, const ty
             return false;
     for (int k = 0; k < e->args.count; k++)
         store_local(l, arrays[k], types[k], args[k]);
+    if (l->seeds)
+        BUILD(&l->b, IR_LOCAL_FORGET, SCALAR_INVALID, .subject = arrays[3]);
     return true;
 }
 

@@ -1,234 +1,204 @@
-/* Forward mode: each value's derivatives are computed right beside it, so they follow any control flow.
- *
- * They are kept as a factor times a row with one entry for each direction. A chain of
- * functions of one quantity then only changes the factor, as cheaply as in reverse mode.
- */
+/* Forward mode: each value's derivatives are computed right beside it, so they follow any control flow. */
 #include "gen/passes/derivatives.h"
-#include "gen/passes/passes.h"
-
-typedef struct {
-    const value *row; /* NULL, or an entry that is 0, means exactly zero */
-    value factor;     /* 0 means one */
-} tangent;
-
-typedef struct {
-    job *j;
-    builder *b;
-    tangent *of;   /* by old value */
-    int **shadows; /* by local array and direction: the array of its derivatives */
-    const value *ends;
-    value **skipped;  /* by old MERGE: the row of its first operand */
-    int_list carries; /* of the open loops, with a 0 after those of each */
-} forward;
 
 #define EACH_DIRECTION(d, set) \
     for (int(d) = 0; (d) < MOST_DIRECTIONS; (d)++) \
         if ((set) >> (d)&1)
 
-static value *new_row(const forward *f)
+static value *new_row(const job *j)
 {
-    return NEW(f->j->memory, value, f->j->directions);
+    return NEW(j->stage->memory, value, j->seeds.count);
 }
 
-static value factor_of(const forward *f, value v)
+static const value *row_of(const job *j, value v)
 {
-    return f->of[v].factor ? f->of[v].factor : build_integer(f->b, f->j->old[v].type, 1);
+    return step_at(j, v)->tangent.row;
 }
 
-static value along(const forward *f, value v, int d)
+static value factor_of(const job *j, value v)
 {
-    const tangent t = f->of[v];
-    if (!t.row || !t.row[d])
-        return build_integer(f->b, f->j->old[v].type, 0);
-    return t.factor ? build_2(f->b, OP_MUL, t.factor, t.row[d]) : t.row[d];
+    const value factor = step_at(j, v)->tangent.factor;
+    return factor ? factor : build_integer(&j->stage->b, j->stage->old[v].type, 1);
+}
+
+value along(const job *j, value v, int direction)
+{
+    builder *b = &j->stage->b;
+    const tangent t = step_at(j, v)->tangent;
+    if (!t.row || !t.row[direction])
+        return build_integer(b, j->stage->old[v].type, 0);
+    return t.factor ? build_2(b, OP_MUL, t.factor, t.row[direction]) : t.row[direction];
 }
 
 /* The row of all the operands that move, if they have one and it is worth keeping apart. */
-static const value *shared_row(const forward *f, value v)
+static const value *shared_row(const step *s, const value *args)
 {
     const value *row = NULL;
     for (int k = 0; k < 3; k++) {
-        const value *own = f->of[f->j->old[v].args[k]].row;
+        const value *own = row_of(s->job, args[k]);
         if (own && row && own != row)
             return NULL;
         row = own ? own : row;
     }
-    return __builtin_popcountll(f->j->moves[v]) > 1 ? row : NULL;
+    return __builtin_popcountll(s->moves) > 1 ? row : NULL;
 }
 
-static tangent of_operation(const forward *f, value v, const ir_inst *inst)
+static tangent of_operation(const step *s, value v, const ir_inst *inst)
 {
-    job *j = f->j;
-    tangent result = {.row = has_gates(inst->op) ? NULL : shared_row(f, v)};
-    value *row = result.row ? NULL : new_row(f);
+    const job *j = s->job;
+    stage *g = j->stage;
+    builder *b = &g->b;
+    tangent result = {.row = has_gates(inst->op) ? NULL : shared_row(s, g->old[v].args)};
+    value *row = result.row ? NULL : new_row(j);
     for (int k = 0; k < 3; k++) {
-        const value arg = j->old[v].args[k];
-        if (!j->moves[arg])
+        const value arg = g->old[v].args[k];
+        const step *operand = step_at(j, arg);
+        if (!operand->moves)
             continue;
-        const partial p = build_partial(f->b, inst, j->copy[v], k);
+        const partial p = build_partial(b, inst, g->copy[v], k);
         if (!row) {
-            result.factor = add_product(j, result.factor, p.factor, factor_of(f, arg));
+            result.factor = add_product(g, result.factor, p.factor, factor_of(j, arg));
             continue;
         }
-        EACH_DIRECTION (d, j->moves[arg]) {
+        EACH_DIRECTION (d, operand->moves) {
             if (p.gate)
-                row[d] = add_product(
-                    j, row[d], p.factor,
-                    build_select(f->b, p.gate, along(f, arg, d), build_integer(f->b, inst->type, 0)));
+                row[d] =
+                    add_product(g, row[d], p.factor,
+                                build_select(b, p.gate, along(j, arg, d), build_integer(b, inst->type, 0)));
             else
-                row[d] = add_product(j, row[d], build_2(f->b, OP_MUL, p.factor, factor_of(f, arg)),
-                                     f->of[arg].row[d]);
+                row[d] = add_product(g, row[d], build_2(b, OP_MUL, p.factor, factor_of(j, arg)),
+                                     operand->tangent.row[d]);
         }
     }
     return row ? (tangent){.row = row} : result;
 }
 
 /* For an instruction that only moves values about: the same again, on the derivatives of the operands from
- * `first` to `last`. */
-static tangent likewise(const forward *f, value v, ir_inst inst, int first, int last)
+ * `first` to `last`, and in the arrays that hold derivatives. */
+static tangent likewise(const step *s, value v, ir_inst inst, int first, int last)
 {
-    value *row = new_row(f);
+    stage *g = s->job->stage;
+    value *row = new_row(s->job);
     inst.name = NULL;
-    EACH_DIRECTION (d, f->j->moves[v]) {
+    EACH_DIRECTION (d, s->moves) {
         for (int k = first; k <= last; k++)
-            inst.args[k] = along(f, f->j->old[v].args[k], d);
-        if (inst.op == IR_LOCAL_LOAD)
-            inst.subject = f->shadows[f->j->old[v].subject][d];
-        row[d] = build(f->b, inst);
+            inst.args[k] = along(s->job, g->old[v].args[k], d);
+        if (s->shadows)
+            inst.subject = s->shadows[d];
+        row[d] = build(&g->b, inst);
     }
     return (tangent){.row = row};
 }
 
-static tangent of_select(const forward *f, value v, const ir_inst *inst)
+static tangent of_select(const step *s, value v, const ir_inst *inst)
 {
-    const value yes = f->j->old[v].args[1], no = f->j->old[v].args[2];
-    if (f->of[yes].row != f->of[no].row)
-        return likewise(f, v, *inst, 1, 2);
-    return (tangent){f->of[yes].row, build_select(f->b, inst->args[0], factor_of(f, yes), factor_of(f, no))};
+    const job *j = s->job;
+    const value yes = j->stage->old[v].args[1], no = j->stage->old[v].args[2];
+    if (row_of(j, yes) != row_of(j, no))
+        return likewise(s, v, *inst, 1, 2);
+    return (tangent){row_of(j, yes),
+                     build_select(&j->stage->b, inst->args[0], factor_of(j, yes), factor_of(j, no))};
 }
 
-static tangent of_seed(const forward *f, value v)
+static tangent of_seed(const job *j, value v)
 {
-    const int d = direction_of(f->j, v);
+    const int d = direction_of(j, v);
     if (d < 0)
-        return f->of[f->j->old[v].args[0]];
-    value *row = new_row(f);
-    row[d] = build_integer(f->b, f->j->old[v].type, 1);
+        return step_at(j, j->stage->old[v].args[0])->tangent;
+    value *row = new_row(j);
+    row[d] = build_integer(&j->stage->b, j->stage->old[v].type, 1);
     return (tangent){.row = row};
 }
 
-static tangent tangent_of(const forward *f, value v, const ir_inst *inst)
+static tangent of_merge(const step *s, scalar of)
 {
-    const value base = f->j->powers[v].base;
-    if (base && !f->j->powers[v].is_scaled)
-        return (tangent){f->of[base].row, inverse_power_slope(f->j, v, factor_of(f, base))};
-    switch (inst->op) {
-    case IR_SEED: return of_seed(f, v);
-    case IR_SELECT: return of_select(f, v, inst);
+    value *row = new_row(s->job);
+    EACH_DIRECTION (d, s->moves)
+        row[d] = BUILD(&s->job->stage->b, IR_MERGE, of, .args = {s->skipped[d], s->tangent.row[d]});
+    return (tangent){.row = row};
+}
 
-    case IR_LOCAL_LOAD: return likewise(f, v, *inst, 0, -1);
-    default: return inst->op < OP_COUNT ? of_operation(f, v, inst) : likewise(f, v, *inst, 0, 0);
+tangent tangent_of(const step *s, value v, const ir_inst *inst)
+{
+    const job *j = s->job;
+    const value base = s->power.base;
+    if (base && !s->power.is_scaled)
+        return (tangent){row_of(j, base), inverse_power_slope(j, v, factor_of(j, base))};
+    switch (inst->op) {
+    case IR_SEED: return of_seed(j, v);
+    case IR_SELECT: return of_select(s, v, inst);
+    case IR_MERGE: return of_merge(s, inst->type);
+    case IR_LOCAL_STORE: return likewise(s, v, *inst, 1, 1);
+    default:
+        return inst->op < OP_COUNT ? of_operation(s, v, inst) : likewise(s, v, *inst, 0, s->shadows ? -1 : 0);
     }
 }
 
 /* What passes a guard by must be multiplied out before it opens, and what leaves it before it ends. */
-static void prepare_merges(const forward *f, value marker)
+static void prepare_merges(const stage *g, value marker)
 {
-    const job *j = f->j;
-    const bool is_entered = j->old[marker].op == IR_END_GUARD;
-    const value end = is_entered ? marker : f->ends[marker];
-    for (value v = end + 1; v < j->count && class_of(j->old[v].op) != IR_MARKER; v++) {
-        if (j->old[v].op != IR_MERGE || !j->moves[v])
+    const bool is_entered = g->old[marker].op == IR_END_GUARD;
+    const value end = is_entered ? marker : g->ends[marker];
+    for (value v = end + 1; v < g->count && class_of(g->old[v].op) != IR_MARKER; v++) {
+        const value operand = g->old[v].args[is_entered];
+        for (step *s = g->old[v].op == IR_MERGE ? g->steps[v] : NULL; s; s = s->next) {
+            value *row = new_row(s->job);
+            EACH_DIRECTION (d, s->moves)
+                row[d] = operand ? along(s->job, operand, d) : 0;
+            *(is_entered ? &s->tangent.row : &s->skipped) = row;
+        }
+    }
+}
+
+static void close_carries(stage *g)
+{
+    int_list *carries = &g->carries;
+    for (carries->count--; carries->count > 0 && carries->items[carries->count - 1]; carries->count--) {
+        const value carry = carries->items[carries->count - 1];
+        for (const step *s = g->steps[carry]; s; s = s->next) {
+            EACH_DIRECTION (d, s->moves) {
+                const value next = along(s->job, g->old[carry].args[1], d);
+                inst_at(&g->b, s->tangent.row[d])->args[1] = next;
+            }
+        }
+    }
+}
+
+void announce(stage *g, value v)
+{
+    const int op = g->old[v].op;
+    if (op == IR_CARRY || op == IR_LOOP)
+        PUSH(g->memory, g->carries, op == IR_CARRY ? v : 0);
+    else if (op == IR_END_LOOP)
+        close_carries(g);
+    else if (op == IR_END_GUARD || op == IR_GUARD)
+        prepare_merges(g, v);
+}
+
+static const int *new_shadows(const step *s, int array)
+{
+    stage *g = s->job->stage;
+    ir_array shadow = g->kernel->locals.items[array];
+    shadow.name = format(g->kernel_memory, "d_%s", shadow.name);
+    int *shadows = new_row(s->job);
+    EACH_DIRECTION (d, s->moves) {
+        shadows[d] = g->kernel->locals.count;
+        PUSH(g->kernel_memory, g->kernel->locals, shadow);
+        BUILD(&g->b, IR_LOCAL_CLEAR, SCALAR_INVALID, .subject = shadows[d]);
+    }
+    return shadows;
+}
+
+void add_shadows(const job *j)
+{
+    const stage *g = j->stage;
+    for (int n = 0; n < j->path.count; n++) {
+        const ir_inst *inst = &g->old[j->path.items[n]];
+        if (!is_array_access(inst->op))
             continue;
-        value *row = new_row(f);
-        EACH_DIRECTION (d, j->moves[v])
-            row[d] = j->old[v].args[is_entered] ? along(f, j->old[v].args[is_entered], d) : 0;
-        if (is_entered)
-            f->of[v].row = row;
-        else
-            f->skipped[v] = row;
-    }
-}
-
-static tangent of_merge(const forward *f, value v)
-{
-    const ir_inst *old = &f->j->old[v];
-    value *row = new_row(f);
-    EACH_DIRECTION (d, f->j->moves[v])
-        row[d] = BUILD(f->b, IR_MERGE, old->type, .args = {f->skipped[v][d], f->of[v].row[d]});
-    return (tangent){.row = row};
-}
-
-static void close_carries(forward *f)
-{
-    for (f->carries.count--; f->carries.count > 0 && f->carries.items[f->carries.count - 1];
-         f->carries.count--) {
-        const value carry = f->carries.items[f->carries.count - 1];
-        EACH_DIRECTION (d, f->j->moves[carry]) {
-            const value next = along(f, f->j->old[carry].args[1], d);
-            inst_at(f->b, f->of[carry].row[d])->args[1] = next;
-        }
-    }
-}
-
-static void add_shadows(forward *f)
-{
-    const job *j = f->j;
-    const int count = j->kernel->locals.count;
-    for (int k = 0; k < count; k++) {
-        ir_array shadow = j->kernel->locals.items[k];
-        shadow.name = j->array_moves[k] ? format(j->kernel_memory, "d_%s", shadow.name) : NULL;
-        f->shadows[k] = NEW(j->memory, int, j->directions);
-        EACH_DIRECTION (d, j->array_moves[k]) {
-            f->shadows[k][d] = j->kernel->locals.count;
-            PUSH(j->kernel_memory, j->kernel->locals, shadow);
-            BUILD(f->b, IR_LOCAL_CLEAR, SCALAR_INVALID, .subject = f->shadows[k][d]);
-        }
-    }
-}
-
-static void change_shadows(const forward *f, value v, ir_inst inst)
-{
-    const ir_inst *old = &f->j->old[v];
-    EACH_DIRECTION (d, f->j->array_moves[old->subject]) {
-        inst.subject = f->shadows[old->subject][d];
-        inst.args[1] = old->args[1] ? along(f, old->args[1], d) : 0;
-        build(f->b, inst);
-    }
-}
-
-static void copy_with_tangent(forward *f, value v)
-{
-    job *j = f->j;
-    const ir_inst inst = translate(f->b, j->old[v], j->copy);
-    if (v == j->seeds[0])
-        add_shadows(f);
-    if (inst.op == IR_CARRY || inst.op == IR_LOOP)
-        PUSH(j->memory, f->carries, inst.op == IR_CARRY ? v : 0);
-    else if (inst.op == IR_END_LOOP)
-        close_carries(f);
-    else if (inst.op == IR_END_GUARD || inst.op == IR_GUARD)
-        prepare_merges(f, v);
-
-    j->copy[v] = copy_checked(j, v);
-    if (j->moves[v])
-        f->of[v] = inst.op == IR_MERGE ? of_merge(f, v) : tangent_of(f, v, &inst);
-    else if ((inst.op == IR_LOCAL_STORE || inst.op == IR_LOCAL_CLEAR) && v > j->seeds[0])
-        change_shadows(f, v, inst);
-}
-
-void differentiate_forward(job *j)
-{
-    forward f = {j,
-                 &j->b,
-                 NEW(j->memory, tangent, j->count),
-                 .shadows = NEW(j->memory, int *, j->kernel->locals.count),
-                 .ends = find_region_ends(j->memory, &j->kernel->code),
-                 .skipped = NEW(j->memory, value *, j->count)};
-    for (value v = 1; v < j->count; v++) {
-        if (is_asked(j, v))
-            j->copy[v] = along(&f, j->old[v].args[0], direction_of(j, j->old[v].args[1]));
-        else
-            copy_with_tangent(&f, v);
+        const step **latest = &g->latest_access[inst->subject];
+        j->steps[n].shadows =
+            *latest && (*latest)->job == j ? (*latest)->shadows : new_shadows(&j->steps[n], inst->subject);
+        *latest = &j->steps[n];
     }
 }
