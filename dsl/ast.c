@@ -19,6 +19,12 @@ int stored_width(const decl *member)
     return type_width(member->type) * (member->policy == POLICY_COMPENSATED ? 2 : 1);
 }
 
+member_change change_to(const decl *launch, const decl *member)
+{
+    const member_change *found = FIND(member_change, launch->changes, member->id);
+    return found ? *found : UNCHANGED;
+}
+
 bool is_plane(const expr *e)
 {
     return e->kind == EXPR_MEMBER && e->decl->kind == DECL_PLANE;
@@ -152,7 +158,6 @@ decl *new_decl(program *unit, decl_kind kind, token name, decl parts)
 
 variable *new_variable(program *unit, token name, expr *written_type, bool is_mutable)
 {
-    const variable parts = {name.name, name.where, written_type, .is_mutable = is_mutable,
-                            .id = unit->variable_count++};
+    const variable parts = {name.name, name.where, written_type, .is_mutable = is_mutable};
     return arena_copy(unit->memory, &parts, 1, sizeof parts);
 }

@@ -3,6 +3,7 @@
 #ifndef DSL_AST_H
 #define DSL_AST_H
 
+#include "dsl/map.h"
 #include "dsl/operations.h"
 #include "dsl/source.h"
 #include "dsl/types.h"
@@ -79,11 +80,11 @@ struct variable {
     bool is_mutable;
     bool is_used, is_assigned, is_differentiated;
     bool is_parameter;
-    int id;           /* among all of the program's variables */
     decl *domain;     /* of a sample variable */
     variable *origin; /* the sample argument that it is, or is a copy of */
     variable *hidden; /* what the name meant before */
     int scope;
+    const struct group_loop *summed_by; /* the latest group that adds to it */
 };
 
 typedef enum {
@@ -118,12 +119,12 @@ struct stmt {
     stmt *body, *otherwise;
     stmt_list statements;
     struct group_loop *group;
+    int first_access, end_access; /* of a loop's body, among the function's */
 };
 
 typedef struct group_loop {
     int size;
-    expr_list sums;               /* the outer variables that its body adds to */
-    int first_access, end_access; /* its body's, among the function's */
+    expr_list sums; /* the outer variables that its body adds to */
 } group_loop;
 
 typedef enum {
@@ -198,10 +199,12 @@ struct decl {
     bool is_unordered;
     int rank, halo; /* of a grid */
     bool periodic[3];
-    decl *key;               /* of an index */
-    bool on_ghosts;          /* of a kernel */
-    int group;               /* of a launch: the size of its widest group, or 0 */
-    bool *writes, *scatters; /* of a launch, by member: at its own sample, and at any */
+    decl *key;         /* of an index */
+    bool on_ghosts;    /* of a kernel */
+    int group;         /* of a launch: the size of its widest group, or 0 */
+    map changes;       /* of a launch, by member: a member_change */
+    decl_list indexes; /* of a domain */
+    int64_t columns;   /* the components of a domain's fields; of a member, those before it */
 };
 
 typedef struct {
@@ -217,7 +220,6 @@ typedef struct {
     decl_list domains, members, indexes, params, functions;
     decl_list launches; /* kernels, and terms with one argument */
     decl *globals;      /* the last domain, if one is needed */
-    int variable_count;
 } program;
 
 /* Whether the member is a reproducible float plane, whose cells are wide integers. */
@@ -225,6 +227,10 @@ bool has_wide_cells(const decl *member);
 
 /* The components that any other member keeps in memory: a compensated plane adds its residuals. */
 int stored_width(const decl *member);
+
+/* Once some additions go to any slot, those to the own slot take the same way. */
+typedef enum { UNCHANGED, AT_OWN_SAMPLE, AT_ANY_SAMPLE } member_change;
+member_change change_to(const decl *launch, const decl *member);
 
 bool is_plane(const expr *e); /* a whole slot of one */
 

@@ -11,7 +11,7 @@
 typedef struct {
     program *unit;
     search_path search;
-    LIST(struct stat) seen;
+    map seen; /* by the symbol that spells a file's device and inode */
     size_t bytes;
     int depth;
     bool is_whole, in_library;
@@ -50,11 +50,9 @@ static bool seen_before(loader *from, const char *path)
     struct stat status;
     if (stat(path, &status) != 0)
         return false;
-    for (int k = 0; k < from->seen.count; k++)
-        if (from->seen.items[k].st_dev == status.st_dev && from->seen.items[k].st_ino == status.st_ino)
-            return true;
-    PUSH(from->unit->memory, from->seen, status);
-    return false;
+    const char *identity =
+        format(from->unit->memory, "%ju %ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+    return ++*ENTRY(int, from->seen, intern(from->unit, identity, strlen(identity))) > 1;
 }
 
 static const char *read_source(loader *from, const char *path, text *bytes)
@@ -134,7 +132,7 @@ static void apply_define(loader *from, const char *define)
 
 bool load_program(program *unit, const char *path, search_path search, string_list defines)
 {
-    loader from = {.unit = unit, .search = search, .is_whole = true};
+    loader from = {.unit = unit, .search = search, .seen.memory = unit->memory, .is_whole = true};
     load_file(&from, path, (span){0});
     for (int k = 0; k < defines.count && from.is_whole; k++)
         apply_define(&from, defines.items[k]);

@@ -47,7 +47,7 @@ bool compile(arena *memory, const compile_options *options, compile_result *resu
     if (diags.errors)
         return false;
 
-    module m = {memory, &unit, .globals = {.memory = memory}};
+    module m = {memory, &unit, .globals.memory = memory, .table_names.memory = memory};
     arena *kernel_memory = NEW(memory, arena, unit.launches.count);
     int budget = MAX_OPERATIONS;
     bool succeeded = true;

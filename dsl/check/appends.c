@@ -1,7 +1,7 @@
 /* append domain(field = value, ...); */
 #include "dsl/check/checker.h"
 
-static bool check_setting(checker *c, const decl *domain, expr *setting, bool *is_given)
+static bool check_setting(checker *c, const decl *domain, expr *setting, map *given)
 {
     if (setting->kind != EXPR_NAMED) {
         error_at(c->diags, setting->where, "name the field that this is for: field = value");
@@ -16,9 +16,9 @@ static bool check_setting(checker *c, const decl *domain, expr *setting, bool *i
     if (field->kind != DECL_FIELD)
         error_at(c->diags, setting->where, "'%s' is not a field; a new row's planes start cleared",
                  field->name->text);
-    else if (is_given[field->id])
+    else if (FIND(bool, *given, field))
         error_at(c->diags, setting->where, "'%s' is given twice", field->name->text);
-    is_given[field->id] = true;
+    *ENTRY(bool, *given, field) = true;
     setting->decl = field;
     setting->args.items[0] = convert_to_type(c, value, field->type, true);
     return true;
@@ -41,14 +41,14 @@ void check_append(checker *c, stmt *s)
     }
     call->decl = domain;
 
-    bool *is_given = NEW(c->memory, bool, c->unit->members.count);
+    map given = {.memory = c->memory};
     bool all_known = true;
     for (int k = 0; k < call->args.count; k++)
-        all_known = check_setting(c, domain, call->args.items[k], is_given) && all_known;
+        all_known = check_setting(c, domain, call->args.items[k], &given) && all_known;
     PUSH(c->memory, c->function->accesses, (access_record){ACCESS_APPEND, call});
     for (int k = 0; all_known && k < domain->members.count; k++) {
         const decl *field = domain->members.items[k];
-        if (field->kind == DECL_FIELD && !is_given[field->id])
+        if (field->kind == DECL_FIELD && !FIND(bool, given, field))
             error_at(c->diags, call->where, "a row of '%s' needs a value for '%s'", domain->name->text,
                      field->name->text);
     }

@@ -104,6 +104,6 @@ void resolve_domain(checker *c, decl *domain);
 void check_append(checker *c, stmt *s);
 
 /* races.c */
-void check_launches(checker *c);
+void check_launch(checker *c, decl *launch);
 
 #endif

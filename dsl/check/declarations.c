@@ -175,7 +175,6 @@ void check_program(program *unit, constant_evaluator *evaluate)
         case DECL_PARAM: resolve_value(&c, d); break;
         case DECL_DOMAIN:
         case DECL_GRID: resolve_domain(&c, d); break;
-
         case DECL_INDEX: error_at(c.diags, d->where, "an index belongs inside a domain"); break;
         default: break;
         }
@@ -190,6 +189,6 @@ void check_program(program *unit, constant_evaluator *evaluate)
     for (int k = 0; k < unit->functions.count; k++)
         if (unit->functions.items[k]->resolution == UNVISITED)
             calls_end = check_calls(&c, unit->functions.items[k], 0) && calls_end;
-    if (calls_end)
-        check_launches(&c);
+    for (int k = 0; calls_end && k < unit->launches.count; k++)
+        check_launch(&c, unit->launches.items[k]);
 }

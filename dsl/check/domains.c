@@ -99,10 +99,12 @@ void resolve_domain(checker *c, decl *domain)
     for (int k = 0; k < domain->members.count; k++) {
         decl *member = domain->members.items[k];
         member->type = resolve_type(c, member->written_type);
+        member->columns = domain->columns;
         if (member->kind == DECL_PLANE)
             member->policy = resolve_policy(c, member);
+        else
+            domain->columns += type_width(member->type);
     }
-    for (int k = 0; k < c->unit->indexes.count; k++)
-        if (c->unit->indexes.items[k]->domain == domain)
-            resolve_index(c, c->unit->indexes.items[k]);
+    for (int k = 0; k < domain->indexes.count; k++)
+        resolve_index(c, domain->indexes.items[k]);
 }

@@ -72,14 +72,6 @@ void refuse_in_group(checker *c, span where, const char *action)
                  action);
 }
 
-static bool is_sum_of(const group_loop *group, const variable *v)
-{
-    for (int k = 0; k < group->sums.count; k++)
-        if (group->sums.items[k]->variable == v)
-            return true;
-    return false;
-}
-
 void check_group_assignment(checker *c, const stmt *s, const expr *root)
 {
     if (!is_outside_group(c, root->variable))
@@ -88,11 +80,13 @@ void check_group_assignment(checker *c, const stmt *s, const expr *root)
     while (c->group.outer_uses.items[k] != root)
         k--;
     c->group.outer_uses.items[k] = NULL;
-    if (s->op != OP_ADD && s->op != OP_SUB)
+    if (s->op != OP_ADD && s->op != OP_SUB) {
         error_at(c->diags, s->where,
                  "a group's loop can change the outer '%s' only with += or -=", root->name->text);
-    else if (!is_sum_of(c->group.loop, root->variable))
+    } else if (root->variable->summed_by != c->group.loop) {
+        root->variable->summed_by = c->group.loop;
         PUSH(c->memory, c->group.loop->sums, (expr *)root);
+    }
 }
 
 static void begin_group(checker *c, stmt *s)
@@ -116,21 +110,20 @@ static void begin_group(checker *c, stmt *s)
     call->values = new_number(c->unit, call->where, SCALAR_I64, (number){.i = size})->values;
     PUSH(c->memory, c->function->accesses, (access_record){ACCESS_GROUP, call});
     s->group = c->group.loop = NEW(c->memory, group_loop, 1);
-    *s->group = (group_loop){(int)size, .first_access = c->function->accesses.count};
+    s->group->size = (int)size;
     c->group.scope = c->scope;
     c->group.loops = c->loops + 1;
     c->group.outer_uses.count = 0;
 }
 
-static void end_group(checker *c, group_loop *group)
+static void end_group(checker *c, const group_loop *group)
 {
     for (int k = 0; k < c->group.outer_uses.count; k++) {
         const expr *use = c->group.outer_uses.items[k];
-        if (use && is_sum_of(group, use->variable))
+        if (use && use->variable->summed_by == group)
             error_at(c->diags, use->where,
                      "cannot read '%s' while the group adds to it; read it after the loop", use->name->text);
     }
-    group->end_access = c->function->accesses.count;
     c->group.loop = NULL;
 }
 
@@ -146,7 +139,9 @@ void check_loop(checker *c, stmt *s)
         declare_variable(c, s->variables.items[0]);
     }
     c->loops++;
+    s->first_access = c->function->accesses.count;
     check_stmt(c, s->body);
+    s->end_access = c->function->accesses.count;
     c->loops--;
     if (s->group)
         end_group(c, s->group);

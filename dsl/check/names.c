@@ -85,7 +85,9 @@ static void declare_members(checker *c, decl *domain)
         member->is_global = domain->is_global;
         member->id = list->count;
         PUSH(c->memory, *list, member);
-        if (member->kind != DECL_INDEX)
+        if (member->kind == DECL_INDEX)
+            PUSH(c->memory, domain->indexes, member);
+        else
             written.items[domain->members.count++] = member;
         if (domain->is_global)
             continue;
@@ -222,11 +224,19 @@ decl *domain_named(const expr *e)
     return d && (d->kind == DECL_DOMAIN || d->kind == DECL_GRID) ? d : NULL;
 }
 
+/* Namesakes are in the order of their domains. */
 decl *member_of(const decl *domain, const symbol *name)
 {
-    for (int k = 0; k < name->members.count; k++)
-        if (name->members.items[k]->domain == domain)
-            return name->members.items[k];
+    for (int low = 0, high = name->members.count; domain && low < high;) {
+        const int middle = low + (high - low) / 2;
+        decl *member = name->members.items[middle];
+        if (member->domain == domain)
+            return member;
+        if (member->domain->id < domain->id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
     return NULL;
 }
 

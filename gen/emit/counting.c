@@ -19,21 +19,24 @@ value end_of_appends(const kernel_summary *kernel)
     return end;
 }
 
-bool *find_reread_members(arena *memory, const kernel_summary *kernel)
+map find_reread_members(arena *memory, const kernel_summary *kernel)
 {
     const ir_inst *code = kernel->ir.code.items;
     const value end = kernel->ordered_sinks ? end_of_appends(kernel) : 0;
-    value *first_store = NEW(memory, value, kernel->ir.unit->members.count), outer_loop = 0;
+    map first_stores = {.memory = memory}, reread = first_stores;
+    value outer_loop = 0;
     for (int v = 1, loops = 0; v < end; v++) {
         const int op = code[v].op;
         outer_loop = op == IR_LOOP && loops == 0 ? v : outer_loop;
         loops += (op == IR_LOOP) - (op == IR_END_LOOP);
-        if ((op == IR_STORE || op == IR_ADD_TO_OWN || op == IR_CLEAR_OWN) && !first_store[code[v].subject])
-            first_store[code[v].subject] = loops ? outer_loop : v;
+        if ((op == IR_STORE || op == IR_ADD_TO_OWN || op == IR_CLEAR_OWN) &&
+            !FIND(value, first_stores, code[v].subject))
+            *ENTRY(value, first_stores, code[v].subject) = loops ? outer_loop : v;
     }
-    bool *is_reread = NEW(memory, bool, kernel->ir.unit->members.count);
-    for (value v = 1; v < end; v++)
-        if (code[v].op == IR_RELOAD || code[v].op == IR_TOTAL)
-            is_reread[code[v].subject] |= first_store[code[v].subject] && first_store[code[v].subject] < v;
-    return is_reread;
+    for (value v = 1; v < end; v++) {
+        const value *first_store = FIND(value, first_stores, code[v].subject);
+        if ((code[v].op == IR_RELOAD || code[v].op == IR_TOTAL) && first_store && *first_store < v)
+            *ENTRY(bool, reread, code[v].subject) = true;
+    }
+    return reread;
 }

@@ -23,8 +23,10 @@ static void print_uses(text *out, const module *m, const kernel_summary *kernel,
 {
     text rows = text_new(m->memory);
     int count = 0;
-    for (int id = 0; id < m->unit->members.count; id++) {
-        const member_use use = kernel->members[id];
+    const int_list ids = map_ids(&kernel->members);
+    for (int k = 0; k < ids.count; k++) {
+        const int id = ids.items[k];
+        const member_use use = *FIND(member_use, kernel->members, id);
         if (!use.reads && !use.writes)
             continue;
         text_print(&rows, "%s    {%d, %s%s%s, %#x, %d}, /* %s */\n", indent, id,
@@ -39,16 +41,13 @@ static void print_uses(text *out, const module *m, const kernel_summary *kernel,
     print_list(out, "aeth_use", rows, count, indent);
 }
 
-static void print_chosen(text *out, const module *m, decl_list all, const bool *is_chosen, const char *indent)
+static void print_chosen(text *out, const module *m, decl_list all, const map *chosen, const char *indent)
 {
     text rows = text_new(m->memory);
-    int count = 0;
-    for (int id = 0; id < all.count; id++) {
-        if (is_chosen[id])
-            text_print(&rows, "%s    %d, /* %s */\n", indent, id, all.items[id]->name->text);
-        count += is_chosen[id];
-    }
-    print_list(out, "int", rows, count, indent);
+    const int_list ids = map_ids(chosen);
+    for (int k = 0; k < ids.count; k++)
+        text_print(&rows, "%s    %d, /* %s */\n", indent, ids.items[k], all.items[ids.items[k]]->name->text);
+    print_list(out, "int", rows, ids.count, indent);
 }
 
 static void print_kernel_info(text *out, const module *m, const kernel_summary *kernel)
@@ -60,7 +59,7 @@ static void print_kernel_info(text *out, const module *m, const kernel_summary *
     const decl *source = kernel->ir.source;
     text_print(out, "        {\n%s\"%s\", %d,\n", indent, source->name->text, source->domain->id);
     print_uses(out, m, kernel, indent);
-    print_chosen(out, m, m->unit->params, kernel->params, indent);
+    print_chosen(out, m, m->unit->params, &kernel->params, indent);
 
     text rows = text_new(m->memory);
     const int count = kernel->can_fault ? kernel->ir.sites.count : 0;
@@ -80,7 +79,7 @@ static void print_kernel_info(text *out, const module *m, const kernel_summary *
                    kernel->sinks.items[k].target, kernel->sinks.items[k].other,
                    bool_literal(kernel->sinks.items[k].if_asked));
     print_list(out, "aeth_sink_info", rows, kernel->sinks.count, indent);
-    print_chosen(out, m, m->unit->indexes, kernel->indexes, indent);
+    print_chosen(out, m, m->unit->indexes, &kernel->indexes, indent);
     text_print(out, "%s%d, %s, %s,\n        },\n", indent, source->group ? source->group : 1,
                bool_literal(kernel->is_uneven), bool_literal(source->on_ghosts));
 }

@@ -29,6 +29,8 @@ const char *member_spelling(arena *memory, const decl *member);
 typedef struct {
     bool loads; /* unlike `reads`, not just because a part is written */
     bool reads, writes, gathers, packs;
+    bool reloads, scatters_cells;
+    int whole_stores;
     uint64_t streamed; /* the components counted so far */
     uint32_t neighbours;
     int depth;
@@ -37,10 +39,10 @@ typedef struct {
 typedef struct {
     ir_kernel ir;
     const char *prefix;  /* of its C names */
-    member_use *members; /* by member */
-    bool *params;        /* by param: whether it is read */
-    bool *indexes;       /* by index: likewise */
-    LIST(sink) sinks;    /* ordered rows first */
+    map members;         /* by id: a member_use, if it is used at all */
+    map params, indexes; /* by id: those that are read */
+    map sink_positions;
+    LIST(sink) sinks; /* ordered rows first */
     int ordered_sinks;
     bool has_state; /* set when it is printed */
     bool has_loop, is_uneven;
@@ -63,6 +65,7 @@ typedef struct {
     LIST(kernel_summary) kernels;
     name_table globals;
     ir_arrays tables;
+    map table_names;                                        /* by values */
     string_list headers;                                    /* the templates that the bodies need */
     bool has_scatters, has_slot_sums, has_totals, has_rows; /* and those that differ by target */
 } module;
@@ -76,7 +79,7 @@ bool is_kept_in_lanes(const decl *plane);
 /* counting.c */
 value end_of_appends(const kernel_summary *kernel); /* outside every region */
 
-bool *find_reread_members(arena *memory, const kernel_summary *kernel);
+map find_reread_members(arena *memory, const kernel_summary *kernel); /* by id */
 
 /* report.c */
 const char *describe_work(arena *memory, const kernel_summary *kernel);

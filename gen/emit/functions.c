@@ -23,13 +23,13 @@ static value print_subroutines(walk *w)
 static void print_undoing(walk *w, const char *macro)
 {
     printer *p = &w->p;
-    for (int id = 0; id < p->module->unit->members.count; id++) {
+    const int_list ids = map_ids(&p->reread);
+    for (int k = 0; k < ids.count; k++) {
+        const int id = ids.items[k];
         const decl *member = p->module->unit->members.items[id];
-        if (p->is_reread[id])
-            print_line(w, NULL, "%s(saved%d, %s, %s, %d * AETH_POLICY_WORDS(%s), i);", macro, id,
-                       array_of(p, id),
-                       has_wide_cells(member) ? "u64" : stored_type(stored_as(member->type.scalar)),
-                       type_width(member->type), policy_constant(p->memory, member));
+        print_line(w, NULL, "%s(saved%d, %s, %s, %d * AETH_POLICY_WORDS(%s), i);", macro, id, array_of(p, id),
+                   has_wide_cells(member) ? "u64" : stored_type(stored_as(member->type.scalar)),
+                   type_width(member->type), policy_constant(p->memory, member));
     }
 }
 
@@ -128,14 +128,11 @@ int print_kernel(module *m, kernel_summary *kernel, text *body, text *prepare)
     const char *prefix = kernel->prefix;
     text functions = text_new(memory);
     walk w = {.p = {memory, m, kernel, kernel->ir.code.items, .spelled = NEW(memory, const char *, count),
-                    .arrays = NEW(memory, const char *, m->unit->members.count),
-                    .indexes = NEW(memory, const char *, m->unit->indexes.count),
-                    .tiles = NEW(memory, const char *, count),
-                    .copies = NEW(memory, const char *, m->unit->params.count),
+                    .arrays.memory = memory, .indexes.memory = memory,
+                    .tiles = NEW(memory, const char *, count), .copies.memory = memory,
                     .locals = NEW(memory, const char *, kernel->ir.locals.count), .names = {.memory = memory},
                     .fields = text_new(memory), .prepare = prepare, .body = &functions,
-                    .is_reread = find_reread_members(memory, kernel),
-                    .state_names = NEW(memory, const char **, m->unit->members.count),
+                    .reread = find_reread_members(memory, kernel), .state_names.memory = memory,
                     .state = text_new(memory), .begin = text_new(memory), .end = text_new(memory)},
               .uses = NEW(memory, usage, count),
               .stretch = NEW(memory, int, count),

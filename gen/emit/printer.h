@@ -10,20 +10,20 @@ typedef struct {
     const kernel_summary *kernel;
     const ir_inst *code;
     const char **spelled; /* by value: a name, a literal or a short expression */
-    const char **arrays;  /* by member: its field in the arguments */
-    const char **indexes; /* by index: likewise */
+    map arrays;           /* by member: its field in the arguments */
+    map indexes;          /* by index: likewise */
     const char **tiles;   /* by GATHER: where a GPU has staged it, if anywhere */
-    const char **copies;  /* by param: likewise, if it has run-time indices */
+    map copies;           /* by param: likewise, if it has run-time indices */
     const char **locals;  /* by local array */
     name_table names;
     int tile_count;
     int argument_bytes; /* roughly */
     text fields, *prepare, *body;
-    const char ***state_names; /* by member and component: its field in the thread's state */
+    map state_names; /* by member and component: its field in the thread's state */
     text state, begin, end;
-    const char *rows;      /* the latest claimed */
-    const bool *is_reread; /* by member: see counting.c */
-    value printed_until;   /* one statement may stand for several instructions */
+    const char *rows;    /* the latest claimed */
+    map reread;          /* by member: see counting.c */
+    value printed_until; /* one statement may stand for several instructions */
 } printer;
 
 const char *type_of(const printer *p, value v);

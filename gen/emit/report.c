@@ -3,14 +3,6 @@
 
 #include <inttypes.h>
 
-static bool has_instruction(const kernel_summary *kernel, int op, int subject)
-{
-    for (value v = 1; v < kernel->ir.code.count; v++)
-        if (kernel->ir.code.items[v].op == op && kernel->ir.code.items[v].subject == subject)
-            return true;
-    return false;
-}
-
 const char *describe_work(arena *memory, const kernel_summary *kernel)
 {
     return format(memory, "%" PRId64 " bytes read, %" PRId64 " written, %" PRId64 " operations per sample%s",
@@ -18,16 +10,15 @@ const char *describe_work(arena *memory, const kernel_summary *kernel)
                   kernel->has_loop ? ", counting each loop once" : "");
 }
 
-static const char *plane_strategy(const kernel_summary *kernel, const decl *member)
+static const char *plane_strategy(const kernel_summary *kernel, const decl *member, const member_use *use)
 {
     if (find_sink(kernel, SINK_CLEAR, member->id) >= 0)
         return "cleared when the launch ends";
     if (find_sink(kernel, SINK_PLANE, member->id) < 0)
-        return has_wide_cells(member) || has_instruction(kernel, IR_RELOAD, member->id)
-                   ? "own sample, in memory, no atomics"
-                   : "own sample, in registers, no atomics";
+        return has_wide_cells(member) || use->reloads ? "own sample, in memory, no atomics"
+                                                      : "own sample, in registers, no atomics";
 
-    if (is_kept_in_lanes(member) && !has_instruction(kernel, IR_SCATTER_CELL, member->id))
+    if (is_kept_in_lanes(member) && !use->scatters_cells)
         return "in registers; CPU: merged per thread; GPU: reduced per warp and block, then atomics";
     if (has_wide_cells(member) || member->policy == POLICY_ANY)
         return "any slot; CPU: per-thread copies, or logs if sparse; GPU: atomics";
@@ -46,25 +37,33 @@ static void print_loop_strategies(text *out, const kernel_summary *kernel)
                    kernel->shares_threads ? "threads" : "one thread");
 }
 
+static void print_sink_strategies(text *out, const module *m, const kernel_summary *kernel)
+{
+    const int_list members = map_ids(&kernel->members);
+    for (int k = 0; k < members.count; k++) {
+        const decl *member = m->unit->members.items[members.items[k]];
+        const member_use *use = FIND(member_use, kernel->members, member->id);
+        if (member->kind == DECL_PLANE && (use->writes || find_sink(kernel, SINK_CLEAR, member->id) >= 0))
+            text_print(out, "  %s (%s): %s\n", member->name->text, policy_names[member->policy],
+                       plane_strategy(kernel, member, use));
+    }
+    for (int k = 0; k < kernel->sinks.count; k++) {
+        const sink rows = kernel->sinks.items[k];
+        if (k < kernel->ordered_sinks || rows.kind == SINK_UNORDERED_ROWS)
+            text_print(out, "  %s (%s): CPU: packed per thread; GPU: %s\n",
+                       m->unit->domains.items[rows.target]->name->text,
+                       rows.kind == SINK_UNORDERED_ROWS ? "unordered rows" : "ordered rows",
+                       rows.kind == SINK_UNORDERED_ROWS ? "claimed per warp"
+                                                        : "counted, placed, then written");
+    }
+}
+
 void print_report(text *out, const module *m)
 {
     for (int k = 0; k < m->kernels.count; k++) {
         const kernel_summary *kernel = &m->kernels.items[k];
         text_print(out, "%s: %s\n", kernel->ir.source->name->text, describe_work(m->memory, kernel));
         print_loop_strategies(out, kernel);
-        for (int id = 0; id < m->unit->members.count; id++) {
-            const decl *member = m->unit->members.items[id];
-            if (member->kind == DECL_PLANE &&
-                (kernel->members[id].writes || find_sink(kernel, SINK_CLEAR, id) >= 0))
-                text_print(out, "  %s (%s): %s\n", member->name->text, policy_names[member->policy],
-                           plane_strategy(kernel, member));
-        }
-        for (int id = 0; id < m->unit->domains.count; id++) {
-            const decl *domain = m->unit->domains.items[id];
-            if (find_sink(kernel, SINK_ROWS, id) >= 0)
-                text_print(out, "  %s (%s): CPU: packed per thread; GPU: %s\n", domain->name->text,
-                           domain->is_unordered ? "unordered rows" : "ordered rows",
-                           domain->is_unordered ? "claimed per warp" : "counted, placed, then written");
-        }
+        print_sink_strategies(out, m, kernel);
     }
 }

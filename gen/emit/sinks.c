@@ -18,9 +18,9 @@ static const char *plane_of(printer *p, const ir_inst *inst)
 static const char *state_field(printer *p, const ir_inst *inst, int component, const char *of, bool *is_new)
 {
     const decl *member = member_of(p, inst);
-    if (!p->state_names[member->id])
-        p->state_names[member->id] = NEW(p->memory, const char *, type_width(member->type));
-    const char **name = &p->state_names[member->id][component];
+    map *components = ENTRY(map, p->state_names, member->id);
+    components->memory = p->memory;
+    const char **name = ENTRY(const char *, *components, component);
     *is_new = !*name;
     if (*is_new) {
         *name = claim_numbered(&p->names, member->name->text);
@@ -113,16 +113,6 @@ static const char *scatter(printer *p, value v)
                   operand(p, inst->args[1], true), mask);
 }
 
-/* The components of the domain's fields before `last`, or of all. */
-static int columns_before(const decl *domain, const decl *last)
-{
-    int columns = 0;
-    for (int k = 0; k < domain->members.count && domain->members.items[k] != last; k++)
-        columns +=
-            domain->members.items[k]->kind == DECL_FIELD ? type_width(domain->members.items[k]->type) : 0;
-    return columns;
-}
-
 static const char *claim_rows(printer *p, const ir_inst *inst)
 {
     const decl *domain = p->module->unit->domains.items[inst->subject];
@@ -136,9 +126,9 @@ static const char *claim_rows(printer *p, const ir_inst *inst)
     p->module->has_rows = true;
     p->rows = claim_numbered(&p->names, "rows");
     return format(p->memory, "%sconst rows %s = claim_rows(%d, %s, %d, args->%s[0], args->%s[1], %s, i);",
-                  columns_before(domain, NULL) ? "" : "AETH_UNUSED ", p->rows, sink,
-                  sink_constant(p->kernel->sinks.items[sink].kind), columns_before(domain, NULL), sizes,
-                  sizes, operand(p, inst->args[2], true));
+                  domain->columns ? "" : "AETH_UNUSED ", p->rows, sink,
+                  sink_constant(p->kernel->sinks.items[sink].kind), (int)domain->columns, sizes, sizes,
+                  operand(p, inst->args[2], true));
 }
 
 static const char *fill(printer *p, const ir_inst *inst)
@@ -146,7 +136,7 @@ static const char *fill(printer *p, const ir_inst *inst)
     const decl *field = member_of(p, inst);
     const int component = (int)p->code[inst->args[0]].constant.i;
     return format(p->memory, "fill_%sv(%s, %d, %s, %d, %s);", scalar_name(inst->type), p->rows,
-                  columns_before(field->domain, field) + component, array_of(p, field->id), component,
+                  (int)field->columns + component, array_of(p, field->id), component,
                   operand(p, inst->args[1], true));
 }
 

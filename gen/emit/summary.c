@@ -63,19 +63,24 @@ static bool is_repeat(kernel_summary *s, const ir_inst *inst, int64_t reach)
     const ir_inst *component = &s->ir.code.items[inst->args[0]];
     if ((!reach && inst->op != IR_LOAD) || component->op != IR_CONSTANT || component->constant.i >= 64)
         return false;
-    const uint64_t before = s->members[inst->subject].streamed;
-    return (s->members[inst->subject].streamed |= (uint64_t)1 << component->constant.i) == before;
+    member_use *use = ENTRY(member_use, s->members, inst->subject);
+    const uint64_t before = use->streamed;
+    return (use->streamed |= (uint64_t)1 << component->constant.i) == before;
 }
 
 static void note_access(kernel_summary *s, const ir_inst *inst, bool reads, bool is_indexed)
 {
-    member_use *use = &s->members[inst->subject];
+    member_use *use = ENTRY(member_use, s->members, inst->subject);
     const int64_t reach = is_indexed ? inst->constant.i : 0;
     use->reads = use->reads || inst->op != IR_STORE;
     use->loads = use->loads || reads;
     use->writes = use->writes || !reads;
     use->gathers = use->gathers || (is_indexed && !reach);
     use->packs = use->packs || inst->op == IR_GATHER_SLOT;
+    use->reloads = use->reloads || inst->op == IR_RELOAD;
+    use->scatters_cells = use->scatters_cells || inst->op == IR_SCATTER_CELL;
+    /* Only the one final store of a resident component has a constant mask. */
+    use->whole_stores += inst->op == IR_STORE && s->ir.code.items[inst->args[2]].op == IR_CONSTANT;
     use->neighbours |= (uint32_t)(reach & ALL_NEIGHBOURS & ~OWN_CELL);
     use->depth = reach >> DEPTH_SHIFT > use->depth ? (int)(reach >> DEPTH_SHIFT) : use->depth;
     const int width =
@@ -94,51 +99,60 @@ static void note_use(kernel_summary *s, const ir_inst *inst)
     if (reads || writes)
         note_access(s, inst, reads, is_indexed);
     if (op == IR_PARAM)
-        s->params[inst->subject] = true;
+        *ENTRY(bool, s->params, inst->subject) = true;
     if (op == IR_BUCKET_START)
-        s->indexes[inst->subject] = true;
+        *ENTRY(bool, s->indexes, inst->subject) = true;
     s->can_fault = s->can_fault || op == IR_FAULT || op == IR_UNDERFLOW;
     /* Threads would have to see each other's stores. */
     if (op == IR_RELOAD || op == IR_ADD_TO_OWN || op == IR_CLEAR_OWN)
         s->shares_threads = false;
 }
 
-static void find_uses(arena *memory, kernel_summary *s)
+static void find_uses(kernel_summary *s)
 {
-    const decl_list members = s->ir.unit->members;
-    const ir_inst *code = s->ir.code.items;
-    int *whole_stores = NEW(memory, int, members.count);
-    for (value v = 1; v < s->ir.code.count; v++) {
-        note_use(s, &code[v]);
-        /* Only the one final store of a resident component has a constant mask. */
-        if (code[v].op == IR_STORE && code[code[v].args[2]].op == IR_CONSTANT)
-            whole_stores[code[v].subject]++;
+    for (value v = 1; v < s->ir.code.count; v++)
+        note_use(s, &s->ir.code.items[v]);
+    const int_list ids = map_ids(&s->members);
+    for (int k = 0; k < ids.count; k++) {
+        member_use *use = FIND(member_use, s->members, ids.items[k]);
+        use->reads |=
+            use->writes && use->whole_stores < stored_width(s->ir.unit->members.items[ids.items[k]]);
     }
-    for (int id = 0; id < members.count; id++)
-        s->members[id].reads |= s->members[id].writes && whole_stores[id] < stored_width(members.items[id]);
 }
 
-static bool takes_rows(sink_kind kind)
+/* A request is found by its own number too, as if that were the target of one more kind. */
+enum { BY_REQUEST = SINK_SWAP + 1 };
+
+static int sink_key(int kind, int target)
 {
-    return kind == SINK_ROWS || kind == SINK_TAGGED_ROWS || kind == SINK_UNORDERED_ROWS;
+    const bool takes_rows = kind == SINK_TAGGED_ROWS || kind == SINK_UNORDERED_ROWS;
+    return (BY_REQUEST + 1) * target + (takes_rows ? SINK_ROWS : kind);
+}
+
+static int position_of_sink(const kernel_summary *kernel, int kind, int target)
+{
+    const int *found = FIND(int, kernel->sink_positions, sink_key(kind, target));
+    return found ? *found : -1;
 }
 
 int find_sink(const kernel_summary *kernel, sink_kind kind, int target)
 {
-    for (int k = 0; k < kernel->sinks.count; k++) {
-        const sink known = kernel->sinks.items[k];
-        if (known.target == target && (known.kind == kind || (takes_rows(known.kind) && takes_rows(kind))))
-            return k;
-    }
-    return -1;
+    return position_of_sink(kernel, (int)kind, target);
 }
 
 int find_request(const kernel_summary *kernel, int request)
 {
-    for (int k = 0; k < kernel->sinks.count; k++)
-        if (kernel->sinks.items[k].request == request + 1)
-            return k;
-    return -1;
+    return position_of_sink(kernel, BY_REQUEST, request);
+}
+
+static void push_sink(arena *memory, kernel_summary *s, sink added)
+{
+    *ENTRY(int, s->sink_positions, sink_key((int)added.kind, added.target)) = s->sinks.count;
+    if (added.request)
+        *ENTRY(int, s->sink_positions, sink_key(BY_REQUEST, added.request - 1)) = s->sinks.count;
+    if (added.kind == SINK_CLEAR) /* so that it is reported */
+        ENTRY(member_use, s->members, added.target);
+    PUSH(memory, s->sinks, added);
 }
 
 static void add_sink(arena *memory, kernel_summary *s, sink added)
@@ -146,17 +160,25 @@ static void add_sink(arena *memory, kernel_summary *s, sink added)
     const int known =
         added.request ? find_request(s, added.request - 1) : find_sink(s, added.kind, added.target);
     assert(known < s->sinks.count);
-    if (known >= 0) {
-        sink *earlier = &s->sinks.items[known];
-        earlier->kind = earlier->kind == SINK_ROWS ? SINK_TAGGED_ROWS : earlier->kind;
-        earlier->if_asked = earlier->if_asked && added.if_asked;
+    if (known < 0) {
+        push_sink(memory, s, added);
         return;
     }
-    PUSH(memory, s->sinks, added);
-    if (added.kind == SINK_ROWS || added.kind == SINK_TAGGED_ROWS) {
-        for (int k = s->sinks.count - 1; k > s->ordered_sinks; k--)
-            s->sinks.items[k] = s->sinks.items[k - 1];
-        s->sinks.items[s->ordered_sinks++] = added;
+    sink *earlier = &s->sinks.items[known];
+    earlier->kind = earlier->kind == SINK_ROWS ? SINK_TAGGED_ROWS : earlier->kind;
+    earlier->if_asked = earlier->if_asked && added.if_asked;
+}
+
+static void put_ordered_rows_first(arena *memory, kernel_summary *s)
+{
+    const int count = s->sinks.count;
+    const sink *found = arena_copy(memory, s->sinks.items, (size_t)count, sizeof *found);
+    s->sinks.count = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        s->ordered_sinks = s->sinks.count;
+        for (int k = 0; k < count; k++)
+            if ((found[k].kind == SINK_ROWS || found[k].kind == SINK_TAGGED_ROWS) == (pass == 0))
+                push_sink(memory, s, found[k]);
     }
 }
 
@@ -222,13 +244,17 @@ static void weigh_interleaving(kernel_summary *s)
 
 kernel_summary summarize(arena *memory, const ir_kernel *kernel)
 {
-    kernel_summary s = {*kernel, .members = NEW(memory, member_use, kernel->unit->members.count),
-                        .params = NEW(memory, bool, kernel->unit->params.count),
-                        .indexes = NEW(memory, bool, kernel->unit->indexes.count), .shares_threads = true};
+    kernel_summary s = {*kernel,
+                        .members.memory = memory,
+                        .params.memory = memory,
+                        .indexes.memory = memory,
+                        .sink_positions.memory = memory,
+                        .shares_threads = true};
     count_work(memory, &s);
     weigh_interleaving(&s);
-    find_uses(memory, &s);
+    find_uses(&s);
     find_sinks(memory, &s);
+    put_ordered_rows_first(memory, &s);
     s.shares_threads = s.shares_threads && !s.ordered_sinks;
     return s;
 }

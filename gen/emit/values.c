@@ -74,48 +74,51 @@ const char *new_argument(printer *p, const char *c_type, const char *name, const
 
 const char *array_of(printer *p, int member)
 {
-    if (!p->arrays[member])
-        p->arrays[member] = new_argument(p, "aeth_array ", p->module->unit->members.items[member]->name->text,
-                                         format(p->memory, "launch->arrays[%d]", member));
-    return p->arrays[member];
+    const char **field = ENTRY(const char *, p->arrays, member);
+    if (!*field)
+        *field = new_argument(p, "aeth_array ", p->module->unit->members.items[member]->name->text,
+                              format(p->memory, "launch->arrays[%d]", member));
+    return *field;
 }
 
 static const char *index_of(printer *p, int index)
 {
     need_header(p->module, "drivers/buckets.h");
-    if (!p->indexes[index])
-        p->indexes[index] = new_argument(p, "aeth_index ", p->module->unit->indexes.items[index]->name->text,
-                                         format(p->memory, "launch->indexes[%d]", index));
-    return p->indexes[index];
+    const char **field = ENTRY(const char *, p->indexes, index);
+    if (!*field)
+        *field = new_argument(p, "aeth_index ", p->module->unit->indexes.items[index]->name->text,
+                              format(p->memory, "launch->indexes[%d]", index));
+    return *field;
 }
 
 static const char *param_values(printer *p, const ir_inst *inst)
 {
     if (inst->is_invariant)
         return format(p->memory, "launch->params[%d]", inst->subject);
-    if (!p->copies[inst->subject]) {
+    const char **copy = ENTRY(const char *, p->copies, inst->subject);
+    if (!*copy) {
         const decl *param = p->module->unit->params.items[inst->subject];
         const char *name = claim_numbered(&p->names, param->name->text);
         text_print(&p->fields, "    %s %s[%d];\n", stored_type(inst->type), name, type_width(param->type));
         text_print(p->prepare, "    memcpy(args->%s, launch->params[%d], sizeof args->%s);\n", name,
                    inst->subject, name);
-        p->copies[inst->subject] = format(p->memory, "args->%s", name);
+        *copy = format(p->memory, "args->%s", name);
         p->argument_bytes += type_width(param->type) * scalar_bytes(inst->type);
     }
-    return p->copies[inst->subject];
+    return *copy;
 }
 
 static const char *table_name(const printer *p, int table)
 {
     module *m = p->module;
     ir_array wanted = p->kernel->ir.tables.items[table];
-    for (int k = 0; k < m->tables.count; k++)
-        if (m->tables.items[k].values == wanted.values)
-            return m->tables.items[k].name;
-    wanted.name =
-        claim_name(&m->globals, format(m->memory, "%s_constants", identifier_for(m->memory, wanted.name)));
-    PUSH(m->memory, m->tables, wanted);
-    return wanted.name;
+    const char **name = ENTRY(const char *, m->table_names, wanted.values);
+    if (!*name) {
+        *name = wanted.name = claim_name(
+            &m->globals, format(m->memory, "%s_constants", identifier_for(m->memory, wanted.name)));
+        PUSH(m->memory, m->tables, wanted);
+    }
+    return *name;
 }
 
 const char *first_of_run(const printer *p, value index)
@@ -266,14 +269,14 @@ const char *expression(printer *p, value v)
 
 const char *lanes_for_store(const printer *p, int member)
 {
-    return p->is_reread[member] ? "even_if_counting(i)" : "i";
+    return FIND(bool, p->reread, member) ? "even_if_counting(i)" : "i";
 }
 
 static const char *store(printer *p, const ir_inst *inst)
 {
     const char *array = array_of(p, inst->subject), *of = scalar_name(inst->type);
     const char *position = p->spelled[inst->args[0]], *stored = operand(p, inst->args[1], true);
-    const bool is_loaded = p->kernel->members[inst->subject].loads;
+    const bool is_loaded = FIND(member_use, p->kernel->members, inst->subject)->loads;
     if (p->code[inst->args[2]].op == IR_CONSTANT)
         return format(p->memory, "%s_%sv(%s, %s, %s, i);", is_loaded ? "store" : "overwrite", of, array,
                       position, stored);

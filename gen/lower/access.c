@@ -40,13 +40,14 @@ static value read_held(lowering *l, const place *p, int offset)
 static int table_of(lowering *l, const expr *constant)
 {
     ir_arrays *tables = &l->kernel->tables;
-    for (int k = 0; k < tables->count; k++)
-        if (tables->items[k].values == constant->values)
-            return k;
-    PUSH(l->memory, *tables,
-         (ir_array){constant->decl ? constant->decl->name->text : "values", constant->type.scalar,
-                    type_width(constant->type), .values = constant->values});
-    return tables->count - 1;
+    int *known = ENTRY(int, l->tables, constant->values);
+    if (!*known) {
+        PUSH(l->memory, *tables,
+             (ir_array){constant->decl ? constant->decl->name->text : "values", constant->type.scalar,
+                        type_width(constant->type), .values = constant->values});
+        *known = tables->count;
+    }
+    return *known - 1;
 }
 
 static value read_component(lowering *l, const place *p, int offset)
@@ -74,7 +75,7 @@ static value read_component(lowering *l, const place *p, int offset)
                             BUILD(b, IR_GATHER, stored_as(of), .subject = d->id,
                                   .args = {position, p->sample, p->sample_in_range}, .constant.i = p->reach,
                                   .name = name));
-    const int op = p->storage == IN_PARAM ? IR_PARAM : l->kernel->source->writes[d->id] ? IR_RELOAD : IR_LOAD;
+    const int op = p->storage == IN_PARAM ? IR_PARAM : writes_own(l, d) ? IR_RELOAD : IR_LOAD;
     return build_unpack(b, of,
                         BUILD(b, op, stored_as(of), .subject = d->id, .args = {position}, .name = name));
 }
@@ -116,7 +117,7 @@ void write_to_memory(lowering *l, const place *p, value position, value v)
         return;
     }
     const scalar stored = l->kernel->locals.items[p->base].type;
-    const bool others_care = p->is_share || (p->root && l->bindings[p->root->variable->id].path != l->path);
+    const bool others_care = p->is_share || (p->root && binding_of(l, p->root->variable)->path != l->path);
     const value mask = others_care ? l->path : build_integer(b, SCALAR_BOOL, true);
     BUILD(b, IR_LOCAL_STORE, stored, .subject = p->base, .args = {position, build_cast(b, stored, v), mask});
 }

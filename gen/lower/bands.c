@@ -13,7 +13,7 @@ static void check(lowering *l, bool can_stop)
     if (!b->unchecked.count)
         return;
     const range_faults faults = take_range_faults(b);
-    if (!l->plan) {
+    if (!l->outgrown) {
         if (!is_integer_constant(b, build_2(b, OP_OR, faults.overflowed, faults.underflowed), false) &&
             !l->failed) {
             error_at(l->unit->diags, l->where,
@@ -47,18 +47,13 @@ void report_bands(lowering *l)
     check(l, false);
 }
 
-const value *held_planes(lowering *l)
-{
-    value *held = NEW(l->memory, value, l->shared_slots);
-    for (int id = 0; id < l->shared_slots; id++)
-        held[id] = l->slots.items[id].current;
-    return held;
-}
-
 /* A term launched alone would store its planes here. */
-void round_planes(lowering *l, const value *before)
+void round_planes(lowering *l, int first_change)
 {
-    for (int id = 0; id < l->shared_slots; id++)
-        if (l->slots.items[id].type == SCALAR_BAND && l->slots.items[id].current != before[id])
-            write_slot(l, id, build_1(&l->b, OP_STORED, read_slot(l, id)));
+    const change_list before = first_changes(l, first_change, l->shared_slots);
+    for (int k = 0; k < before.count; k++) {
+        const slot s = l->slots.items[before.items[k].slot];
+        if (s.type == SCALAR_BAND && s.current != before.items[k].held)
+            write_slot(l, before.items[k].slot, build_1(&l->b, OP_STORED, s.current));
+    }
 }

@@ -51,12 +51,11 @@ void lower_bucket_loop(lowering *l, const stmt *s)
     const value key = lower_expr(l, s->value->args.items[0])[0];
     const value first = bucket_bound(b, s->value->decl, key, 0),
                 end = bucket_bound(b, s->value->decl, key, 1);
-    bool *is_long = &l->plan->rolled[s->variables.items[0]->id];
     if (s->group) {
         lower_group(l, s, first, end);
         return;
     }
-    if (*is_long || l->kernel->source->group) {
+    if (has_outgrown(l, s) || l->kernel->source->group) {
         repeat(l, s, first, end, -1);
         return;
     }
@@ -66,7 +65,7 @@ void lower_bucket_loop(lowering *l, const stmt *s)
                                 .args = {first, build_2(b, OP_AND, has_entries, active_mask(l))});
     walk_where(l, s, build_1(b, OP_NOT, in_turn), first, end);
     if (b->cost - cost > LONGEST_REPEATED || l->loops > loops + 1)
-        *is_long = l->must_restart = true;
+        note_outgrown(l, s);
     else
         walk_in_turn(l, s, build_2(b, OP_AND, in_turn, has_entries), first, end);
 }

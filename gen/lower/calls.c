@@ -9,11 +9,24 @@ typedef struct {
     const place *alias; /* instead */
 } argument;
 
+typedef struct {
+    int calls, inlined; /* how often, and how many operations in all */
+    bool is_visited, is_subroutine, can_fault;
+    /* A subroutine could not see members held in values, a group's lanes, or that a cell is a neighbour. */
+    bool stays_inline;
+    int result, mask; /* local arrays of a subroutine */
+} function_state;
+
+static function_state *state_of(lowering *l, const decl *function)
+{
+    return ENTRY(function_state, l->functions, function);
+}
+
 /* The arguments are bound already. */
 const value *lower_inline(lowering *l, const decl *function, int first_slot)
 {
     check_bands(l);
-    const value *planes = function->kind == DECL_TERM ? held_planes(l) : NULL;
+    const int first_change = l->trail.count;
     const frame caller = l->frame;
     l->frame = (frame){function, .first_slot = first_slot};
     l->frame.returned = new_slot(l, SLOT_KEPT, SCALAR_BOOL, build_integer(&l->b, SCALAR_BOOL, false));
@@ -22,17 +35,38 @@ const value *lower_inline(lowering *l, const decl *function, int first_slot)
         new_slot(l, SLOT_KEPT, function->type.scalar, 0);
 
     lower_stmt(l, function->body);
-    if (planes)
-        round_planes(l, planes);
+    if (function->kind == DECL_TERM)
+        round_planes(l, first_change);
     const value *results = pop_slots(l, l->frame.result, function->type);
     l->slots.count = first_slot;
     l->frame = caller;
     return results;
 }
 
+static void find_uses(map *uses, map *visited, const decl *function, int first, int end)
+{
+    for (int k = first; k < end; k++) {
+        const access_record access = function->accesses.items[k];
+        const decl *used = access.site->decl;
+        if (access.kind == ACCESS_CALL && ++*ENTRY(int, *visited, used) == 1)
+            find_uses(uses, visited, used, 0, used->accesses.count);
+        else if (access.kind == ACCESS_READ)
+            ENTRY(member_sites, *uses, used->id)->read = access.site;
+        else if (access.kind < ACCESS_CALL)
+            ENTRY(member_sites, *uses, used->id)->change = access.site;
+    }
+}
+
+map members_used_in(lowering *l, const stmt *loop)
+{
+    map uses = {.memory = l->memory}, visited = uses;
+    find_uses(&uses, &visited, l->frame.function, loop->first_access, loop->end_access);
+    return uses;
+}
+
 static void lower_subroutine(lowering *l, const decl *function)
 {
-    function_state *state = &l->functions[function->id];
+    function_state *state = state_of(l, function);
     const type flag = scalar_type(SCALAR_BOOL);
     const int first_slot = l->slots.count;
     state->mask = new_local(l, "alive", flag, function->where);
@@ -44,8 +78,8 @@ static void lower_subroutine(lowering *l, const decl *function)
     const value entered = read_slot(l, ALIVE_SLOT);
     for (int k = 0; k < function->parameters.count; k++) {
         const variable *parameter = function->parameters.items[k];
-        if (l->plan->in_memory[parameter->id] && !parameter->is_differentiated)
-            l->bindings[parameter->id].path = l->path;
+        if (has_outgrown(l, parameter) && !parameter->is_differentiated)
+            binding_of(l, parameter)->path = l->path;
         else
             bind_variable(l, parameter, load_local(l, local_of(l, parameter), parameter->type));
     }
@@ -62,21 +96,21 @@ static void lower_subroutine(lowering *l, const decl *function)
 /* Those that `caller` reaches, callees first. */
 void lower_subroutines(lowering *l, const decl *caller)
 {
-    function_state *state = &l->functions[caller->id];
+    function_state *state = state_of(l, caller);
     state->is_visited = true;
     for (int k = 0; k < caller->accesses.count; k++) {
         const access_record *access = &caller->accesses.items[k];
         const decl *used = access->site->decl;
-        if (access->kind == ACCESS_CALL && !l->functions[used->id].is_visited)
+        if (access->kind == ACCESS_CALL && !state_of(l, used)->is_visited)
             lower_subroutines(l, used);
-        state->stays_inline |= access->kind == ACCESS_CALL  ? l->functions[used->id].stays_inline
-                               : access->kind < ACCESS_CALL ? l->kernel->source->writes[used->id]
+        state->stays_inline |= access->kind == ACCESS_CALL  ? state_of(l, used)->stays_inline
+                               : access->kind < ACCESS_CALL ? writes_own(l, used)
                                                             : access->kind == ACCESS_GROUP;
     }
     for (int k = 0; k < caller->parameters.count; k++)
         state->stays_inline |=
             caller->parameters.items[k]->domain && caller->parameters.items[k]->domain->kind == DECL_GRID;
-    state->is_subroutine = l->plan->outlined[caller->id];
+    state->is_subroutine = has_outgrown(l, caller);
     if (state->is_subroutine)
         lower_subroutine(l, caller);
 }
@@ -84,7 +118,7 @@ void lower_subroutines(lowering *l, const decl *caller)
 static const value *call_subroutine(lowering *l, const decl *function, const argument *args)
 {
     builder *b = &l->b;
-    const function_state *state = &l->functions[function->id];
+    const function_state *state = state_of(l, function);
     const type flag = scalar_type(SCALAR_BOOL);
     for (int k = 0; k < function->parameters.count; k++) {
         const variable *parameter = function->parameters.items[k];
@@ -113,13 +147,13 @@ static const value *call_inline(lowering *l, const decl *function, const argumen
     const value *results = lower_inline(l, function, first_slot);
     l->seeds = seeds;
 
-    function_state *state = &l->functions[function->id];
+    function_state *state = state_of(l, function);
     const int size = l->b.cost - cost + (l->steps - steps) / STEPS_PER_OPERATION;
     state->calls++;
     state->inlined += size;
     if (function->kind == DECL_FN && !state->stays_inline && !l->seeds && !has_alias && state->calls > 1 &&
         size >= SMALLEST_SUBROUTINE && state->inlined > MOST_INLINED)
-        l->plan->outlined[function->id] = l->must_restart = true;
+        note_outgrown(l, function);
     return results;
 }
 
@@ -141,9 +175,9 @@ const value *lower_call(lowering *l, const expr *call)
         args[k].values = args[k].alias ? NULL : lower_expr(l, call->args.items[k]);
     }
     /* Derivatives are taken through inlined code only. */
-    if (l->functions[function->id].is_subroutine && !l->seeds)
+    if (state_of(l, function)->is_subroutine && !l->seeds)
         return call_subroutine(l, function, args);
-    if (l->plan->outlined[function->id] && !l->seeds)
+    if (has_outgrown(l, function) && !l->seeds)
         return placeholders(l, function->type); /* this attempt will be discarded */
     const value *results = call_inline(l, function, args);
     set_line(l, call->where);

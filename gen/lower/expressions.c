@@ -105,7 +105,7 @@ const value *lower_derivative(lowering *l, const expr *e, bool is_negated)
         results[k] =
             BUILD(&l->b, IR_DERIVATIVE, e->type.scalar, .subject = l->kernel->derivatives.count - 1,
                   .args = {is_negated ? build_1(&l->b, OP_NEG, outputs[k / width]) : outputs[k / width],
-                           l->bindings[by->id].seeds[k % width]});
+                           binding_of(l, by)->seeds[k % width]});
     for (int k = 0; e->type.scalar == SCALAR_BAND && k < type_width(e->type); k++)
         PUSH(l->memory, l->b.unchecked, (struct band_result){*inst_at(&l->b, results[k]), results[k]});
     return results;

@@ -190,12 +190,12 @@ bool locate_cell(lowering *l, place *p)
     if (p->reach == OWN_CELL)
         return false;
     /* An addition must reach the true cell, not its image in the halo. */
-    if (p->reach && !launch->on_ghosts && !launch->scatters[member->id])
+    if (p->reach && !launch->on_ghosts && change_to(launch, member) != AT_ANY_SAMPLE)
         return true;
     locate_anywhere(l, p, cell);
     p->reach =
         grid == launch->domain && launch->on_ghosts ? ALL_NEIGHBOURS | (int64_t)grid->halo << DEPTH_SHIFT : 0;
-    if (launch->writes[member->id])
+    if (writes_own(l, member))
         require_earlier_ghost(l, p, cell);
     return true;
 }

@@ -48,47 +48,28 @@ static void add_sum(group *g, place total, int width)
     PUSH(g->l->memory, g->sums, (group_sum){total, array, width});
 }
 
-typedef struct {
-    const expr **added, **read; /* by member */
-    bool *is_visited;           /* by function */
-} plane_uses;
-
-static void find_plane_uses(const plane_uses *uses, const decl *function, int first, int end)
-{
-    for (int k = first; k < end; k++) {
-        const access_record access = function->accesses.items[k];
-        const decl *used = access.site->decl;
-        if (access.kind == ACCESS_ACCUMULATE || access.kind == ACCESS_READ) {
-            (access.kind == ACCESS_READ ? uses->read : uses->added)[used->id] = access.site;
-        } else if (access.kind == ACCESS_CALL && !uses->is_visited[used->id]) {
-            uses->is_visited[used->id] = true;
-            find_plane_uses(uses, used, 0, used->accesses.count);
-        }
-    }
-}
-
 /* A reproducible plane takes its terms in any order, and needs no shares. */
-static void find_sums(group *g, const group_loop *loop)
+static void find_sums(group *g, const stmt *s)
 {
     lowering *l = g->l;
-    for (int k = 0; k < loop->sums.count; k++)
-        add_sum(g, place_of(l, loop->sums.items[k]), type_width(loop->sums.items[k]->type));
-    const decl_list members = l->unit->members;
-    const plane_uses uses = {NEW(l->memory, const expr *, members.count),
-                             NEW(l->memory, const expr *, members.count),
-                             NEW(l->memory, bool, l->unit->functions.count)};
-    find_plane_uses(&uses, l->frame.function, loop->first_access, loop->end_access);
-    for (int id = 0; id < members.count && !l->failed; id++) {
-        if (!uses.added[id] || !l->kernel->source->writes[id])
+    const expr_list variables = s->group->sums;
+    for (int k = 0; k < variables.count; k++)
+        add_sum(g, place_of(l, variables.items[k]), type_width(variables.items[k]->type));
+    const map uses = members_used_in(l, s);
+    const int_list ids = map_ids(&uses);
+    for (int k = 0; k < ids.count && !l->failed; k++) {
+        const decl *member = l->unit->members.items[ids.items[k]];
+        const member_sites *sites = FIND(member_sites, uses, member->id);
+        if (!sites->change || !writes_own(l, member))
             continue;
-        if (uses.read[id]) {
-            error_at(l->unit->diags, uses.read[id]->where,
+        if (sites->read) {
+            error_at(l->unit->diags, sites->read->where,
                      "cannot read '%s' while the group adds to it; read it after the loop",
-                     members.items[id]->name->text);
+                     member->name->text);
             l->failed = true;
         }
-        if (!has_wide_cells(members.items[id]))
-            add_sum(g, own_place(l, uses.added[id]), stored_width(members.items[id]));
+        if (!has_wide_cells(member))
+            add_sum(g, own_place(l, sites->change), stored_width(member));
     }
 }
 
@@ -109,7 +90,7 @@ static void clear_shares(const group *g)
 static void use_shares(const group *g, value round)
 {
     lowering *l = g->l;
-    l->shares = round ? NEW(l->memory, const place *, l->unit->members.count + 1) : NULL;
+    l->shares = round ? arena_copy(l->memory, &(map){.memory = l->memory}, 1, sizeof(map)) : NULL;
     for (int k = 0; k < g->sums.count; k++) {
         const expr *root = g->sums.items[k].total.root;
         place *share = round ? NEW(l->memory, place, 1) : NULL;
@@ -118,7 +99,7 @@ static void use_shares(const group *g, value round)
         if (!is_plane(root))
             bind_alias(l, root->variable, share);
         else if (share)
-            l->shares[root->decl->id] = share;
+            *ENTRY(place, *l->shares, root->decl) = *share;
     }
 }
 
@@ -251,7 +232,7 @@ void lower_group(lowering *l, const stmt *s, value first, value end)
     g.rounds = build_2(b, OP_FLOOR_DIV, integer(&g, g.size), g.step);
     const value lane = BUILD(b, IR_LANE, SCALAR_I64, .name = NULL);
     const value rank = build_2(b, OP_ADD, lane, BUILD(b, IR_RANK, SCALAR_I64, .name = NULL));
-    find_sums(&g, s->group);
+    find_sums(&g, s);
     clear_shares(&g);
     run_rounds(&g, s, first, end, rank);
     if (g.sums.count)

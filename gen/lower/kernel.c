@@ -35,6 +35,26 @@ bool spend(lowering *l, int64_t steps)
     return !l->failed;
 }
 
+binding *binding_of(lowering *l, const variable *v)
+{
+    return ENTRY(binding, l->bindings, v);
+}
+
+bool writes_own(const lowering *l, const decl *member)
+{
+    return change_to(l->kernel->source, member) == AT_OWN_SAMPLE;
+}
+
+void note_outgrown(lowering *l, const void *subject)
+{
+    *ENTRY(bool, *l->outgrown, subject) = l->must_restart = true;
+}
+
+bool has_outgrown(const lowering *l, const void *subject)
+{
+    return FIND(bool, *l->outgrown, subject) != NULL;
+}
+
 value own_lanes(lowering *l)
 {
     return l->kernel->source->group ? build_integer(&l->b, SCALAR_BOOL, true)
@@ -44,6 +64,8 @@ value own_lanes(lowering *l)
 static void start(lowering *l)
 {
     l->b = builder_new(l->memory);
+    l->member_slots = l->bindings = l->functions = l->tables = l->table_ranges = l->requests =
+        (map){.memory = l->memory};
     l->b.watches_bands = l->b.keeps_kinks = true;
     l->path = build_integer(&l->b, SCALAR_BOOL, true);
     new_slot(l, SLOT_ALIVE, SCALAR_BOOL, l->path);
@@ -53,13 +75,15 @@ static void start(lowering *l)
 
 static void make_members_resident(lowering *l, const decl *launch)
 {
-    for (int id = 0; id < l->unit->members.count; id++) {
+    const int_list changed = map_ids(&launch->changes);
+    for (int k = 0; k < changed.count; k++) {
+        const int id = changed.items[k];
         const decl *member = l->unit->members.items[id];
         const int width = type_width(member->type);
-        if (!launch->writes[id] || l->plan->member_in_memory[id] || width > WIDEST_RESIDENT_MEMBER ||
+        if (!writes_own(l, member) || has_outgrown(l, member) || width > WIDEST_RESIDENT_MEMBER ||
             has_wide_cells(member))
             continue;
-        l->member_slots[id] = l->slots.count;
+        *ENTRY(int, l->member_slots, member) = l->slots.count;
         for (int component = 0; component < stored_width(member); component++) {
             const char *name = component_name(l, member->name->text, member->type, component % width);
             name = component < width ? name : format(l->memory, "%s_residual", name);
@@ -97,11 +121,7 @@ static void store_resident_members(lowering *l)
 
 static void attempt(lowering *l, const decl *launch)
 {
-    arena scratch = {0}; /* for what grows with the module, and so must not last as long as each kernel */
     start(l);
-    l->bindings = NEW(&scratch, binding, l->unit->variable_count);
-    l->functions = NEW(&scratch, function_state, l->unit->functions.count);
-    l->member_slots = NEW(&scratch, int, l->unit->members.count);
     lower_subroutines(l, launch);
 
     set_line(l, launch->where);
@@ -116,20 +136,18 @@ static void attempt(lowering *l, const decl *launch)
     set_line(l, launch->body->where);
     store_resident_members(l);
     l->kernel->code = l->b.code;
-    arena_free(&scratch);
 }
 
 bool lower_kernel(arena *memory, program *unit, const decl *launch, bool contract, int *budget,
                   ir_kernel *kernel)
 {
     arena scratch = {0};
-    layout plan = {NEW(&scratch, bool, unit->variable_count), NEW(&scratch, bool, unit->members.count),
-                   NEW(&scratch, bool, unit->variable_count), NEW(&scratch, bool, unit->functions.count)};
+    map outgrown = {.memory = &scratch};
     lowering l;
     do {
         arena_free(memory);
         *kernel = (ir_kernel){.unit = unit, .source = launch};
-        l = (lowering){memory,           unit, .kernel = kernel, .contract = contract, .plan = &plan,
+        l = (lowering){memory,           unit, .kernel = kernel, .contract = contract, .outgrown = &outgrown,
                        .budget = *budget};
         attempt(&l, launch);
     } while (l.must_restart && !l.failed);

@@ -29,8 +29,8 @@ void bind_counter(lowering *l, const stmt *s, value current, value limit, value 
         limit = BUILD(&l->b, IR_COUNT, SCALAR_I64, .subject = index->domain->id);
     }
     bind_variable(l, counter, counter->type.rank ? cell_numbered(l, counter->domain, current) : held);
-    l->bindings[counter->id].limit = limit;
-    l->bindings[counter->id].within = within;
+    binding_of(l, counter)->limit = limit;
+    binding_of(l, counter)->within = within;
 }
 
 value known_limit(lowering *l, value first, value end)
@@ -58,7 +58,7 @@ static void unroll(lowering *l, const stmt *s, value first, int64_t trips)
         if ((l->loops > loops && trips > MOST_UNROLLED_NESTS) ||
             l->b.cost - cost > (counter->is_used ? MOST_UNROLLED : MOST_UNROLLED_BLIND) ||
             l->steps - steps > MOST_UNROLLED_STEPS) {
-            l->plan->rolled[counter->id] = l->must_restart = true;
+            note_outgrown(l, s);
             break;
         }
         bind_counter(l, s, build_2(&l->b, OP_ADD, first, build_integer(&l->b, counter->type.scalar, trip)), 0,
@@ -158,7 +158,7 @@ static void lower_plain_loop(lowering *l, const stmt *s)
     }
     if (s->group)
         lower_group(l, s, first, end);
-    else if (trips >= 0 && trips <= MOST_UNROLLED_TRIPS && !l->plan->rolled[s->variables.items[0]->id])
+    else if (trips >= 0 && trips <= MOST_UNROLLED_TRIPS && !has_outgrown(l, s))
         unroll(l, s, first, trips);
     else
         repeat(l, s, first, end, trips);

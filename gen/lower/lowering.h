@@ -53,30 +53,13 @@ typedef struct {
     int skipping, broke; /* flags of the innermost loop, or 0 */
 } frame;
 
-/* Lowering starts out optimistic. On finding a reason to do otherwise, it
- * records that here and starts again. */
-typedef struct {
-    bool *in_memory;        /* by variable: it is large and has a run-time index */
-    bool *member_in_memory; /* likewise, by member */
-    bool *rolled;           /* by loop counter: too long to unroll */
-    bool *outlined;         /* by function: too large to inline again and again */
-} layout;
-
-typedef struct {
-    int calls, inlined; /* how often, and how many operations in all */
-    bool is_visited, is_subroutine, can_fault;
-    /* A subroutine could not see members held in values, a group's lanes, or that a cell is a neighbour. */
-    bool stays_inline;
-    int result, mask; /* local arrays of a subroutine */
-} function_state;
-
 typedef struct {
     arena *memory;
     program *unit;
     builder b;
     ir_kernel *kernel;
     bool contract;
-    layout *plan; /* NULL for a constant */
+    map *outgrown; /* see has_outgrown; NULL for a constant */
     bool must_restart, failed;
     int steps, budget, nesting;
 
@@ -87,13 +70,13 @@ typedef struct {
     value path;       /* the conditions of the enclosing regions */
     frame frame;
     int shared_slots; /* ALIVE_SLOT and the members' */
-    int *member_slots;
-    binding *bindings;           /* by variable */
-    function_state *functions;   /* by function */
-    span where;                  /* the statement in hand */
-    int loops;                   /* how many have been named */
-    int seeds;                   /* variables in scope that are differentiated by */
-    const struct place **shares; /* inside a group's loop, by member: this lane's share of an own plane */
+    map member_slots; /* by member: its first slot */
+    map bindings, functions, table_ranges;
+    map tables, requests; /* by values and by target: 1 + its place in the kernel's list */
+    span where;           /* the statement in hand */
+    int loops;            /* how many have been named */
+    int seeds;            /* variables in scope that are differentiated by */
+    map *shares;          /* inside a group's loop, by member: this lane's share of an own plane */
 } lowering;
 
 enum { ALIVE_SLOT = 0 };
@@ -102,6 +85,13 @@ enum { ALIVE_SLOT = 0 };
 bool spend(lowering *l, int64_t steps);
 value own_lanes(lowering *l); /* those that hold a sample */
 void set_line(lowering *l, span where);
+binding *binding_of(lowering *l, const variable *v);
+bool writes_own(const lowering *l, const decl *member);
+
+/* Lowering starts out optimistic. It starts again on finding that a variable or member must be in memory, a
+ * loop's statement rolled, or a fn out of line. */
+void note_outgrown(lowering *l, const void *subject);
+bool has_outgrown(const lowering *l, const void *subject);
 
 /* regions.c */
 int new_slot(lowering *l, slot_kind kind, scalar of, value initial);
@@ -112,6 +102,7 @@ value effect_mask(lowering *l); /* for what a sample does once, however many lan
 region enter_region(lowering *l, value condition, bool is_guarded);
 void clear_flag_within(lowering *l, region *r, int flag);
 change_list leave_region(lowering *l, const region *r, change_list other_branch);
+change_list first_changes(lowering *l, int first, int slot_count);
 void apply_changes(lowering *l, change_list changes);
 const value *pop_slots(lowering *l, int first, type of);
 void stop_unless(lowering *l, value holds);
@@ -120,8 +111,7 @@ void require(lowering *l, value holds, ir_site site, value offender);
 /* bands.c */
 void check_bands(lowering *l);  /* those computed since the last check, all in the current region */
 void report_bands(lowering *l); /* likewise, in a counting loop, which cannot stop a sample */
-const value *held_planes(lowering *l);
-void round_planes(lowering *l, const value *before);
+void round_planes(lowering *l, int first_change);
 
 /* places.c */
 typedef enum { IN_VALUES, IN_SLOTS, IN_LOCAL, IN_TABLE, IN_PARAM, IN_OWN_SAMPLE, IN_OTHER_SAMPLE } storage;
@@ -163,7 +153,7 @@ bool locate_cell(lowering *l, place *p); /* fills in the sample; false if it is 
 typedef struct {
     int64_t low, high;
 } range;
-range range_of(const lowering *l, value integer);
+range range_of(lowering *l, value integer);
 
 /* access.c */
 int offset_of(const place *p, int component);
@@ -216,6 +206,10 @@ const value *lower_vector_operation(lowering *l, const expr *e, const value *a, 
 const value *lower_call(lowering *l, const expr *call);
 const value *lower_inline(lowering *l, const decl *function, int first_slot);
 void lower_subroutines(lowering *l, const decl *caller);
+typedef struct {
+    const expr *read, *change;
+} member_sites;
+map members_used_in(lowering *l, const stmt *loop); /* by id, through all its calls */
 
 /* statements.c */
 void lower_stmt(lowering *l, const stmt *s);

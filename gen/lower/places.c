@@ -34,7 +34,7 @@ int new_local(lowering *l, const char *name, type of, span where)
 
 int local_of(lowering *l, const variable *v)
 {
-    binding *bound = &l->bindings[v->id];
+    binding *bound = binding_of(l, v);
     if (!bound->array)
         bound->array = 1 + new_local(l, v->name->text, v->type, v->where);
     return bound->array - 1;
@@ -65,10 +65,10 @@ const place *unchanging_place(lowering *l, const variable *v, const expr *e)
     const expr *root = e;
     while (root->kind == EXPR_INDEX)
         root = root->args.items[0];
-    const bool is_unchanging = root->kind == EXPR_CONSTANT || root->kind == EXPR_PARAM ||
-                               (root->kind == EXPR_VARIABLE && l->bindings[root->variable->id].alias) ||
-                               (root->kind == EXPR_MEMBER && root->decl->kind == DECL_FIELD &&
-                                !l->kernel->source->writes[root->decl->id]);
+    const bool is_unchanging =
+        root->kind == EXPR_CONSTANT || root->kind == EXPR_PARAM ||
+        (root->kind == EXPR_VARIABLE && binding_of(l, root->variable)->alias) ||
+        (root->kind == EXPR_MEMBER && root->decl->kind == DECL_FIELD && !writes_own(l, root->decl));
     if (!is_unchanging || v->is_assigned || v->is_differentiated || type_width(e->type) <= WIDEST_SELECTED)
         return NULL;
     const place p = place_of(l, e);
@@ -77,7 +77,7 @@ const place *unchanging_place(lowering *l, const variable *v, const expr *e)
 
 void bind_alias(lowering *l, const variable *v, const place *alias)
 {
-    l->bindings[v->id].alias = alias;
+    binding_of(l, v)->alias = alias;
 }
 
 /* Sets the values apart from equal ones that do not come through this variable. */
@@ -93,11 +93,11 @@ static const value *seeds_for(lowering *l, type of, const value *values)
 /* NULL values mean zeros. */
 void bind_variable(lowering *l, const variable *v, const value *values)
 {
-    binding *bound = &l->bindings[v->id];
+    binding *bound = binding_of(l, v);
     *bound = (binding){.array = bound->array, .path = l->path};
     if (v->is_differentiated && values)
         values = bound->seeds = seeds_for(l, v->type, values);
-    if (l->plan->in_memory[v->id]) {
+    if (has_outgrown(l, v)) {
         if (values)
             store_local(l, local_of(l, v), v->type, values);
         else
@@ -123,11 +123,11 @@ void bind_variable(lowering *l, const variable *v, const value *values)
 /* Faults unless 0 <= index < limit, and returns whether that holds. */
 value require_index(lowering *l, const expr *written, value index, value limit, ir_site site)
 {
-    const value known = written->kind == EXPR_VARIABLE ? l->bindings[written->variable->id].limit : 0;
+    const value known = written->kind == EXPR_VARIABLE ? binding_of(l, written->variable)->limit : 0;
     const bool within_constant = known && is_constant(&l->b, known) && is_constant(&l->b, limit) &&
                                  inst_at(&l->b, known)->constant.u <= inst_at(&l->b, limit)->constant.u;
     if (known && (known == limit || within_constant))
-        return l->bindings[written->variable->id].within;
+        return binding_of(l, written->variable)->within;
     const value in_range = build_in_range(&l->b, index, limit);
     site.where = written->where;
     site.is_unsigned = is_unsigned(written->type.scalar);
@@ -137,9 +137,9 @@ value require_index(lowering *l, const expr *written, value index, value limit, 
 
 place own_place(lowering *l, const expr *member)
 {
-    const int id = member->decl->id;
-    place p = whole(l->member_slots[id] ? IN_SLOTS : IN_OWN_SAMPLE, member, member->type);
-    p.base = l->member_slots[id];
+    const int first_slot = *ENTRY(int, l->member_slots, member->decl);
+    place p = whole(first_slot ? IN_SLOTS : IN_OWN_SAMPLE, member, member->type);
+    p.base = first_slot;
     p.sample = BUILD(&l->b, IR_SAMPLE, SCALAR_I64, .name = NULL);
     p.sample_in_range = own_lanes(l);
     p.reach = OWN_CELL;
@@ -168,18 +168,19 @@ static place member_place(lowering *l, const expr *e)
     place p = whole(IN_OTHER_SAMPLE, e, e->type);
     if ((e->decl->domain->kind == DECL_GRID ? locate_cell : locate_sample)(l, &p))
         return p;
-    return l->shares && l->shares[e->decl->id] ? *l->shares[e->decl->id] : own_place(l, e);
+    const place *share = l->shares ? FIND(place, *l->shares, e->decl) : NULL;
+    return share ? *share : own_place(l, e);
 }
 
 static place variable_place(lowering *l, const expr *e)
 {
-    const binding *bound = &l->bindings[e->variable->id];
+    const binding *bound = binding_of(l, e->variable);
     if (bound->alias)
         return *bound->alias;
     place p = whole(bound->values ? IN_VALUES : IN_SLOTS, e, e->type);
     p.values = bound->values;
     p.base = bound->first_slot;
-    if (l->plan->in_memory[e->variable->id]) {
+    if (has_outgrown(l, e->variable)) {
         p.storage = IN_LOCAL;
         p.base = local_of(l, e->variable);
     }
@@ -192,9 +193,9 @@ static void move_to_memory(lowering *l, place *p)
     if ((p->storage != IN_VALUES && p->storage != IN_SLOTS) || type_width(root->type) <= WIDEST_SELECTED)
         return;
     if (root->kind == EXPR_VARIABLE) {
-        l->plan->in_memory[root->variable->id] = l->must_restart = true;
+        note_outgrown(l, root->variable);
     } else if (root->kind == EXPR_MEMBER) {
-        l->plan->member_in_memory[root->decl->id] = l->must_restart = true;
+        note_outgrown(l, root->decl);
     } else {
         p->storage = IN_LOCAL;
         p->base = new_local(l, "indexed", root->type, root->where);

@@ -180,7 +180,7 @@ void lower_accumulate(lowering *l, const stmt *s)
     for (int k = 0; k < type_width(plane.type); k++)
         terms[k] = s->op == OP_SUB ? build_1(&l->b, OP_NEG, given[k]) : given[k];
 
-    if (l->kernel->source->scatters[plane.root->decl->id])
+    if (change_to(l->kernel->source, plane.root->decl) == AT_ANY_SAMPLE)
         scatter(l, &plane, terms);
     else if (has_wide_cells(plane.root->decl))
         change_wide_cells(l, &plane, IR_ADD_TO_OWN, terms);

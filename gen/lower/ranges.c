@@ -34,12 +34,15 @@ static range times(range a, int64_t factor)
     return either((range){a.low * factor, a.low * factor}, (range){a.high * factor, a.high * factor});
 }
 
-static range of_table(const ir_array *table)
+static range of_table(lowering *l, int id)
 {
+    const ir_array *table = &l->kernel->tables.items[id];
+    if (FIND(range, l->table_ranges, id))
+        return *FIND(range, l->table_ranges, id);
     range all = {table->values[0].i, table->values[0].i};
     for (int k = 1; k < table->length; k++)
         all = either(all, (range){table->values[k].i, table->values[k].i});
-    return checked(all);
+    return *ENTRY(range, l->table_ranges, id) = checked(all);
 }
 
 static range of_arithmetic(int op, range a, range b)
@@ -57,7 +60,7 @@ static range of_arithmetic(int op, range a, range b)
     }
 }
 
-static range search(const lowering *l, value v, int depth)
+static range search(lowering *l, value v, int depth)
 {
     const ir_inst *inst = inst_at(&l->b, v);
     if (!v)
@@ -67,7 +70,7 @@ static range search(const lowering *l, value v, int depth)
     if (inst->op == IR_CONSTANT)
         return checked((range){inst->constant.i, inst->constant.i});
     if (inst->op == IR_TABLE)
-        return of_table(&l->kernel->tables.items[inst->subject]);
+        return of_table(l, inst->subject);
 
     const int first = inst->op == IR_SELECT;
     const range a = search(l, inst->args[first], depth - 1);
@@ -85,7 +88,7 @@ static range search(const lowering *l, value v, int depth)
     }
 }
 
-range range_of(const lowering *l, value integer)
+range range_of(lowering *l, value integer)
 {
     return search(l, integer, DEEPEST);
 }

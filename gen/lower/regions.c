@@ -72,23 +72,36 @@ void apply_changes(lowering *l, change_list changes)
         write_slot(l, changes.items[k].slot, changes.items[k].held);
 }
 
-/* Puts the slots back as they were at entry, and returns what they held instead. */
-static change_list undo_changes(lowering *l, const region *r)
+/* What each slot below `slot_count` held when the trail had `first` entries, if it was written since. */
+change_list first_changes(lowering *l, int first, int slot_count)
 {
     change_list changes = {0};
     l->stamp++;
-    for (int k = r->first_change; k < l->trail.count; k++) {
-        const change first = l->trail.items[k];
-        slot *s = &l->slots.items[first.slot];
-        if (first.slot >= r->slot_count || s->stamp == l->stamp)
+    for (int k = first; k < l->trail.count; k++) {
+        const change earlier = l->trail.items[k];
+        if (earlier.slot >= slot_count || l->slots.items[earlier.slot].stamp == l->stamp)
             continue;
+        l->slots.items[earlier.slot].stamp = l->stamp;
+        PUSH(l->memory, changes, earlier);
+    }
+    return changes;
+}
+
+/* Puts the slots back as they were at entry, and returns what they held instead. */
+static change_list undo_changes(lowering *l, const region *r)
+{
+    change_list changes = first_changes(l, r->first_change, r->slot_count);
+    int kept = 0;
+    for (int k = 0; k < changes.count; k++) {
+        const change first = changes.items[k];
+        slot *s = &l->slots.items[first.slot];
         const bool only_assumed =
             r->cleared_flag && first.slot == r->cleared_flag && is_integer_constant(&l->b, s->current, false);
         if (s->current != first.held && !only_assumed)
-            PUSH(l->memory, changes, (change){first.slot, s->current});
-        s->stamp = l->stamp;
+            changes.items[kept++] = (change){first.slot, s->current};
         s->current = first.held;
     }
+    changes.count = kept;
     l->trail.count = r->first_change;
     return changes;
 }
@@ -135,7 +148,7 @@ void require(lowering *l, value holds, ir_site site, value offender)
     const value stopping = build_2(&l->b, OP_AND, active_mask(l), build_1(&l->b, OP_NOT, holds));
     if (is_integer_constant(&l->b, stopping, false))
         return;
-    if (!l->plan) {
+    if (!l->outgrown) {
         error_at(l->unit->diags, site.where, "this constant %s",
                  site.kind == FAULT_DIVISION         ? "divides by zero"
                  : site.kind == FAULT_NEGATIVE_POWER ? "raises an integer to a negative power"

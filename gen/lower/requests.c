@@ -4,13 +4,12 @@
 void request(lowering *l, sink wanted, value mask)
 {
     /* Samples can only clear global planes, and once is enough. */
-    int id = l->kernel->source->domain->is_global ? l->kernel->requests.count : 0;
-    while (id < l->kernel->requests.count && l->kernel->requests.items[id].target != wanted.target)
-        id++;
-    wanted.request = id + 1;
-    if (id == l->kernel->requests.count)
+    int *known = ENTRY(int, l->requests, wanted.target);
+    if (!*known || l->kernel->source->domain->is_global) {
+        *known = wanted.request = l->kernel->requests.count + 1;
         PUSH(l->memory, l->kernel->requests, wanted);
-    BUILD(&l->b, IR_REQUEST, SCALAR_INVALID, .subject = id, .args = {0, 0, mask});
+    }
+    BUILD(&l->b, IR_REQUEST, SCALAR_INVALID, .subject = *known - 1, .args = {0, 0, mask});
 }
 
 static void swap_globals(lowering *l, const stmt *s)
