@@ -62,6 +62,9 @@ class Recording:
         for name, values in members.items():
             self.step("expect", name, ulps, spell(values))
 
+    def expect_rows(self, /, **columns):
+        self.step("expect_rows", *(word for name, values in columns.items() for word in (name, spell(values))))
+
     def save(self, folder):
         folder.mkdir(parents=True, exist_ok=True)
         (folder / f"{self.name}.aeth").write_text(self.source, encoding="utf-8")

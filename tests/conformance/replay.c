@@ -12,10 +12,16 @@
  *     clear MEMBER
  *     launch KERNEL [MESSAGE]    with a message, it must fail and say that; `*` is any text
  *     expect MEMBER ULPS VALUE...  which also checks the domain's count
+ *     expect_rows MEMBER VALUE... MEMBER VALUE...  these members of one domain hold these rows, in any order
  *
  * All targets must give the same bits, even where ULPS allows a distance.
+ * Built with ON_RANKS it is an MPI program, in which every rank checks everything.
  */
+#ifdef ON_RANKS
+#include <aether_mpi.h>
+#else
 #include <aether.h>
+#endif
 
 #include <dlfcn.h>
 #include <fnmatch.h>
@@ -33,7 +39,8 @@ typedef struct {
     char target[32], test[128], kernel[128];
     char *rest; /* of the line */
     uint64_t digest;
-    int comparisons, failures;
+    int64_t comparisons;
+    int failures;
 } replay;
 
 typedef union {
@@ -162,57 +169,114 @@ static void resize(replay *r)
     must(r, rank ? aeth_resize_grid(r->instance, domain, shape) : aeth_resize(r->instance, domain, shape[0]));
 }
 
+static aeth_scalar as_shown(aeth_type type)
+{
+    return type.scalar == AETH_BAND ? AETH_F64 : type.scalar;
+}
+
+/* Dense, and the caller's to free. */
+static aeth_memory memory_for(aeth_type type, int64_t count)
+{
+    const size_t size = aeth_scalar_size(as_shown(type)), stride = size * (size_t)aeth_type_width(type);
+    return (aeth_memory){
+        calloc((size_t)count + 1, stride), AETH_HOST, as_shown(type), count, aeth_type_width(type), stride, size};
+}
+
+static aeth_memory memory_for_member(const replay *r, int member)
+{
+    const aeth_member_info *info = &r->module->members[member];
+    return memory_for(info->type, aeth_count(r->instance, info->domain));
+}
+
+static aeth_memory read_values(replay *r, aeth_memory to)
+{
+    for (int64_t k = 0; k < to.count * to.components; k++) {
+        const element value = next_value(r, to.scalar);
+        memcpy((char *)to.data + (size_t)k * to.component_stride, &value, to.component_stride);
+    }
+    return to;
+}
+
+static aeth_memory collected(replay *r, int member)
+{
+    const aeth_memory all = memory_for_member(r, member);
+    for (int root = 0; root < aeth_rank_count(r->context); root++)
+        must(r, aeth_collect(r->instance, member, root, &all));
+    r->comparisons += all.count * all.components;
+    return all;
+}
+
+static element element_of(aeth_memory memory, int64_t k)
+{
+    element value = {.u64 = 0};
+    memcpy(&value, (char *)memory.data + (size_t)k * memory.component_stride, memory.component_stride);
+    return value;
+}
+
+static uint64_t mixed(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * 0x9e3779b97f4a7c15 + 1;
+    return hash ^ hash >> 32;
+}
+
 static void set_param(replay *r)
 {
     const int param = FIND(r, next_word(r), param, 0);
-    const aeth_type type = r->module->params[param].type;
-    const aeth_scalar given = type.scalar == AETH_BAND ? AETH_F64 : type.scalar;
-    const size_t size = aeth_scalar_size(given);
-    char *values = calloc((size_t)aeth_type_width(type), size);
-    for (int k = 0; k < aeth_type_width(type); k++) {
-        const element value = next_value(r, given);
-        memcpy(values + (size_t)k * size, &value, size);
-    }
-    must(r, aeth_set_param(r->instance, param, values));
-    free(values);
+    const aeth_memory values = read_values(r, memory_for(r->module->params[param].type, 1));
+    must(r, aeth_set_param(r->instance, param, values.data));
+    free(values.data);
 }
 
 static void fill(replay *r)
 {
-    AETH_SCOPED_VIEW(view);
-    must(r, aeth_open(r->instance, next_member(r), AETH_HOST_OVERWRITE, &view));
-    const size_t size = aeth_scalar_size(view.scalar);
-    for (int64_t sample = 0; sample < view.count; sample++) {
-        for (int k = 0; k < view.components; k++) {
-            const element value = next_value(r, view.scalar);
-            memcpy(aeth_element(&view, size, sample, k), &value, size);
-        }
-    }
+    const int member = next_member(r);
+    const aeth_memory values = read_values(r, memory_for_member(r, member));
+    must(r, aeth_distribute(r->instance, member, 0, &values));
+    free(values.data);
 }
 
 static void expect(replay *r)
 {
     const int member = next_member(r);
     const uint64_t ulps = next_value(r, AETH_U64).u64;
-    AETH_SCOPED_VIEW(view);
-    must(r, aeth_open(r->instance, member, AETH_HOST_READ, &view));
-    const aeth_scalar scalar = view.scalar;
-    const size_t size = aeth_scalar_size(scalar);
+    const aeth_memory all = collected(r, member);
     int wrong = 0;
-    for (int64_t sample = 0; sample < view.count; sample++) {
-        for (int k = 0; k < view.components; k++) {
-            element found = {.u64 = 0};
-            memcpy(&found, aeth_element(&view, size, sample, k), size);
-            const element wanted = next_value(r, scalar);
-            const uint64_t a = rank_of(scalar, found), b = rank_of(scalar, wanted);
-            r->digest = (r->digest ^ r->digest >> 32 ^ a) * 0x9e3779b97f4a7c15;
-            r->comparisons++;
-            char texts[2][64];
-            if ((a > b ? a - b : b - a) > ulps && wrong++ < 3)
-                complain(r, "%s[%" PRId64 "][%d] is %s, expected %s", r->module->members[member].name, sample,
-                         k, spell(texts[0], scalar, found), spell(texts[1], scalar, wanted));
-        }
+    for (int64_t k = 0; k < all.count * all.components; k++) {
+        const element found = element_of(all, k), wanted = next_value(r, all.scalar);
+        const uint64_t a = rank_of(all.scalar, found), b = rank_of(all.scalar, wanted);
+        r->digest = mixed(r->digest, a);
+        char texts[2][64];
+        if ((a > b ? a - b : b - a) > ulps && wrong++ < 3)
+            complain(r, "%s[%" PRId64 "][%" PRId64 "] is %s, expected %s", r->module->members[member].name,
+                     k / all.components, k % all.components, spell(texts[0], all.scalar, found),
+                     spell(texts[1], all.scalar, wanted));
     }
+    free(all.data);
+}
+
+/* Compares the sums of the rows' hashes. */
+static void expect_rows(replay *r)
+{
+    const int first = next_member(r), domain = r->module->members[first].domain;
+    const int64_t count = aeth_count(r->instance, domain);
+    struct { uint64_t found, wanted; } *hashes = calloc((size_t)count + 1, sizeof *hashes);
+    for (int member = first; member >= 0; member = *r->rest ? next_member(r) : -1) {
+        if (r->module->members[member].domain != domain)
+            give_up(r, "a row has no", r->module->members[member].name);
+        const aeth_memory all = collected(r, member);
+        for (int64_t k = 0; k < count * all.components; k++) {
+            const int64_t row = k / all.components;
+            hashes[row].found = mixed(hashes[row].found, rank_of(all.scalar, element_of(all, k)));
+            hashes[row].wanted = mixed(hashes[row].wanted, rank_of(all.scalar, next_value(r, all.scalar)));
+        }
+        free(all.data);
+    }
+    uint64_t difference = 0;
+    for (int64_t row = 0; row < count; row++)
+        difference += mixed(hashes[row].found, 0) - mixed(hashes[row].wanted, 0);
+    if (difference)
+        complain(r, "'%s' has other rows than expected", r->module->domains[domain]);
+    free(hashes);
 }
 
 static void launch(replay *r)
@@ -250,6 +314,8 @@ static void take_step(replay *r)
         launch(r);
     } else if (strcmp(verb, "expect") == 0) {
         expect(r);
+    } else if (strcmp(verb, "expect_rows") == 0) {
+        expect_rows(r);
     } else {
         give_up(r, "unknown step", verb);
     }
@@ -265,7 +331,11 @@ static replay replay_on(const aeth_module *module, const char *path, const char 
     FILE *steps = fopen(path, "r");
     if (!steps)
         give_up(&r, "cannot read", path);
+#ifdef ON_RANKS
+    must(&r, aeth_mpi_context_create(&options, MPI_COMM_WORLD, NULL, &r.context));
+#else
     must(&r, aeth_context_create(&options, &r.context));
+#endif
     char *line = NULL;
     for (size_t room = 0; getline(&line, &room, steps) > 0;) {
         line[strcspn(line, "\n")] = 0;
@@ -291,6 +361,10 @@ int main(int argc, char **argv)
         return 2;
     }
 
+#ifdef ON_RANKS
+    int level;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &level);
+#endif
     replay runs[2 * AETH_ISA_COUNT + 1];
     int count = 0;
     for (aeth_isa isa = AETH_ISA_PORTABLE; isa <= best; isa++) {
@@ -312,7 +386,10 @@ int main(int argc, char **argv)
         passed = passed && agrees && !runs[k].failures;
     }
     if (passed)
-        printf("%s: %d values agree in %d runs, the last on %s\n", module->name, runs[0].comparisons, count,
+        printf("%s: %" PRId64 " values agree in %d runs, the last on %s\n", module->name, runs[0].comparisons, count,
                runs[count - 1].target);
+#ifdef ON_RANKS
+    MPI_Finalize();
+#endif
     return !passed;
 }

@@ -1,10 +1,10 @@
 #!/bin/sh
 # Builds and replays recorded folders; needs no Python.
 #
-#   AETHC=... REPLAY=... [CC=...] [NVCC=...] [TARGETS="portable avx2 avx512 cuda"] replay.sh FOLDER...
+#   AETHC=... REPLAY=... [RUNNER="mpirun -n 2"] [CC=...] [NVCC=...] [TARGETS="portable avx2 avx512 cuda"] replay.sh FOLDER...
 #
 # Portable C is always built. Warnings in generated code are errors.
-# shellcheck disable=SC2086  # CC, NVCC and the flag lists hold several words
+# shellcheck disable=SC2086  # CC, NVCC, RUNNER and the flag lists hold several words
 set -eu
 include=$(cd "$(dirname "$0")/../../runtime/include" && pwd)
 : "${AETHC:?}" "${REPLAY:?}" "${CC:=cc -O1}" "${NVCC:=nvcc}" "${TARGETS:=portable}"
@@ -31,7 +31,7 @@ build_and_replay() (
     *cuda*) $NVCC -Xcompiler -fopenmp -shared ./*.o -o module.so -lm ;;
     *) $CC -fopenmp -shared ./*.o -o module.so -lm ;;
     esac
-    "$REPLAY" ./module.so "$(sed -n 's/^extern const aeth_module \(.*\);$/\1/p' ./*.h)" ../steps
+    ${RUNNER:-} "$REPLAY" ./module.so "$(sed -n 's/^extern const aeth_module \(.*\);$/\1/p' ./*.h)" ../steps
 )
 
 # A function called as a condition would ignore errors, so each folder is a job.

@@ -77,6 +77,22 @@ def shr(of, a, count):
     return a >> (count if 0 <= count < width(of) else 64)
 
 
+def philox(seed, sample, draw):
+    """The low and high 64 bits."""
+    word = 2**32
+    (k1, k0), (c3, c2), (c1, c0) = (divmod(wrap("u64", value), word) for value in (seed, sample, draw))
+    for _ in range(10):
+        (high0, low0), (high1, low1) = divmod(0xD2511F53 * c0, word), divmod(0xCD9E8D57 * c2, word)
+        c0, c1, c2, c3 = high1 ^ c1 ^ k0, low1, high0 ^ c3 ^ k1, low0
+        k0, k1 = (k0 + 0x9E3779B9) % word, (k1 + 0xBB67AE85) % word
+    return c0 + c1 * word, c2 + c3 * word
+
+
+def random_uniform(of, *arguments):
+    digits = FORMATS[of][0]
+    return (philox(*arguments)[0] >> (64 - digits) | 1) / 2**digits
+
+
 def edges(of):
     """Values at which operations on the type change their behaviour."""
     if of == "bool":

@@ -22,6 +22,9 @@ class ReplayTest(unittest.TestCase):
             m.size(d=2)
             m.launch("k")
             m.expect(x=[1, 1], n=[0, 0])
+            m.fill(x=[1, 2], n=[3, 4])
+            m.expect_rows(x=[2, 1], n=[4, 3])
+            m.fill(x=[1, 1], n=[0, 0])
             m.save(folder)
             self.assertEqual(replay(folder), 0)
 
@@ -32,6 +35,7 @@ class ReplayTest(unittest.TestCase):
                 ("expect n 0 0 -1", "n[1][0] is 0, expected -1"),
                 ("expect n 0 0", "too few"),
                 ("expect n 0 0 0 0", "too many"),
+                ("fill x 1 2\nfill n 3 4\nexpect_rows x 2 1 n 3 4", "other rows"),
                 ("fill n 0 1\nlaunch k", "assertion failed"),
                 ("launch k assertion failed", 'the launch says ""'),
             ]:

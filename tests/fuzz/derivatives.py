@@ -1,10 +1,8 @@
 """Programs that differentiate polynomials of small whole numbers through control flow, arrays, calls and groups."""
 
 from expressions import number
-from loops import Groups
+from loops import REAL, Groups
 from syntax import Expr, Stmt, Type
-
-REAL = Type("f64")
 
 
 class Derivatives(Groups):
@@ -16,6 +14,7 @@ class Derivatives(Groups):
     def __init__(self, random):
         super().__init__(random)
         self.scalars, self.style, self.uniformity = ["i64", "f64", "f64", "f64"], "mixed", 0.1
+        self.idioms = 0
         self.lengths[1] = min(self.lengths[1], 9)  # or nested derivatives pass the limit on local arrays
 
     def differentiation(self, depth):
@@ -39,7 +38,7 @@ class Derivatives(Groups):
             y = self.declare("v", value.type)
             statements.append(Stmt("var", (value,), y.detail))
             if self.function.kind != "fn":
-                statements.append(Stmt("+=", (self.own("seen"), self.observe(y))))
+                statements.append(Stmt("+=", (self.seen(), self.observe(y))))
             else:
                 statements += self.assignment()
         return statements

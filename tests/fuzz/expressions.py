@@ -1,32 +1,18 @@
 """Random well-typed expressions."""
 
-import functools
-
-import scalars
+from inputs import edges, random_value
+from library import ROUNDED
 from reference import is_product
-from scalars import FORMATS, RANGES, cast, fit
-from syntax import Expr, Type
+from scalars import FORMATS, INF, NAN, RANGES, cast
+from syntax import Expr, Type, apply, count_of
 
-edges = functools.cache(scalars.edges)
 BOOL, INDEX = Type("bool"), Type("i64")
+FIRST_PARAM = Expr("name", INDEX, detail="p0")
 ON_INTEGERS = ["div", "mod", "shl", "shr", "bit_and", "bit_or", "bit_xor", "bit_not"]
 
 
 def number(of, value):
     return Expr("number", Type(of), detail=cast(of, value))
-
-
-def random_value(random, of, tame=False):
-    """Mostly small, so that comparisons go both ways. Tame ones are all small and whole."""
-    if of.length:
-        return [random_value(random, Type(of.scalar), tame) for _ in range(of.length)]
-    if tame and of.scalar != "bool":
-        return fit(of.scalar, random.randint(-3, 3))
-    if of.scalar == "bool" or random.random() < 0.06:
-        return random.choice(edges(of.scalar))
-    if of.scalar in FORMATS and random.random() < 0.7:
-        return fit(of.scalar, random.uniform(-5, 5))
-    return fit(of.scalar, random.randint(0 if of.scalar[0] == "u" else -3, 6))
 
 
 def is_constant(e):
@@ -41,6 +27,7 @@ class Expressions:
     """`readable` lists what is in scope. With `uniform` set, leaves are params, tables and loop counters."""
 
     tame = False
+    wildness = 0.1  # the share of float fields with values of all sizes
     on_floats = ("/", "sqrt", "fma")
 
     def __init__(self, random, program):
@@ -51,6 +38,9 @@ class Expressions:
         self.uniformity = random.choice([0.1, 0.3, 0.9])
         # "branchy" spends its size on control flow, and "calls" makes fns large and busy enough to be subroutines.
         self.style = random.choice(["mixed", "mixed", "branchy", "branchy", "calls"])
+        self.idioms = random.choice([0, 0.1, 0.3])  # the share of operations from idiom()
+        self.regularity = random.choice([0, 0.5, 0.9])  # the share of gathers at a regular_index()
+        self.functions = random.sample(list(ROUNDED), random.choice([0, 0, 0, 1]))  # each costs build time
         self.readable, self.callable, self.uniform = [], [], False
         self.sample = Expr("name", INDEX, detail="i")
 
@@ -71,10 +61,21 @@ class Expressions:
         found = [e for e in self.readable if suits(e.type) and (not self.uniform or e.detail[0] in "pTk")]
         return self.random.choice(found[-3:] if self.chance(0.5) else found) if found else None
 
+    def constant(self, of, value):
+        if of.length:
+            return Expr("array", of, tuple(self.constant(Type(of.scalar), item) for item in value))
+        return Expr("number", of, detail=value)
+
+    def not_constant(self, e):
+        """With a constant, a bad index or divisor would be a compile error."""
+        return apply("+", e, FIRST_PARAM.to(e.type.scalar)) if is_constant(e) else e
+
     def variable(self, of, depth):
-        """Never a constant, with which a bad index or divisor would be a compile error."""
-        e = self.expr(of, depth)
-        return Expr("+", of, (e, Expr("cast", of, (Expr("name", INDEX, detail="p0"),)))) if is_constant(e) else e
+        return self.not_constant(self.expr(of, depth))
+
+    def own(self, name):
+        member = self.program.members[name]
+        return Expr("member", member.type, (self.sample,) if member.domain else (), name)
 
     def index(self, extent, depth):
         if self.chance(0.25):
@@ -85,21 +86,43 @@ class Expressions:
         of = self.integer()
         return Expr("mod", of, (self.variable(of, depth), number(of.scalar, extent + self.chance(self.risk))))
 
+    def regular_index(self, domain):
+        """One that neighbouring samples often share, or have in sequence."""
+        counters = [e for e in self.readable if e.detail[0] == "k"]
+        links = [e for e in self.readable if e.detail.endswith(f"_{domain}") and "link" in e.detail]
+        samples = [e for e in self.readable if e.detail == "i" and not e.type.length]
+        e = self.random.choice([FIRST_PARAM, *2 * (counters + links), *3 * samples])
+        if e.type.length:
+            e = Expr("part", Type(e.type.scalar), (e, counters[-1] if counters else self.index(e.type.length, 0)))
+        for _ in range(self.random.randint(e.detail == "i", 2)):
+            e = e.to(self.random.choice(["i32", "i64"])) if self.chance(0.4) else e
+            of, step = e.type.scalar, self.random.choice([0, 1, 1, 2, 3, 8, 17])
+            uniform = self.random.choice([FIRST_PARAM, count_of(domain), *counters * 2]).to(of)
+            e = self.random.choice(
+                [apply(op, e, number(of, step)) for op in "++-"]
+                + [apply("+", e, uniform), apply("+", uniform, e), apply("-", uniform, e)][: self.random.randint(0, 3)]
+                + [apply(self.random.choice(["*", "div", "bit_xor"]), e, number(of, step or 4))] * self.chance(0.3)
+            )
+        return e
+
     def any_sample(self, name, depth):
         member = self.program.members[name]
         if not member.domain:
-            return Expr("member", member.type, detail=name)
-        index = Expr("cast", INDEX, (self.variable(INDEX, depth),))
+            return self.own(name)
+        index = self.regular_index(member.domain) if self.chance(self.regularity) else self.variable(INDEX, depth)
+        count, zero = count_of(member.domain), number("i64", 0)
         if not self.chance(self.risk):
-            index = Expr("mod", INDEX, (index, Expr("count", INDEX, detail=member.domain)))
-        return Expr("member", member.type, (index,), name)
+            index = index.to("i64")
+            clipped = apply("max", apply("min", index, apply("-", count, number("i64", 1))), zero)
+            index = clipped if self.chance(self.regularity / 2) else apply("mod", index, count)
+        return Expr("member", member.type, (index if index.detail != "i" else index.to("i64"),), name)
 
     def leaf(self, of):
         found = self.pick(lambda other: other == of)
         if found and self.chance(0.85):
             return found
         if not of.length:
-            return Expr("number", of, detail=random_value(self.random, of, self.tame))
+            return self.constant(of, random_value(self.random, of, self.tame))
         found = self.pick(lambda other: other.length == of.length)
         return Expr("cast", of, (found,)) if found else self.array(of, 0)
 
@@ -108,8 +131,10 @@ class Expressions:
 
     def comparison(self, length, depth):
         of = Type(self.random.choice(self.scalars), length)
-        operands = self.variable(of, depth), self.expr(Type(of.scalar), 0)
-        return Expr(self.random.choice(["<", "<", "<=", ">", ">=", "==", "!="]), Type("bool", length), operands)
+        if of.scalar in FORMATS and self.chance(self.idioms / 3):
+            return apply(self.random.choice(["isnan", "isinf", "isfinite"]), self.variable(of, depth))
+        op = self.random.choice(["<", "<", "<=", ">", ">=", "==", "!="])
+        return apply(op, self.variable(of, depth), self.expr(Type(of.scalar), 0))
 
     def logic(self, of, depth):
         op = self.random.choice(["&&", "||", "!", "any", "all", *["compare"] * 7])
@@ -121,9 +146,78 @@ class Expressions:
 
     def addend(self, other, e):
         """Keeps a second product out of a sum."""
-        return Expr("cast", e.type, (e,)) if is_product(other) and is_product(e) else e
+        return e.to(e.type.scalar) if is_product(other) and is_product(e) else e
+
+    def special(self, scalar):
+        """A constant that invites a rewrite."""
+        usual = [0, 0, 1, -1, 2, 7] + ([-0.0, 0.5, INF, -INF, NAN] if scalar in FORMATS else [])
+        return number(scalar, self.random.choice(usual if self.chance(0.8) else edges(scalar)))
+
+    def limited(self, e, low, high):
+        form = self.random.choice(["clip", "clip", "min", "max"])
+        if form == "clip":
+            return apply("clip", e, low, high)
+        for op in ("min", "max") if form == "min" else ("max", "min"):
+            e = apply(op, *self.random.sample([e, high if op == "min" else low], 2))
+        return e
+
+    def truncation(self, of, depth):
+        """Of a float that is bounded, so perhaps known to fit."""
+        real, (least, most) = self.random.choice(list(FORMATS)), RANGES[of.scalar]
+        low = self.random.choice([0, 0, -1, -0.5, -9, least, least - 1, -(2**31), -INF, NAN])
+        high = self.random.choice([3, 255.5, most, most + 1, 2**31 - 128, 2**31, 2**32, 2**52, INF, -1e30, NAN])
+        e = self.limited(self.expr(Type(real, of.length), depth), number(real, low), number(real, high))
+        if self.chance(0.3):
+            e = apply(self.random.choice(["floor", "ceil", "rint", "-"]), e)
+        return e.to(of.scalar)
+
+    def draw(self, of):
+        arguments = [self.expr(self.integer(), 0) for _ in range(3)]
+        arguments[2] = self.expr(Type(arguments[2].type.scalar, of.length), 0)
+        op = "random_normal" if self.functions and self.chance(0.3) else "random_uniform"
+        return Expr(op, Type("f64", of.length), tuple(arguments)).to(of.scalar)
+
+    def idiom(self, of, depth):
+        """What the compiler has a rewrite or a fast path for, and the library."""
+        x, scalar = self.expr(of, depth), of.scalar
+        kinds = ["with a constant"] * 3 + ["limited"] * 2
+        if scalar in FORMATS:
+            kinds += ["/", "/", "/", "root", "root", "exact", "exact", "norm"] + ["rounded"] * 3 * bool(self.functions)
+            kinds += ["draw"] * self.chance(0.3)
+        else:
+            kinds += ["truncation"] * 3 + ["sign"]
+        match self.random.choice(kinds):
+            case "with a constant":
+                op = self.random.choice(["*", "*", "min", "max", "+", "-"] + ["/"] * (scalar in FORMATS))
+                return apply(op, *self.random.sample([x, self.special(scalar)], 2))
+            case "limited":
+                ends = [self.special(scalar) if self.chance(0.8) else self.leaf(Type(scalar)) for _ in range(2)]
+                return self.limited(x, *ends)
+            case "/":
+                return apply("/", x, self.expr(Type(scalar), depth))
+            case "root":
+                return apply(self.random.choice(["sqrt", "sqrt", "rsqrt"]), apply("abs", x) if self.chance(0.6) else x)
+            case "norm":
+                vectors = tuple(self.expr(Type(scalar, self.lengths[0]), 0) for _ in range(2))
+                op = self.random.choice(["dot", "norm2", "norm"])
+                return apply("*", x, Expr(op, Type(scalar), vectors[: 1 + (op == "dot")]))
+            case "exact" if self.chance(0.6):
+                return apply(self.random.choice(["floor", "ceil", "trunc", "round", "rint", "sign"]), x)
+            case "exact":
+                op, y = self.random.choice(["fmod", "remainder", "fdim", "copysign"]), self.expr(of, depth)
+                return apply(op, x, apply("max", y, number(scalar, -INF)) if op == "copysign" else y)  # not a NaN's
+            case "rounded":
+                name = self.random.choice(self.functions)
+                return apply(name, x, *(self.variable(of, depth) for _ in range(ROUNDED[name] - 1)))
+            case "draw":
+                return self.draw(of)
+            case "truncation":
+                return self.truncation(of, depth)
+        return apply("sign", x)
 
     def arithmetic(self, of, depth):
+        if self.chance(self.idioms):
+            return self.idiom(of, depth)
         special = self.on_floats if of.scalar in FORMATS else ON_INTEGERS
         op = self.random.choice(
             special if self.chance(0.3) else ["+", "+", "-", "*", "*", "negate", "abs", "min", "max"]

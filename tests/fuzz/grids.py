@@ -1,9 +1,10 @@
-"""Programs in which `own` is a grid, and often `other` too. Some have groups, and some uneven loops."""
+"""Programs in which `own` is a grid, and often `other` too. Some have groups, and some uneven loops or walls."""
 
 from expressions import INDEX, number
 from loops import Groups
 from programs import LONG
-from syntax import Expr, Grid, Type
+from reference import GHOSTS
+from syntax import Expr, Grid, Stmt, Type, apply
 
 
 class Grids(Groups):
@@ -32,12 +33,16 @@ class Grids(Groups):
                 return Expr("shr", INDEX, (free, number("i64", 63)))
         return number("i64", self.random.randint(-halo, halo))
 
+    def shape(self, domain):
+        return Expr(
+            "shape", Type("i64", len(self.program.grids[domain].periodic)), (Expr("whole", None, detail=domain),)
+        )
+
     def coordinate(self, domain, axis, depth):
         grid, free = self.program.grids[domain], self.variable(INDEX, depth)
         if grid.periodic[axis] or self.chance(self.risk):
-            return Expr("cast", INDEX, (Expr("cast", Type("i32"), (free,)),))
-        shape = Expr("shape", Type("i64", len(grid.periodic)), (Expr("name", INDEX, detail=domain),))
-        inside = Expr("mod", INDEX, (free, Expr("part", INDEX, (shape, number("i64", axis)))))
+            return free.to("i32").to("i64")
+        inside = Expr("mod", INDEX, (free, Expr("part", INDEX, (self.shape(domain), number("i64", axis)))))
         return Expr("+", INDEX, (inside, number("i64", self.random.randint(-grid.halo, grid.halo))))
 
     def any_sample(self, name, depth):
@@ -46,9 +51,13 @@ class Grids(Groups):
         if not grid or (len(grid.periodic) > 1 and self.chance(0.1)):
             return super().any_sample(name, depth)
         cell = Type("i64", len(grid.periodic))
-        if member.domain == "own" and "i" in self.function.parameters and self.chance(0.8):
+        if member.domain == "own" and self.function.over and self.chance(0.8):
             offsets = Expr("array", cell, tuple(self.offset(grid.halo, depth - 1) for _ in grid.periodic))
             index = Expr(self.random.choice("+-") if grid.halo else "+", cell, (self.sample, offsets))
+            if self.function.over == GHOSTS:
+                margin = self.random.choice([0, 0, grid.halo])
+                last = apply("+", self.shape("own"), number("i64", margin - 1))
+                index = apply("clip", index, number("i64", -margin), last)
         else:
             index = Expr("array", cell, tuple(self.coordinate(member.domain, k, depth - 1) for k in range(cell.length)))
         return Expr("member", member.type, (index,), name)
@@ -59,8 +68,27 @@ class Grids(Groups):
             return Expr("cast", of, (self.any_sample(self.random.choice(names), depth),))
         return super().borrowed(of, depth)
 
+    def walls(self):
+        """Sets the ghosts of a field that the other kernels read."""
+        unused = self.program.unused_members()
+        fields = [e for e in self.own_members("g") if e.detail not in unused]
+        self.outputs, self.group_weight = "xu", 0
+        statements = self.block(1)
+        for place in self.random.sample(fields, min(2, len(fields))):
+            source = self.any_sample(place.detail, 1) if self.chance(0.6) else self.expr(place.type, 2)
+            statements.append(Stmt("=", (place, source)))
+        return statements
+
     def main_part(self, depth):
+        if self.function.over == GHOSTS:
+            return self.walls()
         statements = self.block(depth - 1)
         if self.function.kind == "kernel" and self.chance(0.3):
             statements += self.loop(1, LONG)
         return statements + self.block(1)
+
+    def add_kernels(self, count):
+        super().add_kernels(count)
+        grid = self.program.grids["own"]
+        if grid.halo and not all(grid.periodic):
+            self.add_function("kernel", 1, GHOSTS)

@@ -8,8 +8,8 @@ LARGEST = 2**16
 serial = itertools.count()
 
 
-class InexactError(Exception):
-    """The result would depend on how the compiler orders its roundings."""
+class UnknownResultError(Exception):
+    """The result would depend on an order that the compiler may choose, or would take too long to find."""
 
 
 class Jet(float):
@@ -62,7 +62,7 @@ def chain(op, values, result):
     if Jet not in map(type, values):
         return result
     if not math.isfinite(result):
-        raise InexactError
+        raise UnknownResultError
     a, *others = map(series, values)
     match op:
         case "+" | "-":
@@ -78,13 +78,13 @@ def chain(op, values, result):
         case "cast":
             terms = a
         case _:
-            raise InexactError
+            raise UnknownResultError
     return Jet(result, terms, min(map(order_of, values)))
 
 
 def derivative(y, x):
     if not order_of(y):
-        raise InexactError
+        raise UnknownResultError
     terms = {}
     for seeds, factor in series(y).items():
         if x.seed in seeds:

@@ -1,6 +1,6 @@
 """Programs built around the loops that the compiler treats specially."""
 
-from expressions import BOOL, INDEX, number
+from expressions import BOOL, FIRST_PARAM, number
 from programs import LONG, Generator
 from syntax import Expr, Member, Stmt, Type, statements_reached
 
@@ -16,27 +16,30 @@ class Visits(Generator):
             self.program.members[f"g_{domain}_key"] = Member(domain, Type(random.choice(["i32", "i64", "u32"])))
             self.program.indexes[f"{domain}_index"] = f"g_{domain}_key"
 
-    def visit(self, depth, group=0, body=None):
-        domain = self.random.choice(["other", "other", "other", "own"] if depth < 1 else ["other"])
-        s = Stmt("for", over=domain, group=group)
-        if self.program.indexes and self.chance(0.15 if body else 0.5):
-            has_key = "i" in self.function.parameters and self.chance(0.4)
-            s.over, s.args = f"{domain}_index", (self.own("g_own_key") if has_key else self.bound(self.integer(), 6),)
-        in_scope, grid = len(self.readable), self.program.grids.get(domain)
+    def visit_of(self, domain, key, body):
+        """Of one bucket, if there is a key."""
+        s = Stmt("for", (key,), over=f"{domain}_index") if key else Stmt("for", over=domain)
+        in_scope, tested, grid = len(self.readable), len(self.conditions), self.program.grids.get(domain)
         sample = self.declare("j" if grid else "k", Type("i64", len(grid.periodic) if grid else 0))
         members = {name: m for name, m in self.program.members.items() if m.domain == domain and name[0] == "g"}
         self.readable += [Expr("member", m.type, (sample,), name) for name, m in members.items()]
         self.loops += 1
-        s.name, s.body = sample.detail, (body or self.block)(depth)
+        s.name, s.body = sample.detail, body(sample)
         self.loops -= 1
-        del self.readable[in_scope:]
+        del self.readable[in_scope:], self.conditions[tested:]
         return [s]
+
+    def visit(self, depth, body=None):
+        domain, key = self.random.choice(["other", "other", "other", "own"] if depth < 1 else ["other"]), None
+        if self.program.indexes and self.chance(0.15 if body else 0.5):
+            key = self.own("g_own_key") if self.function.over and self.chance(0.4) else self.bound(self.integer(), 6)
+        return self.visit_of(domain, key, lambda _: body() if body else self.block(depth))
 
     def removal(self, _):
         return [Stmt("if", (self.condition(1),), body=[Stmt("remove", (self.sample,))])]
 
     def weights(self, depth):
-        may_remove = self.function.kind == "kernel" and "own" not in self.program.grids
+        may_remove = self.function.kind == "kernel" and self.function.over == "own" and "own" not in self.program.grids
         return super().weights(depth) | {"visit": 0.7 * (depth > 0 and not self.loops), "removal": 0.4 * may_remove}
 
 
@@ -79,15 +82,13 @@ class Groups(Visits):
         self.callable = [f for f in self.callable if not any(s.group for s in statements_reached(self.program, f.body))]
         self.conditions, self.sums, self.outer, self.group_loops = [], sums, outer, self.loops + 1
         if not self.loops and self.chance(0.4):
-            (s,) = self.visit(depth, size)
+            (s,) = self.visit(depth)
         else:
             of = self.integer()
             first = number(of.scalar, 0) if self.chance(0.6) else self.bound(of, 3)
             most = 4 if self.loops or self.function.kind != "kernel" else self.random.choice([9, 20, 70])
-            s = Stmt("for", (first, self.bound(of, most)), self.declare("k", of).detail, group=size)
-            self.loops += 1
-            s.body = self.block(depth)
-            self.loops -= 1
+            (s,) = self.counted((first, self.bound(of, most)), lambda: self.block(depth))
+        s.group = size
         (self.readable, self.callable, self.conditions), self.sums = before, None
         return [s]
 
@@ -103,7 +104,7 @@ class Groups(Visits):
 
 
 class Uneven(Visits):
-    """Each kernel has a long loop whose lanes can usually be refilled, so rows are appended only after it."""
+    """Each kernel has a long loop whose lanes can usually be refilled, so ordered rows are appended only after it."""
 
     counts = ((3, 4), (21, 9), (37, 4), (70, 4), (70, 9), (139, 4))
 
@@ -112,7 +113,7 @@ class Uneven(Visits):
         return weights | {"visit": 0, "removal": weights["removal"] * (not self.loops)}
 
     def main_part(self, depth):
-        self.outputs = "x"
+        self.outputs = "xu"
         if self.function.kind != "kernel":
             return self.block(depth - 1)
         statements = self.block(1)
@@ -122,7 +123,7 @@ class Uneven(Visits):
         if guard:
             del self.conditions[tested:], self.readable[in_scope:]
         statements += [Stmt("if", (guard,), body=loop)] if guard else loop
-        self.outputs = "xr"
+        self.outputs = "xru"
         return statements + self.block(1)
 
 
@@ -146,38 +147,28 @@ class Pairs(Visits):
         self.readable, self.callable = everything, callable_before
         return e
 
-    def interaction(self, _):
+    def interaction(self):
         own = self.random.choice([e for e in self.own_members("g") if e.type == REAL])
-        e = Expr("-", REAL, (own, Expr("cast", REAL, (self.fixed(),))))
+        e = Expr("-", REAL, (own, self.fixed().to("f64")))
         e = Expr("sqrt", REAL, (Expr("abs", REAL, (e,)),))
         for op in self.random.choices(["/", "/", "sqrt", "+"], k=self.random.randint(0, 2)):
-            e = Expr(op, REAL, (e,) if op == "sqrt" else (Expr("cast", REAL, (self.fixed(),)), e))
+            e = Expr(op, REAL, (e,) if op == "sqrt" else (self.fixed().to("f64"), e))
         if self.chance(0.7):
             e = Expr("?", REAL, (Expr("<", BOOL, (Expr("abs", REAL, (e,)), number("f64", 1e9))), e, number("f64", 1)))
-        in_scope = len(self.readable)
-        statements = [Stmt("let", (e,), self.declare("l", REAL).detail)]
-        statements.append(Stmt("+=", (self.own("seen"), self.readable[-1])))
-        statements += self.block(0, 1) if self.chance(0.4) else []
-        del self.readable[in_scope:]
-        return statements
+        statements = [*self.named(e), Stmt("+=", (self.seen(), self.readable[-1]))]
+        return statements + (self.block(0, 1) if self.chance(0.4) else [])
 
     def pairs(self, _):
         if self.chance(0.6):
             return self.visit(1, body=self.interaction)
         of = self.integer()
         bounds = tuple(self.uniformly(of, most) for most in (self.random.choice([0, 0, 3]), 9))
-        counter = self.declare("k", of)
-        self.loops += 1
-        s = Stmt("for", bounds, counter.detail, self.interaction(0))
-        self.loops -= 1
-        self.readable.remove(counter)
-        return [s]
+        return self.counted(bounds, self.interaction)
 
     def uniformly(self, of, most):
         if not most:
             return number(of.scalar, 0)
-        e = Expr("cast", of, (Expr("name", INDEX, detail="p0"),))
-        return Expr("mod", of, (e, number(of.scalar, most + 1)))
+        return Expr("mod", of, (FIRST_PARAM.to(of.scalar), number(of.scalar, most + 1)))
 
     def weights(self, depth):
         return super().weights(depth) | {

@@ -52,6 +52,6 @@ class Matrices(Visits):
             self.matrices.append(Expr("name", of, detail=self.fresh("m")))
             statements.append(Stmt("var", (value,), self.matrices[-1].detail))
         statements += super().main_part(depth)
-        statements += [Stmt("+=", (self.own("seen"), self.observe(m))) for m in self.matrices]
+        statements += [Stmt("+=", (self.seen(), self.observe(m))) for m in self.matrices]
         self.matrices = []
         return statements

@@ -1,35 +1,31 @@
 """Random programs that obey the race rules and always end.
 
 A name's first letter is its role: p param, T table, g member that is only read and may be gathered, w written field,
-s plane used at the sample's own index, x plane that is scattered into, r field of appended rows, k loop counter,
-v variable that may be assigned, d value that may be differentiated by, and anything else a value that stays as it is.
+s plane used at the sample's own index, x plane that is scattered into, r field of appended rows, u field of unordered
+rows, k loop counter, v variable that may be assigned, d value that may be differentiated by, and anything else a value
+that stays as it is. A member with "key" in its name is an index's key, and a "link" indexes the domain that ends its name.
 """
 
 import itertools
 
-from expressions import BOOL, INDEX, Expressions, number, random_value
+from expressions import BOOL, FIRST_PARAM, INDEX, Expressions, number
+from inputs import random_value
 from scalars import FORMATS
-from syntax import Expr, Function, Member, Program, Stmt, Type
+from syntax import SUMS, Expr, Function, Member, Program, Stmt, Type
 
 LONG = 10  # trips
-SUMS = ("serialized", "compensated", "atomic", "reproducible")
-
-
-def needs_whole_terms(name, member):
-    if member.type.scalar not in FORMATS or member.policy not in SUMS:
-        return False
-    return bool(member.domain) if member.policy == "reproducible" else name[0] == "x"
 
 
 class Generator(Expressions):
     counts = ((3, 4), (3, 150), (21, 9), (21, 0), (37, 4), (70, 150), (139, 9), (0, 4))  # of `own` and `other`
+    helpers = (("fn", 2), ("fn", 3), ("term", 2))  # and their depths
 
     def __init__(self, random):
         super().__init__(random, Program())
         self.productivity = random.choice([0, 1, 4])
-        self.serial = itertools.count()
+        self.serial = itertools.count(1)
         self.function, self.loops, self.conditions = None, 0, []
-        self.outputs = "xr"
+        self.outputs = "xru"
 
     def fresh(self, role):
         return f"{role}{next(self.serial)}"
@@ -38,8 +34,8 @@ class Generator(Expressions):
         self.readable.append(Expr("name", of, detail=self.fresh(role)))
         return self.readable[-1]
 
-    def own(self, name):
-        return Expr("member", self.program.members[name].type, (self.sample,), name)
+    def named(self, value, kind="let"):
+        return [Stmt(kind, (value,), self.declare(kind[0], value.type).detail)]
 
     def part_of(self, whole):
         length, scalar = whole.type.length, whole.type.scalar
@@ -52,23 +48,24 @@ class Generator(Expressions):
         return whole
 
     def addition(self, root):
-        """A float sum whose order or rounding is left open gets whole terms, which f64 adds exactly."""
         member, place = self.program.members[root.detail], self.part_of(root)
         of = Type(place.type.scalar) if self.chance(0.2) else place.type
         term = self.expr(of, self.random.randint(0, 3))
-        if needs_whole_terms(root.detail, member):
-            term = Expr("cast", of, (Expr("cast", Type("i32", of.length), (term,)),))
+        if member.needs_whole_terms(root.detail):
+            term = term.to("i32").to(of.scalar)
         kinds = ["accumulate", "+=", "+=", "-="] if member.policy in SUMS else ["accumulate"]
         return [Stmt(self.random.choice(kinds), (place, term))]
 
     def own_members(self, roles):
-        return [self.own(name) for name, m in self.program.members.items() if m.domain == "own" and name[0] in roles]
+        return [self.own(name) for name in self.program.members_of(self.function.over and "own") if name[0] in roles]
+
+    def seen(self):
+        return self.own("seen" if self.function.over else "seen_once")
 
     def assignment(self):
         targets = [e for e in self.readable if e.detail[0] == "v"] * 2
-        root = self.random.choice(
-            targets + self.own_members({"fn": "", "term": "s", "kernel": "sw"}[self.function.kind])
-        )
+        roles = {"fn": "", "term": "s", "kernel": "sw" if self.function.over else "swg"}[self.function.kind]
+        root = self.random.choice(targets + self.own_members(roles))
         if root.detail[0] == "s":
             clears = self.function.kind == "kernel" and self.chance(0.15)
             return [Stmt("clear", (self.part_of(root),))] if clears else self.addition(root)
@@ -83,15 +80,21 @@ class Generator(Expressions):
         name = self.random.choice([name for name in members if name[0] in self.outputs])
         domain = members[name].domain
         if name[0] == "x":
-            return self.addition(self.own(name) if domain == "own" and self.chance(0.3) else self.any_sample(name, 1))
-        columns = tuple(column for column, member in members.items() if member.domain == domain)
+            is_own = domain == self.function.over and self.chance(0.3)
+            return self.addition(self.own(name) if is_own else self.any_sample(name, 1))
+        columns = tuple(self.program.members_of(domain))
         return [
             Stmt("append", tuple(self.expr(members[column].type, 1) for column in columns), domain, columns=columns)
         ]
 
     def declaration(self, kind):
-        value = self.sometimes_uniform(lambda: self.expr(self.any_type(), self.random.randint(0, 2)))
-        return [Stmt(kind, (value,), self.declare(kind[0], value.type).detail)]
+        return self.named(self.sometimes_uniform(lambda: self.expr(self.any_type(), self.random.randint(0, 2))), kind)
+
+    def assertion(self):
+        return [Stmt("assert", (Expr("||", BOOL, (self.condition(1), self.condition(1))),))]
+
+    def departure(self):
+        return [Stmt("if", (self.branch_condition(),), body=[self.leaving()])]
 
     def branch_condition(self):
         """Often one that was tested before, which invites the compiler to simplify."""
@@ -124,34 +127,36 @@ class Generator(Expressions):
         if most < LONG and self.chance(0.45):
             return number(of.scalar, self.random.randint(most // 2, most))
         e = self.sometimes_uniform(lambda: self.variable(of, 1))
-        if most >= LONG and self.chance(0.8):
-            e = Expr("+", of, (e, Expr("cast", of, (Expr("member", INDEX, (self.sample,), "g_length"),))))
+        if most >= LONG and self.function.over and self.chance(0.8):
+            e = Expr("+", of, (e, self.own("g_length").to(of.scalar)))
         return Expr("mod", of, (e, number(of.scalar, most + 1)))
 
-    def loop(self, depth, most=4):
+    def counted(self, bounds, body):
+        in_scope, tested = len(self.readable), len(self.conditions)
+        counter = self.declare("k", bounds[1].type)
         self.loops += 1
+        s = Stmt("for", bounds, counter.detail, body())
+        self.loops -= 1
+        del self.readable[in_scope:], self.conditions[tested:]
+        return [s]
+
+    def loop(self, depth, most=4):
         if self.chance(0.7):
             of = self.integer()
             first = number(of.scalar, 0) if self.chance(0.6) else self.bound(of, 2)
-            end = number(of.scalar, 66) if self.loops == 1 and depth == 0 and self.chance(0.1) else self.bound(of, most)
-            counter = self.declare("k", of)
-            statements = [Stmt("for", (first, end), counter.detail, self.block(depth))]
-            self.readable.remove(counter)
-        else:
-            start = Stmt("var", (self.bound(INDEX, most),))
-            fuel = self.declare("fuel", INDEX)
-            start.name, has_fuel = fuel.detail, Expr(">", BOOL, (fuel, number("i64", 0)))
-            burn = [Stmt("-=", (fuel, number("i64", 1)), ends_a_loop=True)]
-            condition = Expr("&&", BOOL, (self.condition(2), has_fuel)) if self.chance(0.5) else has_fuel
-            if self.chance(0.25):
-                burn.insert(
-                    0,
-                    Stmt(
-                        "if", (Expr("!", BOOL, (condition,)),), body=[Stmt("break", ends_a_loop=True)], ends_a_loop=True
-                    ),
-                )
-                condition = number("bool", 1)
-            statements = [start, Stmt("while", (condition,), body=burn + self.block(depth))]
+            end = number(of.scalar, 66) if not self.loops and depth == 0 and self.chance(0.1) else self.bound(of, most)
+            return self.counted((first, end), lambda: self.block(depth))
+        start = Stmt("var", (self.bound(INDEX, most),))
+        fuel = self.declare("fuel", INDEX)
+        start.name, has_fuel = fuel.detail, Expr(">", BOOL, (fuel, number("i64", 0)))
+        burn = [Stmt("-=", (fuel, number("i64", 1)), ends_a_loop=True)]
+        condition = Expr("&&", BOOL, (self.condition(2), has_fuel)) if self.chance(0.5) else has_fuel
+        if self.chance(0.25):
+            leave = [Stmt("break", ends_a_loop=True)]
+            burn.insert(0, Stmt("if", (Expr("!", BOOL, (condition,)),), body=leave, ends_a_loop=True))
+            condition = number("bool", 1)
+        self.loops += 1
+        statements = [start, Stmt("while", (condition,), body=burn + self.block(depth))]
         self.loops -= 1
         return statements
 
@@ -176,9 +181,9 @@ class Generator(Expressions):
             case "loop":
                 return self.loop(depth - 1)
             case "leave":
-                return [Stmt("if", (self.branch_condition(),), body=[self.leaving()])]
+                return self.departure()
             case "assert":
-                return [Stmt("assert", (Expr("||", BOOL, (self.condition(1), self.condition(1))),))]
+                return self.assertion()
             case "term":
                 term = self.random.choice([f for f in self.callable if f.kind == "term"])
                 return [Stmt("call", (self.call(term, 1),))]
@@ -192,44 +197,46 @@ class Generator(Expressions):
 
     def observe(self, variable):
         """Makes a variable's last value show in the results."""
-        total = Expr("cast", Type("f64", variable.type.length), (variable,))
+        total = variable.to("f64")
         return Expr("sum", Type("f64"), (total,)) if variable.type.length else total
 
-    def add_function(self, kind, depth):
+    def body(self, depth):
+        statements = self.declaration("var") + self.declaration("var")
+        (first, second), result = self.readable[-2:], self.function.result
+        statements += self.main_part(depth)
+        seen = Expr("+", Type("f64"), (self.observe(first), self.observe(second)))
+        if not result:
+            callees = [f for f in self.callable if f.result] * (2 if self.style == "calls" else 1)
+            terms = [seen, *(self.observe(self.call(callee, 0)) for callee in callees)]
+            return statements + [Stmt("+=", (self.seen(), term)) for term in terms]
+        for _ in range(40 if self.style == "calls" else 0):
+            seen = Expr("/", Type("f64"), (seen, number("f64", 1.01)))
+        value = Expr("!=" if result.scalar == "bool" else "-", result, (self.expr(result, 1), seen.to(result.scalar)))
+        return [*statements, Stmt("return", (value,))]
+
+    def add_function(self, kind, depth, over="own"):
         program, random = self.program, self.random
-        parameters = {"i": self.sample.type} if kind != "fn" or self.chance(0.3) else {}
+        parameters = {"i": self.sample.type} if over else {}
         parameters |= {self.fresh("a"): self.any_type() for _ in range(0 if kind == "kernel" else random.randint(1, 2))}
-        result = self.any_type() if kind == "fn" else None
-        self.function = f = Function(kind, self.fresh(kind), parameters, result)
+        self.function = f = Function(
+            kind, self.fresh(kind), parameters, self.any_type() if kind == "fn" else None, over
+        )
 
         visible = program.params | {name: table.type for name, table in program.tables.items()}
         self.readable = [Expr("name", of, detail=name) for name, of in (visible | parameters).items()]
-        if "i" in parameters:
-            self.readable += self.own_members("gws" if kind == "kernel" else "gw")
+        self.readable += self.own_members("gws" if kind == "kernel" else "gw" if over else "")
         self.callable = [
             callee
             for callee in program.functions.values()
-            if callee.kind in ("fn", "fn" if kind == "fn" else "term")
-            and ("i" in parameters or "i" not in callee.parameters)
+            if callee.kind in ("fn", "fn" if kind == "fn" else "term") and callee.over in ("", over)
         ]
         self.conditions = []
-        f.body = self.declaration("var") + self.declaration("var")
-        first, second = self.readable[-2:]
-        f.body += self.main_part(depth)
-        seen = Expr("+", Type("f64"), (self.observe(first), self.observe(second)))
-        if result and self.style == "calls":
-            for _ in range(40):
-                seen = Expr("/", Type("f64"), (seen, number("f64", 1.01)))
-        if result:
-            value = self.expr(result, 1)
-            kept = Expr("cast", Type(result.scalar), (seen,))
-            f.body.append(Stmt("return", (Expr("!=" if result.scalar == "bool" else "-", result, (value, kept)),)))
-        else:
-            f.body.append(Stmt("+=", (self.own("seen"), seen)))
-            for callee in self.callable * (2 if self.style == "calls" else 1):
-                if callee.result:
-                    f.body.append(Stmt("+=", (self.own("seen"), self.observe(self.call(callee, 0)))))
+        f.body = self.body(depth + (self.style == "branchy"))
         program.functions[f.name] = f
+
+    def add_kernels(self, count):
+        for _ in range(count):
+            self.add_function("kernel", 3)
 
     def add_plane(self, role, domain):
         of = self.any_type(0.4)
@@ -243,26 +250,31 @@ class Generator(Expressions):
         policies += ["serialized"] * (role == "s" and of.scalar != "bool")
         self.program.members[self.fresh(role)] = Member(domain, of, self.random.choice(policies))
 
-    def generate(self, kernels=6):
+    def generate(self, kernels):
         program, random = self.program, self.random
-        program.params = {self.fresh("p"): of for of in [INDEX, *map(Type, self.scalars), self.any_type(1)]}
+        program.params = {FIRST_PARAM.detail: INDEX}
+        program.params |= {self.fresh("p"): of for of in [*map(Type, self.scalars), self.any_type(1)]}
         table = self.any_type(1)
-        items = [Expr("number", Type(table.scalar), detail=value) for value in random_value(random, table, self.tame)]
-        program.tables[self.fresh("T")] = Expr("array", table, tuple(items))
+        program.tables[self.fresh("T")] = self.constant(table, random_value(random, table, self.tame))
 
         for of in [*map(Type, self.scalars), self.any_type(1)]:
             program.members[self.fresh("g")] = Member("own", of)
         program.members["g_length"] = Member("own", INDEX)
-        for _ in range(3):
+        for k, domain in enumerate(["own", "other", "other"]):
+            program.members[f"g_link{k}_{domain}"] = Member("own", Type(random.choice(["i32", "i32", "i64", "u32"])))
             program.members[self.fresh("g")] = Member("other", self.any_type())
             program.members[self.fresh("w")] = Member("own", self.any_type(0.4))
             self.add_plane("s", "own")
         program.members[self.fresh("g")] = Member("", self.any_type())
         for domain in "own", "other", "other", "", "":
             self.add_plane("x", domain)
-        for domain in "rows", "rows", "more_rows":
-            program.members[self.fresh("r")] = Member(domain, self.any_type(0.1))
+        for role, domain in [("r", "rows")] * 2 + [("r", "more_rows"), ("u", "bag"), ("u", "bag"), ("u", "sack")]:
+            program.members[self.fresh(role)] = Member(domain, self.any_type(0.1))
         program.members["seen"] = Member("own", Type("f64"), "serialized")
 
-        for kind, depth in [("fn", 2), ("fn", 3), ("term", 2)] + [("kernel", 3)] * kernels:
-            self.add_function(kind, depth + (self.style == "branchy"))
+        for kind, depth in self.helpers:
+            self.add_function(kind, depth, "own" if kind == "term" or self.chance(0.3) else "")
+        self.add_kernels(kernels)
+        for name in program.unused_members():
+            if self.chance(0.8):
+                del program.members[name]

@@ -1,22 +1,25 @@
 """Runs a program's tree one sample at a time, as docs/language.md describes. A vector or matrix is a list."""
 
+import collections
 import functools
 import itertools
 import math
 import operator
 
 import jets
+from library import BUILT_INS
 from policies import Plane
-from scalars import FORMATS, cast, divide, extremum, fit, fma, shl, shr, sqrt
+from scalars import FORMATS, cast, fit, fma, sqrt
 from syntax import Expr, statements_of, statements_reached
 
 ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "abs": abs, "bit_not": operator.invert}
 ARITHMETIC |= {"div": operator.floordiv, "mod": operator.mod}
 ARITHMETIC |= {"bit_and": operator.and_, "bit_or": operator.or_, "bit_xor": operator.xor}
 TESTS = {"==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt}
-TESTS |= {">=": operator.ge, "!": operator.not_}
+TESTS |= {">=": operator.ge, "!": operator.not_, "isnan": math.isnan, "isinf": math.isinf, "isfinite": math.isfinite}
 PARTS = ("part", "slice", "cell", "row", "column")
-TYPED = {"/": divide, "sqrt": sqrt, "fma": fma, "shl": shl, "shr": shr}
+GHOSTS = "ghosts(own)"
+MOST_WORK = 200_000  # expressions that one machine evaluates
 
 
 class FaultError(Exception):
@@ -45,34 +48,66 @@ def roots_changed(statements):
 class Machine:
     """`members` holds each member's samples, with a cell for each component. `shapes` are by domain, x first."""
 
-    def __init__(self, program, shapes, params, contracts):
+    def __init__(self, program, shapes, contracts):
         self.program, self.shapes, self.members, self.contracts = program, shapes, {}, contracts
-        self.counts = {domain: math.prod(shape) for domain, shape in shapes.items()}
+        self.counts = collections.Counter({"": 1} | {domain: math.prod(shape) for domain, shape in shapes.items()})
         self.planes = {name: Plane(member.policy, member.type.scalar) for name, member in program.members.items()}
-        self.names, self.line, self.sample = {}, 0, 0
-        self.scattered, self.removed, self.sums = set(), set(), {}
-        self.globals = params | {name: self.value(table) for name, table in program.tables.items()}
+        self.walls, self.capacities = {}, {}  # by member and cell; what appended rows have needed
+        self.kernel, self.names, self.line, self.sample, self.cell, self.work = None, {}, 0, 0, None, 0
+        self.scattered, self.written, self.removed, self.requests, self.sums = set(), set(), set(), [], {}
+        self.globals = {name: self.value(table) for name, table in program.tables.items()}
 
     def launch(self, kernel):
         """Returns the lowest fault as (line, sample, cause), if any."""
-        changed = roots_changed(statements_reached(self.program, self.program.functions[kernel].body))
-        self.scattered = {e.detail for e in changed if e.op == "member" and [a.detail for a in e.args] != ["i"]}
-        faults = []
-        for number, sample in enumerate(self.samples_of("own")):
-            self.sample = number
+        statements, own_index = statements_reached(self.program, kernel.body), ["i"] if kernel.over else []
+        changed = [e for e in roots_changed(statements) if e.op == "member"]
+        self.scattered = {e.detail for e in changed if [a.detail for a in e.args] != own_index}
+        self.written = {root_of(s.args[0]).detail for s in statements if s.kind == "="}
+        self.kernel, self.removed, self.requests, self.sums, faults = kernel, set(), [], {}, []
+        for self.sample, self.cell in enumerate(
+            self.ghosts() if kernel.over == GHOSTS else self.samples_of(kernel.over)
+        ):
             try:
-                self.call(kernel, [sample])
+                self.call(kernel.name, [self.cell] if kernel.over else [])
             except FaultError as fault:
-                faults.append((fault.args[0], sample, fault.args[1]))
-        for name, member in self.program.members.items():
-            if member.domain == "own":
-                self.members[name] = [cell for k, cell in enumerate(self.members[name]) if k not in self.removed]
+                faults.append((fault.args[0], self.cell, fault.args[1]))
+            if self.work > MOST_WORK:
+                raise jets.UnknownResultError
+        if faults and kernel.over == GHOSTS:
+            raise jets.UnknownResultError  # ghosts have no order
+        self.end_launch()
         return faults[0] if faults else None
+
+    def end_launch(self):
+        members = self.program.members
+        for name in self.program.members_of("own"):
+            self.members[name] = [cell for k, cell in enumerate(self.members[name]) if k not in self.removed]
+        self.counts["own"] -= len(self.removed)
+        self.capacities = {m.domain: len(self.members[name]) for name, m in members.items() if name[0] in "ru"}
+        for first, *others in self.requests:
+            if others:
+                self.members[first], self.members[others[0]] = self.members[others[0]], self.members[first]
+            elif first in members:
+                self.members[first] = [self.identity(Expr("member", members[first].type, detail=first))] * len(
+                    self.members[first]
+                )
+            else:
+                self.members |= {name: [] for name in self.program.members_of(first)}
 
     def samples_of(self, domain):
         if domain not in self.program.grids:
             return range(self.counts[domain])
         return [list(cell[::-1]) for cell in itertools.product(*map(range, self.shapes[domain][::-1]))]
+
+    def axes_outside(self, cell):
+        return sum(not 0 <= x < extent for x, extent in zip(cell, self.shapes["own"], strict=True))
+
+    def ghosts(self):
+        """Faces, then edges, then corners."""
+        grid = self.program.grids["own"]
+        margins = [0 if wraps else grid.halo for wraps in grid.periodic]
+        spans = [range(-margin, extent + margin) for margin, extent in zip(margins, self.shapes["own"], strict=True)]
+        return sorted(filter(self.axes_outside, map(list, itertools.product(*spans))), key=self.axes_outside)
 
     def converted(self, name, conversion, samples):
         plane = self.planes[name]
@@ -100,17 +135,20 @@ class Machine:
             raise FaultError(self.line, f"index {index} is outside {valid}")
         return index
 
-    def cell_number(self, domain, cell):
-        """None for a ghost that mirrors no cell."""
-        grid, number, is_ghost = self.program.grids[domain], 0, False
-        for axis, x, extent, wraps in reversed(
-            list(zip("xyz", cell, self.shapes[domain], grid.periodic, strict=False))
-        ):
-            if not wraps and not -grid.halo <= x < extent + grid.halo:
-                raise FaultError(self.line, f"{axis} = {x} is outside '{domain}' *")
-            is_ghost |= not wraps and not 0 <= x < extent
-            number = number * extent + x % extent
-        return None if is_ghost else number
+    def slot_in_grid(self, e, domain):
+        grid, shape, cell = self.program.grids[domain], self.shapes[domain], list(self.value(e.args[0]))
+        for axis in reversed(range(len(cell))):
+            if grid.periodic[axis]:
+                cell[axis] %= shape[axis]
+            elif not -grid.halo <= cell[axis] < shape[axis] + grid.halo:
+                raise FaultError(self.line, f"{'xyz'[axis]} = {cell[axis]} is outside '{domain}' *")
+        if all(0 <= x < extent for x, extent in zip(cell, shape, strict=True)):
+            return self.members[e.detail], sum(x * math.prod(shape[:axis]) for axis, x in enumerate(cell))
+        may_be_unset = self.kernel.over == GHOSTS and e.detail in self.written and e.args[0].detail != "i"
+        if may_be_unset and self.axes_outside(cell) >= self.axes_outside(self.cell):
+            raise FaultError(self.line, "a ghost is read too early")
+        self.walls.setdefault((e.detail, *cell), self.identity(e))
+        return self.walls, (e.detail, *cell)
 
     def slot_of(self, e):
         """What holds a variable or a member's sample, and its key there."""
@@ -121,8 +159,7 @@ class Machine:
             return samples, 0
         if not e.args[0].type.length:
             return samples, self.position(e.args[0], self.counts[member.domain], member.domain)
-        number = self.cell_number(member.domain, self.value(e.args[0]))
-        return (samples, number) if number is not None else ([self.identity(e)], 0)
+        return self.slot_in_grid(e, member.domain)
 
     def key_of(self, e):
         """Of a part, in the list that holds the whole."""
@@ -164,10 +201,8 @@ class Machine:
         of = e.type.scalar
         if e.op in TESTS:
             return TESTS[e.op](*values)
-        if e.op in TYPED:
-            return TYPED[e.op](of, *values)
-        if e.op in ("min", "max"):
-            return extremum(min if e.op == "min" else max, *values)
+        if e.op in BUILT_INS:
+            return BUILT_INS[e.op](of, *values)
         if e.op in ("div", "mod") and values[1] == 0:
             raise FaultError(self.line, "integer division by zero")
         if e.op == "cast":
@@ -193,6 +228,7 @@ class Machine:
         return each(functools.partial(self.scalar_operation, Expr("fma", e.type)), a, b, c)
 
     def value(self, e):
+        self.work += 1
         match e.op:
             case "number":
                 return e.detail
@@ -226,6 +262,9 @@ class Machine:
                 return [x for row in values for x in row]
             case "matmul":
                 return self.matmul(e, *values)
+            case "dot" | "norm2" | "norm":
+                total = self.dot(e.type.scalar, values[0], values[-1])
+                return sqrt(e.type.scalar, total) if e.op == "norm" else total
             case "call":
                 return self.call(e.detail, values)
             case "sum":
@@ -341,6 +380,8 @@ class Machine:
                     leaving = self.run(s.body if self.value(s.args[0]) else s.otherwise)
                 case "for" if s.group:
                     self.group(s)
+                case "swap" | "clear" if s.args[0].op == "whole":
+                    self.requests.append([arg.detail for arg in s.args])
                 case "remove":
                     self.removed.add(self.sample)
                 case "for" | "while":

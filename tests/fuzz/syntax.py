@@ -1,9 +1,13 @@
 """Random programs as trees, and their source text."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from scalars import RANGES
+from scalars import FORMATS, RANGES
+
+SUMS = ("serialized", "compensated", "atomic", "reproducible")
+TESTS = ("==", "!=", "<", "<=", ">", ">=", "!", "isnan", "isinf", "isfinite")
 
 
 class Type(NamedTuple):
@@ -24,6 +28,18 @@ class Expr(NamedTuple):
     type: Type
     args: tuple = ()
     detail: Any = None  # the number, the name, or where a slice starts
+
+    def to(self, scalar):
+        return Expr("cast", Type(scalar, self.type.length), (self,))
+
+
+def apply(op, *args):
+    """An operation on each component."""
+    return Expr(op, Type("bool" if op in TESTS else args[0].type.scalar, max(arg.type.length for arg in args)), args)
+
+
+def count_of(domain):
+    return Expr("count", Type("i64"), detail=domain)
 
 
 @dataclass
@@ -46,6 +62,7 @@ class Function:
     name: str
     parameters: dict
     result: Type | None
+    over: str  # what `i` is a sample of, if there is one
     body: list = field(default_factory=list)
 
 
@@ -53,6 +70,12 @@ class Member(NamedTuple):
     domain: str  # empty for a global
     type: Type
     policy: str = ""  # none for a field
+
+    def needs_whole_terms(self, name):
+        """A float sum whose order or rounding is left open gets whole terms, which f64 adds exactly."""
+        if self.type.scalar not in FORMATS or self.policy not in SUMS:
+            return False
+        return bool(self.domain) if self.policy == "reproducible" else name[0] == "x"
 
 
 class Grid(NamedTuple):
@@ -68,6 +91,20 @@ class Program:
     functions: dict = field(default_factory=dict)
     grids: dict = field(default_factory=dict)
     indexes: dict = field(default_factory=dict)  # each one's key
+
+    def kernels(self):
+        return [f for f in self.functions.values() if f.kind == "kernel"]
+
+    def members_of(self, domain):
+        return [name for name, member in self.members.items() if member.domain == domain]
+
+    def unordered(self):
+        return sorted({member.domain for name, member in self.members.items() if name[0] == "u"})
+
+    def unused_members(self):
+        """Leaves each domain at least one."""
+        used = set(re.findall(r"\w+", " ".join(write_functions([], self)))) | set(self.indexes.values())
+        return [name for name, m in self.members.items() if name not in used and name != self.members_of(m.domain)[0]]
 
 
 def blocks_of(block):
@@ -100,7 +137,7 @@ def spell(e):
         case "number":
             text = str(e.detail) if e.type.scalar in RANGES else repr(e.detail).replace("inf", "INF")
             return f"{e.type.scalar}({text.replace('nan', 'NAN')})"
-        case "name":
+        case "name" | "whole":
             return e.detail
         case "member":
             return f"{e.detail}[{args[0]}]" if args else e.detail
@@ -141,7 +178,7 @@ def heading(s):
             return f"{args[0]};"
         case "append":
             return f"append {s.name}({', '.join(map('{} = {}'.format, s.columns, args))});"
-        case "assert" | "clear" | "accumulate" | "remove":
+        case "assert" | "clear" | "accumulate" | "remove" | "swap":
             return f"{s.kind}({', '.join(args)});"
     return f"{args[0]} {s.kind} {args[1]};"
 
@@ -158,9 +195,19 @@ def write_block(lines, block, indent):
             lines.append(indent + "}")
 
 
-def domain_heading(name, grid):
+def write_functions(lines, program):
+    for f in program.functions.values():
+        parameters = [f"{name}: {f.over if name == 'i' else of}" for name, of in f.parameters.items()]
+        lines.append(f"{f.kind} {f.name}({', '.join(parameters)}) {f'-> {f.result} ' if f.result else ''}{{")
+        write_block(lines, f.body, "    ")
+        lines.append("}")
+    return lines
+
+
+def domain_heading(program, name):
+    grid = program.grids.get(name)
     if not grid:
-        return f"domain {name} {{"
+        return f"domain {name} {'unordered ' * (name in program.unordered())}{{"
     axes = ", ".join(axis for axis, wraps in zip("xyz", grid.periodic, strict=False) if wraps)
     return f"grid {name}({len(grid.periodic)}) halo {grid.halo} {f'periodic({axes}) ' if axes else ''}{{"
 
@@ -178,11 +225,6 @@ def source_of(program):
         members += [
             f"index {name}: {key};" for name, key in program.indexes.items() if program.members[key].domain == domain
         ]
-        opening = domain_heading(domain, program.grids.get(domain))
+        opening = domain_heading(program, domain)
         lines += [opening, *(f"    {member}" for member in members), "}"] if domain else members
-    for f in program.functions.values():
-        parameters = [f"{name}: {'own' if name == 'i' else of}" for name, of in f.parameters.items()]
-        lines.append(f"{f.kind} {f.name}({', '.join(parameters)}) {f'-> {f.result} ' if f.result else ''}{{")
-        write_block(lines, f.body, "    ")
-        lines.append("}")
-    return "\n".join(lines) + "\n"
+    return "\n".join(write_functions(lines, program)) + "\n"

@@ -1,25 +1,14 @@
+import functools
+
 import numpy as np
+from scalars import philox, random_uniform
 
 OPTIONS = [[], ["--real", "f32"]]
-WORD, WIDE = 2**32, 2**64
-
-
-def philox(seed, sample, draw):
-    """The low and high 64 bits."""
-    (k1, k0), (c3, c2), (c1, c0) = (divmod(value % WIDE, WORD) for value in (seed, sample, draw))
-    for _ in range(10):
-        (high0, low0), (high1, low1) = divmod(0xD2511F53 * c0, WORD), divmod(0xCD9E8D57 * c2, WORD)
-        c0, c1, c2, c3 = high1 ^ c1 ^ k0, low1, high0 ^ c3 ^ k1, low0
-        k0, k1 = (k0 + 0x9E3779B9) % WORD, (k1 + 0xBB67AE85) % WORD
-    return c0 + c1 * WORD, c2 + c3 * WORD
 
 
 def test_draws(m, n):
     dtype = np.float32 if "f32" in m.options else np.float64
-    bits = np.finfo(dtype).nmant + 1
-
-    def uniform(*arguments):
-        return (philox(*arguments)[0] >> (64 - bits) | 1) / 2**bits
+    uniform = functools.partial(random_uniform, "f32" if "f32" in m.options else "f64")
 
     def normal(seed, sample, draw):
         low, high = np.array(philox(seed, sample, draw + 2**63), np.uint64)
