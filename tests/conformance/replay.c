@@ -1,4 +1,4 @@
-/* Replays a recording on every target that a built module and this machine have in common.
+/* Replays a recording on every target that a module was built for.
  *
  *     replay MODULE.so SYMBOL STEPS
  *
@@ -178,8 +178,13 @@ static aeth_scalar as_shown(aeth_type type)
 static aeth_memory memory_for(aeth_type type, int64_t count)
 {
     const size_t size = aeth_scalar_size(as_shown(type)), stride = size * (size_t)aeth_type_width(type);
-    return (aeth_memory){
-        calloc((size_t)count + 1, stride), AETH_HOST, as_shown(type), count, aeth_type_width(type), stride, size};
+    return (aeth_memory){calloc((size_t)count + 1, stride),
+                         AETH_HOST,
+                         as_shown(type),
+                         count,
+                         aeth_type_width(type),
+                         stride,
+                         size};
 }
 
 static aeth_memory memory_for_member(const replay *r, int member)
@@ -259,7 +264,9 @@ static void expect_rows(replay *r)
 {
     const int first = next_member(r), domain = r->module->members[first].domain;
     const int64_t count = aeth_count(r->instance, domain);
-    struct { uint64_t found, wanted; } *hashes = calloc((size_t)count + 1, sizeof *hashes);
+    struct {
+        uint64_t found, wanted;
+    } *hashes = calloc((size_t)count + 1, sizeof *hashes);
     for (int member = first; member >= 0; member = *r->rest ? next_member(r) : -1) {
         if (r->module->members[member].domain != domain)
             give_up(r, "a row has no", r->module->members[member].name);
@@ -355,8 +362,7 @@ int main(int argc, char **argv)
 {
     void *library = argc == 4 ? dlopen(argv[1], RTLD_NOW) : NULL;
     const aeth_module *module = library ? dlsym(library, argv[2]) : NULL;
-    aeth_isa best;
-    if (!module || unsetenv("AETH_ISA") != 0 || aeth_wanted_isa(&best) != AETH_OK) {
+    if (!module) {
         printf("%s\n", argc == 4 ? dlerror() : "usage: replay MODULE.so SYMBOL STEPS");
         return 2;
     }
@@ -367,11 +373,16 @@ int main(int argc, char **argv)
 #endif
     replay runs[2 * AETH_ISA_COUNT + 1];
     int count = 0;
-    for (aeth_isa isa = AETH_ISA_PORTABLE; isa <= best; isa++) {
-        setenv("AETH_ISA", aeth_isa_name(isa), 1);
+    for (aeth_isa isa = AETH_ISA_PORTABLE; isa < AETH_ISA_COUNT; isa++) {
+        const bool is_emulated = isa == AETH_ISA_AVX512 && dlsym(library, "avx512_is_emulated");
+        const aeth_isa runs_as = is_emulated ? AETH_ISA_AVX2 : isa;
+        aeth_module relabelled = *module;
+        relabelled.entries[runs_as] = module->entries[isa];
+        setenv("AETH_ISA", aeth_isa_name(runs_as), 1);
         for (int threads = 1; module->entries[isa] && threads <= 3; threads += 2)
-            runs[count++] = replay_on(module, argv[3], aeth_isa_name(isa),
-                                      (aeth_options){.threads = threads, .exact_threads = true});
+            runs[count++] =
+                replay_on(&relabelled, argv[3], is_emulated ? "emulated avx512" : aeth_isa_name(isa),
+                          (aeth_options){.threads = threads, .exact_threads = true});
     }
     unsetenv("AETH_ISA");
     if (module->cuda_entries)
@@ -386,8 +397,8 @@ int main(int argc, char **argv)
         passed = passed && agrees && !runs[k].failures;
     }
     if (passed)
-        printf("%s: %" PRId64 " values agree in %d runs, the last on %s\n", module->name, runs[0].comparisons, count,
-               runs[count - 1].target);
+        printf("%s: %" PRId64 " values agree in %d runs, the last on %s\n", module->name, runs[0].comparisons,
+               count, runs[count - 1].target);
 #ifdef ON_RANKS
     MPI_Finalize();
 #endif
