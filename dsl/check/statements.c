@@ -12,7 +12,7 @@ static void check_let(checker *c, stmt *s)
         s->value = first->written_type ? convert_to_type(c, value, of, true)
                                        : convert(c, value, default_scalar(c, value->type.scalar));
         of = first->written_type ? of : s->value->type;
-        if (value->kind == EXPR_VARIABLE && !first->is_mutable && !first->written_type) {
+        if (value->kind == EXPR_VARIABLE && !first->is_mutable && !first->written_type && !s->unpacks) {
             first->domain = value->variable->domain;
             first->origin = value->variable->origin;
         }
