@@ -80,6 +80,10 @@ static void check_clear(checker *c, stmt *s, const expr *call)
     s->value = NULL;
     if (whole && whole->kind == DECL_GRID) {
         error_at(c->diags, arg->where, "a grid keeps its cells; clear its planes, or assign to its fields");
+    } else if (whole && whole->kind == DECL_FIELD) {
+        error_at(c->diags, arg->where, "'%s' is a field, not a plane; write %s[i] = %s in a kernel over '%s'",
+                 whole->name->text, whole->name->text, whole->type.scalar == SCALAR_BOOL ? "false" : "0",
+                 whole->domain->name->text);
     } else if (whole && (whole->kind == DECL_DOMAIN || (whole->kind == DECL_PLANE && runs_once(c)))) {
         if (may_request(c, s, whole->kind == DECL_DOMAIN ? "clear a domain" : "clear a whole plane"))
             check_request(c, s, s->target = arg, whole);
