@@ -64,6 +64,7 @@ struct expr {
     bool is_constant;
     bool parenthesized;
     bool has_wrapped; /* an untyped integer whose evaluation overflowed */
+    bool is_mask;     /* one that comes from bit_not, whose leading ones suit any width */
     int nesting;
     expr_list args;
     symbol *name;

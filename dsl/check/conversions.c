@@ -83,6 +83,14 @@ static bool convert_number(number from, scalar source, scalar target, number *to
     return negative ? !is_unsigned(target) && ~to->u <= largest : to->u <= largest;
 }
 
+/* A mask drops the leading ones that an unsigned type has no room for. */
+static bool convert_mask(number from, scalar target, number *to)
+{
+    const uint64_t all = UINT64_MAX >> (64 - 8 * scalar_bytes(target));
+    to->u = from.u & all;
+    return is_unsigned(target) && ~from.u <= all;
+}
+
 static expr *report_misfit(checker *c, const expr *e, number value, scalar to)
 {
     const char *shown = e->type.scalar == UNTYPED_FLOAT ? format(c->memory, "%.15g", value.f)
@@ -109,7 +117,8 @@ static expr *convert_constant(checker *c, const expr *e, scalar to)
     if (!values) {
         number *fresh = NEW(c->memory, number, type_width(e->type));
         for (int k = 0; k < type_width(e->type); k++)
-            if (!convert_number(e->values[k], e->type.scalar, to, &fresh[k]))
+            if (!convert_number(e->values[k], e->type.scalar, to, &fresh[k]) &&
+                !(e->is_mask && convert_mask(e->values[k], to, &fresh[k])))
                 return report_misfit(c, e, e->values[k], to);
         values = fresh;
     }
@@ -209,6 +218,17 @@ static bool overflows(checker *c, const expr *e, const expr *result)
     return false;
 }
 
+/* Whether the result is a mask. Any other operation would tell a negative number from a large one. */
+static bool gives_mask(const expr *e)
+{
+    bool has_mask = e->op == OP_BIT_NOT;
+    for (int k = 0; k < e->args.count; k++)
+        has_mask = has_mask || e->args.items[k]->is_mask;
+    const bool is_bitwise = e->op == OP_BIT_NOT || e->op == OP_BIT_AND || e->op == OP_BIT_OR ||
+                            e->op == OP_BIT_XOR || e->op == OP_SHL;
+    return has_mask && is_integer(e->type.scalar) && (e->kind != EXPR_OPERATION || is_bitwise);
+}
+
 /* Completes an expression that is a pure function of its checked arguments. */
 expr *finish(checker *c, expr *e, type result)
 {
@@ -225,6 +245,7 @@ expr *finish(checker *c, expr *e, type result)
         return e;
     expr *folded = evaluated(c, e);
     folded->has_wrapped = is_valid(folded->type) && (has_wrapped || overflows(c, e, folded));
+    folded->is_mask = gives_mask(e);
     return folded;
 }
 

@@ -29,6 +29,7 @@ static expr *check_name(checker *c, expr *e)
         e->kind = d->kind == DECL_CONST ? EXPR_CONSTANT : EXPR_PARAM;
         e->is_constant = d->kind == DECL_CONST;
         e->has_wrapped = e->is_constant && d->value->has_wrapped;
+        e->is_mask = e->is_constant && d->value->is_mask;
         e->decl = d;
         e->type = d->type;
         e->values = d->values;

@@ -31,3 +31,10 @@ def test_folding_equals_running(m):
     m.fill(given=[0.1, 0.7, -0.07], wide=[1] * 9, narrow=[1] * 9)
     m.launch("folded_minus_run")
     m.expect(wide=[0] * 9, narrow=[0] * 9)
+
+
+def test_masks_fit_unsigned_types(m):
+    m.size(words=1)
+    m.fill(word=[0xFFFFFFFF])
+    m.launch("masks")
+    m.expect(masked=[[0xFFFFFFF8, 0x7FFFFFFF, 0xFFFFFFF0, 0xFFFFFFF9]], long=[2**64 - 8])
