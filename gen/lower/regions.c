@@ -112,6 +112,8 @@ change_list leave_region(lowering *l, const region *r, change_list other_branch)
 {
     check_bands(l);
     change_list changes = undo_changes(l, r);
+    if (!spend(l, 0)) /* nested regions each merge all that the inner ones change */
+        changes.count = 0;
     apply_changes(l, other_branch);
     for (int k = 0; k < changes.count; k++) {
         change *c = &changes.items[k];

@@ -127,6 +127,13 @@ class LimitsTest(AethcTest):
 
         self.check(source, 8, [60], "exceeds 1000000 operations")
 
+    def test_merges_count_as_operations(self):
+        def source(n):
+            fields = chain(n, "", "field f{k}: real;")
+            return f"{fields} kernel k() {{ {chain(n, '', 'if f{k} > 0 {{ return; }} f{k} = 1;')} }}"
+
+        self.check(source, 50, [3000], "exceeds 1000000 operations")
+
     def test_params_on_a_gpu(self):
         def source(n):
             return kernel("x[i] = table[n[i]];", f"param table: f64[{n}];")
