@@ -194,7 +194,7 @@ static aeth_status surround(aeth_buffer *buffer, const aeth_memory *memory, cons
     buffer->storage = layout->storage;
     buffer->bound_part = aeth_shown(layout);
     TRY(aeth_buffer_copy(buffer, old));
-    TRY(aeth_buffer_acquire(buffer, memory->space, AETH_USE_READ | AETH_USE_WRITE));
+    TRY(aeth_buffer_acquire(buffer, memory->space, READ_WRITE));
     buffer->copies[AETH_HOST].current = buffer->copies[AETH_DEVICE].current = buffer->changed = false;
     return AETH_OK;
 }
@@ -287,9 +287,9 @@ static bool is_laid_out_alike(const aeth_layout *a, const aeth_layout *b)
 
 static void mark_as_sharing(aeth_instance *instance)
 {
-    pthread_mutex_lock(&instance->lock);
+    aeth_take_lock(&instance->lock);
     instance->shares = true;
-    pthread_mutex_unlock(&instance->lock);
+    aeth_release_lock(&instance->lock);
 }
 
 aeth_status aeth_share(aeth_instance *instance, int member, aeth_instance *source, int source_member)

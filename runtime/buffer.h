@@ -15,6 +15,8 @@
 #include "cells.h"
 #include "region.h"
 
+enum { READ_WRITE = AETH_USE_READ | AETH_USE_WRITE };
+
 typedef struct {
     const char *name;
     aeth_policy policy;
@@ -24,6 +26,7 @@ typedef struct {
     int first_component;              /* among all of its instance's, which staggers addresses */
     int64_t cost;                     /* of its costliest kernel, which decides who touches it first */
     const aeth_cuda_services *services;
+    aeth_isa isa;
     bool kernels_write;
     bool unified; /* both copies are one managed block */
 } aeth_buffer_spec;
@@ -104,6 +107,17 @@ static inline bool aeth_buffer_is_blank(const aeth_buffer *buffer)
     return !buffer->copies[AETH_HOST].current && !buffer->copies[AETH_DEVICE].current;
 }
 
+static inline bool aeth_buffer_is_in_place(const aeth_buffer *buffer)
+{
+    return buffer->copies[AETH_HOST].current && !buffer->staged;
+}
+
+/* Then acquiring does nothing, and releasing only counts a write. */
+static inline bool aeth_buffer_is_plain(const aeth_buffer *buffer)
+{
+    return !buffer->context->gpu && aeth_buffer_is_in_place(buffer);
+}
+
 static inline void aeth_note_new_walls(aeth_buffer *buffer)
 {
     buffer->walls = ++buffer->context->walls;
@@ -113,7 +127,7 @@ static inline aeth_plane aeth_buffer_plane(const aeth_buffer *buffer)
 {
     const aeth_buffer_spec *spec = &buffer->spec;
     return (aeth_plane){spec->policy, spec->total_scalar, spec->components / AETH_POLICY_WORDS(spec->policy),
-                        buffer->copies[AETH_HOST].array};
+                        buffer->copies[AETH_HOST].array, spec->isa};
 }
 
 static inline bool aeth_buffer_is_exposed(const aeth_buffer *buffer)

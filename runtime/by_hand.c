@@ -6,8 +6,6 @@
 
 #include "instance.h"
 
-enum { READ_WRITE = AETH_USE_READ | AETH_USE_WRITE };
-
 aeth_status aeth_policy_of(const aeth_view *lanes, aeth_scalar scalar, aeth_policy *policy)
 {
     REQUIRE(lanes);

@@ -3,7 +3,7 @@
 #define AETH_PORTABLE
 #include "band/plain.h"
 
-#include "cells.h"
+#include "binned_totals.h"
 #include "fp_environment.h"
 
 typedef enum { DELIVER, SEED, MERGE, REPLAY } action;
@@ -85,10 +85,12 @@ AETH_INLINE i64 word_size(aeth_policy policy, size_t total_size)
         default: return loop_##T(AETH_ATOMIC, *work); \
         } \
     } \
-    static void clear_##T(aeth_policy policy, void *bits) \
+    static uint64_t blank_##T(aeth_policy policy, bool is_neutral) \
     { \
-        const T identity = cell_identity_##T(policy); \
-        memcpy(bits, &identity, sizeof identity); \
+        const T word = is_neutral ? cell_neutral_##T(policy) : cell_identity_##T(policy); \
+        uint64_t bits = 0; \
+        memcpy(&bits, &word, sizeof word); \
+        return bits; \
     }
 CELL_LOOPS(f32, FLOAT_POLICIES)
 CELL_LOOPS(f64, FLOAT_POLICIES)
@@ -101,12 +103,12 @@ CELL_LOOPS(bool, NO_POLICIES)
 
 static const struct {
     int64_t (*run)(const job *work);
-    void (*clear)(aeth_policy policy, void *bits);
+    uint64_t (*blank)(aeth_policy policy, bool is_neutral);
 } by_scalar[] = {
-    [AETH_BOOL] = {run_bool, clear_bool}, [AETH_I32] = {run_i32, clear_i32},
-    [AETH_I64] = {run_i64, clear_i64},    [AETH_U32] = {run_u32, clear_u32},
-    [AETH_U64] = {run_u64, clear_u64},    [AETH_F32] = {run_f32, clear_f32},
-    [AETH_F64] = {run_f64, clear_f64},    [AETH_BAND] = {run_band8, clear_band8},
+    [AETH_BOOL] = {run_bool, blank_bool}, [AETH_I32] = {run_i32, blank_i32},
+    [AETH_I64] = {run_i64, blank_i64},    [AETH_U32] = {run_u32, blank_u32},
+    [AETH_U64] = {run_u64, blank_u64},    [AETH_F32] = {run_f32, blank_f32},
+    [AETH_F64] = {run_f64, blank_f64},    [AETH_BAND] = {run_band8, blank_band8},
 };
 
 static int64_t run(job work)
@@ -119,14 +121,27 @@ static int64_t run(job work)
 
 uint64_t aeth_cell_identity(aeth_policy policy, aeth_scalar scalar)
 {
-    uint64_t bits = 0;
-    by_scalar[scalar].clear(policy, &bits);
-    return bits;
+    return by_scalar[scalar].blank(policy, false);
+}
+
+uint64_t aeth_cell_neutral(aeth_policy policy, aeth_scalar scalar)
+{
+    return by_scalar[scalar].blank(policy, true);
 }
 
 int64_t aeth_cells_deliver(const aeth_plane *plane, aeth_array totals, int64_t begin, int64_t end)
 {
-    return run((job){DELIVER, *plane, totals, NULL, begin, end});
+    if (plane->policy != AETH_BINNED || plane->scalar == AETH_BAND)
+        return run((job){DELIVER, *plane, totals, NULL, begin, end});
+    int64_t lowest = AETH_NO_SLOT;
+    const aeth_fp_environment saved = aeth_fp_enter();
+    while ((begin = aeth_deliver_binned(plane, totals, begin, end)) < end) {
+        const int64_t stop = aeth_min(begin + AETH_BINNED_BATCH, end);
+        lowest = aeth_min(lowest, run((job){DELIVER, *plane, totals, NULL, begin, stop}));
+        begin = stop;
+    }
+    aeth_fp_leave(saved);
+    return lowest;
 }
 
 int64_t aeth_cells_seed(const aeth_plane *plane, aeth_array totals, int64_t begin, int64_t end)

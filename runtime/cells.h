@@ -10,6 +10,7 @@ typedef struct {
     aeth_scalar scalar; /* of a total */
     int width;
     aeth_array words;
+    aeth_isa isa; /* that the loops may use */
 } aeth_plane;
 
 static inline aeth_scalar aeth_word_scalar(aeth_policy policy, aeth_scalar scalar)
@@ -17,8 +18,9 @@ static inline aeth_scalar aeth_word_scalar(aeth_policy policy, aeth_scalar scala
     return policy == AETH_BINNED || policy == AETH_EXACT ? AETH_U64 : scalar;
 }
 
-/* What every word of a cleared cell holds, in the result's first bytes. */
+/* What every word holds, in the result's first bytes: of a cleared cell, and of one that will be merged. */
 uint64_t aeth_cell_identity(aeth_policy policy, aeth_scalar scalar);
+uint64_t aeth_cell_neutral(aeth_policy policy, aeth_scalar scalar);
 
 /* Between slots begin to end - 1 and their totals, for policies of several words. */
 int64_t aeth_cells_deliver(const aeth_plane *plane, aeth_array totals, int64_t begin, int64_t end);

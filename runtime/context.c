@@ -64,20 +64,20 @@ aeth_status aeth_context_create(const aeth_options *options, aeth_context **cont
             gpu->close(device);
         return FAIL(AETH_ERROR_MEMORY, "out of memory for a context");
     }
-    created->space = gpu ? AETH_DEVICE : AETH_HOST;
-    created->gpu = gpu;
-    created->device = device;
-    created->unified = gpu && options->unified;
-    created->threads = options->threads ? options->threads : omp_get_max_threads();
-    created->exact_threads = options->exact_threads;
-    created->cache_bytes = last_level_cache_bytes();
-    aeth_pool_init(&created->pool, gpu, device,
-                   !gpu               ? AETH_PAGEABLE
-                   : created->unified ? AETH_MANAGED
-                                      : AETH_PINNED);
-    aeth_pool_init(&created->scratch, NULL, NULL, AETH_PAGEABLE);
-    created->scratch.is_scratch = true;
-    pthread_mutex_init(&created->sharing, NULL);
+    const bool unified = gpu && options->unified;
+    const aeth_memory_kind kind = unified ? AETH_MANAGED : gpu ? AETH_PINNED : AETH_PAGEABLE;
+    *created = (aeth_context){
+        .space = gpu ? AETH_DEVICE : AETH_HOST,
+        .gpu = gpu,
+        .device = device,
+        .unified = unified,
+        .threads = options->threads ? options->threads : omp_get_max_threads(),
+        .exact_threads = options->exact_threads,
+        .cache_bytes = last_level_cache_bytes(),
+        .pool = {.gpu = gpu, .device = device, .kind = kind, .lock = AETH_FREE_LOCK},
+        .scratch = {.kind = AETH_PAGEABLE, .is_scratch = true, .lock = AETH_FREE_LOCK},
+        .sharing = AETH_FREE_LOCK,
+    };
     *context = created;
     return AETH_OK;
 }
@@ -115,13 +115,10 @@ aeth_status aeth_context_destroy(aeth_context *context)
     const aeth_status status = aeth_context_trim(context);
     if (status == AETH_ERROR_BUSY)
         return status;
-    aeth_pool_deinit(&context->pool);
-    aeth_pool_deinit(&context->scratch);
     if (context->gpu)
         context->gpu->close(context->device);
     if (context->network)
         context->network->ops->close(context->network);
-    pthread_mutex_destroy(&context->sharing);
     free(context);
     return status;
 }

@@ -15,7 +15,7 @@ struct aeth_context {
     bool exact_threads;
     int64_t cache_bytes; /* of the last level */
     aeth_host_pool pool, scratch;
-    pthread_mutex_t sharing; /* held during every call on an instance that shares an array */
+    aeth_lock sharing; /* held during every call on an instance that shares an array */
     atomic_int instances;
     atomic_uint_fast64_t walls;   /* the latest number given to a buffer's */
     struct aeth_network *network; /* NULL for a single process */
@@ -35,6 +35,8 @@ static inline int aeth_threads_for_work(const aeth_context *context, int64_t cou
     const int64_t work_per_thread = 150000; /* about 2.5 microseconds, which a fork and join can take */
     if (context->exact_threads)
         return context->threads;
+    if (work < 2 * work_per_thread)
+        return 1;
     const int64_t paying = work / work_per_thread, blocks = (count + AETH_SHARE_UNIT - 1) / AETH_SHARE_UNIT;
     const int64_t useful = paying < blocks ? paying : blocks;
     return useful < 1 ? 1 : useful < context->threads ? (int)useful : context->threads;

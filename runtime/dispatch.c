@@ -65,6 +65,8 @@ static bool draw_piece(dispatcher *d, int worker, aeth_work *work)
 
 static int64_t share_begin(const dispatcher *d, int share)
 {
+    if (share == 0 || share == d->shares)
+        return d->first + (share ? d->samples : 0);
     const int64_t scale = AETH_SHARE_UNIT / d->unit;
     return d->first + aeth_share_begin(d->samples * scale, share, d->shares) / scale;
 }
@@ -103,9 +105,10 @@ static void plan(dispatcher *d, const aeth_module *module, const aeth_kernel_inf
                        (sink->kind == AETH_SINK_PLANE && depends_on_order(&module->members[sink->target]));
     }
     d->unit = kernel->group > 1 ? 1 : AETH_SHARE_UNIT;
-    d->shares = (int)aeth_min(threads, (d->samples + d->unit - 1) / d->unit); /* so that none is empty */
+    const int64_t units = d->unit > 1 ? (d->samples - 1) / AETH_SHARE_UNIT + 1 : d->samples;
+    d->shares = (int)aeth_min(threads, units); /* so that none is empty */
     d->shrinks = kernel->is_uneven && threads > 1;
-    if (needs_shares || !(d->has_rows || d->shrinks))
+    if (needs_shares || !(d->has_rows || d->shrinks) || (threads == 1 && units == 1))
         return;
     const int64_t affordable = aeth_min(MOST_PIECE_SAMPLES, MOST_PIECE_COST / aeth_max(kernel->cost, 1));
     const int64_t samples = kernel->is_uneven ? aeth_min(MOST_UNEVEN_SAMPLES - 1, d->samples)
@@ -120,11 +123,12 @@ static aeth_status open_drains(dispatcher *d, const aeth_instance *instance, con
     for (int s = 0; s < d->sink_count; s++) {
         const aeth_sink_info *info = &kernel->sinks[s];
         aeth_drain *drain = &d->drains[s];
-        *drain = (aeth_drain){.context = instance->context,
-                              .kind = info->kind,
-                              .outlets = &outlets[s * threads],
-                              .outlet_count = threads};
+        drain->context = instance->context;
+        drain->kind = info->kind;
+        drain->outlets = &outlets[s * threads];
+        drain->outlet_count = threads;
         for (int k = 0; k < threads; k++) {
+            memset(&drain->outlets[k], 0, offsetof(aeth_outlet, logs));
             drain->outlets[k].drain = drain;
             d->sinks[k * d->sink_count + s] = &drain->outlets[k].sink;
         }
@@ -172,9 +176,9 @@ static void close_drains(dispatcher *d, aeth_host_pool *pool)
     }
 }
 
-aeth_status aeth_dispatch(aeth_instance *instance, int kernel, aeth_launch_info *launch, int64_t *produced,
-                          bool *ran)
+aeth_status aeth_dispatch(aeth_instance *instance, int kernel, int64_t *produced, bool *ran)
 {
+    aeth_launch_info *launch = &instance->launch;
     const aeth_kernel_info *info = &instance->module->kernels[kernel];
     aeth_host_pool *pool = &instance->context->scratch;
     const size_t sinks = (size_t)info->sink_count, threads = (size_t)launch->threads;
@@ -190,7 +194,7 @@ aeth_status aeth_dispatch(aeth_instance *instance, int kernel, aeth_launch_info 
                     .sinks = &no_sinks};
     if (sinks > 0) {
         TRY(aeth_pool_take(pool, bytes, info->name, &block));
-        d.drains = memset(block.data, 0, bytes);
+        d.drains = memset(block.data, 0, sinks * sizeof(aeth_drain));
         outlets = (aeth_outlet *)(d.drains + sinks);
         d.sinks = (aeth_sink **)(outlets + sinks * threads);
     }
@@ -201,6 +205,7 @@ aeth_status aeth_dispatch(aeth_instance *instance, int kernel, aeth_launch_info 
         launch->next_work = next_work;
         launch->dispatcher = &d;
         (void)instance->entries[kernel](launch);
+        launch->next_work = NULL;
         launch->dispatcher = NULL;
         *ran = true;
         status = empty_drains(&d, info, produced);

@@ -9,10 +9,10 @@ static int64_t read_size(const aeth_instance *instance, const int64_t *sizes, in
 {
     if (domain < 0 || domain >= instance->module->domain_count)
         return -1;
-    pthread_mutex_t *lock = (pthread_mutex_t *)&instance->lock;
-    pthread_mutex_lock(lock);
+    aeth_lock *lock = (aeth_lock *)&instance->lock;
+    aeth_take_lock(lock);
     const int64_t size = sizes[domain];
-    pthread_mutex_unlock(lock);
+    aeth_release_lock(lock);
     return size;
 }
 
@@ -61,7 +61,7 @@ static aeth_status check_size(const aeth_instance *instance, int domain, int64_t
     const char *name = instance->module->domains[domain];
     if (size < 0)
         return FAIL(AETH_ERROR_ARGUMENT, "'%s' cannot have %" PRId64 " samples", name, size);
-    if (!fits_in_memory(instance, domain, (double)size))
+    if (size > instance->capacities[domain] && !fits_in_memory(instance, domain, (double)size))
         return FAIL(AETH_ERROR_MEMORY, "%" PRId64 " samples of '%s' overflow the address space", size, name);
     if (instance->network && size / instance->network->ranks > INT_MAX / 2)
         return FAIL(AETH_ERROR_MEMORY,
@@ -74,6 +74,8 @@ static aeth_status check_shape(const aeth_instance *instance, int domain, const 
 {
     const aeth_layout *layout = &instance->layouts[domain];
     const char *name = instance->module->domains[domain];
+    if (!layout->axes)
+        return check_size(instance, domain, shape[0]);
     double stored = 1;
     for (int k = 0; k < layout->axes; k++) {
         if (shape[k] < 0 || (instance->network && layout->axes > 1 && shape[k] > INT_MAX / 2))
@@ -144,11 +146,16 @@ aeth_status aeth_reserve(aeth_instance *instance, int domain, int64_t capacity)
     return AETH_OK;
 }
 
+static void publish_layout(aeth_instance *instance, int domain)
+{
+    instance->grids[domain] = instance->layouts[domain].storage;
+    instance->counts[domain] = aeth_cells_in(aeth_whole(&instance->layouts[domain]));
+}
+
 void aeth_set_layout(aeth_instance *instance, int domain, const aeth_layout *layout)
 {
     instance->layouts[domain] = *layout;
-    instance->grids[domain] = layout->storage;
-    instance->counts[domain] = aeth_cells_in(aeth_whole(layout));
+    publish_layout(instance, domain);
 }
 
 aeth_status aeth_set_stored(aeth_instance *instance, int domain, int64_t stored, bool keep_fields)
@@ -169,10 +176,9 @@ aeth_status aeth_set_stored(aeth_instance *instance, int domain, int64_t stored,
 
 aeth_status aeth_set_count(aeth_instance *instance, int domain, int64_t count, bool keep_fields)
 {
-    aeth_layout next = instance->layouts[domain];
-    aeth_reshape(&next, (int64_t[]){count, 1, 1});
-    TRY(aeth_set_stored(instance, domain, next.stored, keep_fields));
-    aeth_set_layout(instance, domain, &next);
+    TRY(aeth_set_stored(instance, domain, count, keep_fields));
+    aeth_reshape(&instance->layouts[domain], (int64_t[]){count, 1, 1});
+    publish_layout(instance, domain);
     return AETH_OK;
 }
 
@@ -235,11 +241,11 @@ aeth_status aeth_shape(aeth_instance *instance, int domain, int64_t shape[])
 {
     REQUIRE(instance);
     REQUIRE(shape);
-    pthread_mutex_lock(&instance->lock);
+    aeth_take_lock(&instance->lock);
     const aeth_status status = check_grid(instance, domain);
     if (status == AETH_OK)
         memcpy(shape, instance->grids[domain].shape, (size_t)instance->layouts[domain].axes * sizeof *shape);
-    pthread_mutex_unlock(&instance->lock);
+    aeth_release_lock(&instance->lock);
     return status;
 }
 

@@ -115,9 +115,7 @@ aeth_status aeth_collect_faults(aeth_instance *instance)
     aeth_fault fault = {0};
     if (instance->faults)
         TRY(aeth_take_fault(instance, &fault));
-    return fault.ticket        ? aeth_report_fault(instance, &fault)
-           : fault.underflowed ? aeth_report_underflow(instance, NULL)
-                               : AETH_OK;
+    return aeth_report(instance, NULL, &fault);
 }
 
 aeth_status aeth_start_download(aeth_instance *instance, aeth_buffer *buffer)

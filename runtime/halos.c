@@ -7,7 +7,15 @@
 
 #include "launch.h"
 
-enum { CENTRE = AETH_DIRECTIONS / 2 };
+static int sign(int number)
+{
+    return (number > 0) - (number < 0);
+}
+
+static int direction_of(const int step[3])
+{
+    return AETH_DIRECTIONS / 2 + 9 * sign(step[2]) + 3 * sign(step[1]) + sign(step[0]);
+}
 
 int64_t aeth_stale_ghosts(const aeth_buffer *buffer, const aeth_use *use, bool distrusts_all)
 {
@@ -27,6 +35,63 @@ static void note_fresh(aeth_buffer *buffer, int64_t directions, int depth)
     buffer->ghost_version = buffer->version;
     for (uint32_t left = (uint32_t)(directions & (AETH_STALE_REPLICA - 1)); left; left &= left - 1)
         buffer->ghost_depths[__builtin_ctz(left)] = depth;
+}
+
+/* Along one axis, the ghosts that repeat this block's own cells after some laps of the grid. */
+static inline aeth_span image_after(const aeth_layout *layout, int axis, int laps, int depth)
+{
+    const int64_t begin = layout->own.begin[axis], end = begin + layout->own.extent[axis];
+    const int64_t cells = layout->storage.shape[axis];
+    if (layout->periodic[axis])
+        return (aeth_span){aeth_max(begin + laps * cells, begin - depth),
+                           aeth_min(end + laps * cells, end + depth)};
+    const int64_t wall = aeth_min(depth, layout->halo[axis]);
+    return (aeth_span){begin == 0 ? -wall : begin, end == cells ? end + wall : end};
+}
+
+/* Fills the ghosts that need no message. */
+static aeth_status wrap(aeth_instance *instance, const aeth_use *use, int64_t directions)
+{
+    const aeth_layout *layout = aeth_layout_of(instance, use->member);
+    const int64_t *shape = layout->storage.shape;
+    const int depth = use->depth;
+    const aeth_region own = aeth_member_region(instance, use->member, instance->context->space, layout->own);
+    int most[3] = {0}, laps[3];
+    for (int k = 0; k < layout->axes; k++)
+        if (layout->periodic[k])
+            most[k] = depth <= shape[k] ? 1 : (int)((depth - 1) / shape[k] + 1);
+    for (laps[2] = -most[2]; laps[2] <= most[2] && own.start.data; laps[2]++) {
+        for (laps[1] = -most[1]; laps[1] <= most[1]; laps[1]++) {
+            for (laps[0] = -most[0]; laps[0] <= most[0]; laps[0]++) {
+                if (!(directions >> direction_of(laps) & 1))
+                    continue;
+                aeth_region ghosts = own;
+                int64_t offset = 0, shift = 0;
+                for (int k = 0; k < layout->axes; k++) {
+                    const aeth_span image = image_after(layout, k, laps[k], depth);
+                    ghosts.extent[k] = aeth_max(image.end - image.begin, 0);
+                    offset += (image.begin - layout->own.begin[k]) * own.start.stride[k];
+                    shift -= laps[k] * shape[k] * own.start.stride[k];
+                }
+                ghosts.start.data = aeth_shifted(own.start.data, offset);
+                TRY(aeth_copy_within(instance->context, instance->module->cuda_services, &ghosts, shift));
+            }
+        }
+    }
+    note_fresh(instance->buffers[use->member], directions, depth);
+    return AETH_OK;
+}
+
+aeth_status aeth_wrap_ghosts(aeth_instance *instance, const aeth_kernel_info *kernel)
+{
+    for (EACH_OF(use, kernel->uses, kernel->use_count)) {
+        const int64_t stale = aeth_reads_ghosts(kernel, use)
+                                  ? aeth_stale_ghosts(instance->buffers[use->member], use, false)
+                                  : 0;
+        if (stale)
+            TRY(wrap(instance, use, stale));
+    }
+    return AETH_OK;
 }
 
 typedef struct {
@@ -61,26 +126,6 @@ static aeth_region region_of(const halo *h, aeth_box box)
     return aeth_member_region(h->instance, h->use->member, h->instance->context->space, box);
 }
 
-static aeth_status copy_from_self(const halo *h)
-{
-    const aeth_layout *layout = h->layout;
-    aeth_box image = layout->own;
-    int64_t shift = 0; /* from the ghosts to their cells, in samples */
-    for (int k = 0; k < 3; k++) {
-        if (h->step[k] == 0)
-            continue;
-        const int laps = h->step[k] / layout->parts[k];
-        if (!layout->periodic[k] || laps * layout->parts[k] != h->step[k])
-            return AETH_OK;
-        image.begin[k] += laps * layout->storage.shape[k];
-        shift -= laps * layout->storage.shape[k] * layout->storage.stride[k];
-    }
-    const aeth_region ghosts = region_of(h, needed(h, layout->own, image));
-    aeth_region cells = ghosts;
-    cells.start.data = aeth_shifted(cells.start.data, shift * (int64_t)cells.size);
-    return aeth_copy_region(h->instance->context, h->instance->module->cuda_services, ghosts, cells);
-}
-
 static void keep_clear_of(const halo *h)
 {
     const aeth_layout *layout = h->layout;
@@ -95,7 +140,7 @@ static void keep_clear_of(const halo *h)
     }
 }
 
-static aeth_status list_messages(const halo *h)
+static aeth_status list_step(const halo *h)
 {
     const aeth_box own = h->layout->own;
     int source, destination;
@@ -111,12 +156,7 @@ static aeth_status list_messages(const halo *h)
                              (aeth_message){region_of(h, sent), destination, h->direction, true});
 }
 
-static int sign(int number)
-{
-    return (number > 0) - (number < 0);
-}
-
-static aeth_status each_step(aeth_status (*action)(const halo *), halo h, int64_t directions)
+static aeth_status each_step(halo h, int64_t directions)
 {
     const aeth_layout *layout = h.layout;
     int reach[3] = {0}, *step = h.step;
@@ -128,9 +168,9 @@ static aeth_status each_step(aeth_status (*action)(const halo *), halo h, int64_
     for (step[2] = -reach[2]; step[2] <= reach[2]; step[2]++) {
         for (step[1] = -reach[1]; step[1] <= reach[1]; step[1]++) {
             for (step[0] = -reach[0]; step[0] <= reach[0]; step[0]++) {
-                h.direction = CENTRE + 9 * sign(step[2]) + 3 * sign(step[1]) + sign(step[0]);
+                h.direction = direction_of(step);
                 if (directions >> h.direction & 1)
-                    TRY(action(&h));
+                    TRY(list_step(&h));
             }
         }
     }
@@ -138,16 +178,17 @@ static aeth_status each_step(aeth_status (*action)(const halo *), halo h, int64_
 }
 
 /* Without `inner`, as if every ghost that the kernel reads were stale. */
-static aeth_status each_halo(aeth_status (*action)(const halo *), const aeth_run *run, aeth_box *inner)
+static aeth_status list_messages(const aeth_run *run, aeth_box *inner)
 {
     aeth_instance *instance = run->instance;
+    aeth_exchange_reset(&instance->exchange, true);
     const aeth_kernel_info *kernel = run->kernel;
     const aeth_layout *layout = &instance->layouts[kernel->domain];
     for (int u = 0; u < kernel->use_count && aeth_cells_in(layout->own) > 0; u++) {
         const aeth_use *use = &kernel->uses[u];
         const int64_t directions = inner ? instance->stale[use->member] : use->neighbours;
         if (use->neighbours && directions)
-            TRY(each_step(action, (halo){instance, layout, use, inner, {0}, 0}, directions));
+            TRY(each_step((halo){instance, layout, use, inner, {0}, 0}, directions));
     }
     return AETH_OK;
 }
@@ -155,8 +196,7 @@ static aeth_status each_halo(aeth_status (*action)(const halo *), const aeth_run
 aeth_status aeth_reserve_halos(const aeth_run *run)
 {
     aeth_exchange *exchange = &run->instance->exchange;
-    aeth_exchange_reset(exchange, true);
-    aeth_status status = each_halo(list_messages, run, NULL);
+    aeth_status status = list_messages(run, NULL);
     if (status == AETH_OK)
         status = aeth_exchange_reserve(exchange);
     aeth_exchange_reset(exchange, false);
@@ -166,15 +206,10 @@ aeth_status aeth_reserve_halos(const aeth_run *run)
 aeth_status aeth_start_halos(const aeth_run *run, aeth_box *inner)
 {
     aeth_instance *instance = run->instance;
-    aeth_status status = AETH_OK;
-    if (instance->network) {
-        aeth_exchange_reset(&instance->exchange, true);
-        status = each_halo(list_messages, run, inner);
-        status = first_failure(status, aeth_exchange_start(&instance->exchange));
-    }
-    TRY(first_failure(status, each_halo(copy_from_self, run, inner)));
+    const aeth_status status = list_messages(run, inner);
+    TRY(first_failure(status, aeth_exchange_start(&instance->exchange)));
     for (EACH_OF(use, run->kernel->uses, run->kernel->use_count))
         if (use->neighbours)
-            note_fresh(instance->buffers[use->member], instance->stale[use->member], use->depth);
+            TRY(wrap(instance, use, instance->stale[use->member]));
     return AETH_OK;
 }

@@ -5,6 +5,10 @@
 
 #include <aether.h>
 
+typedef struct {
+    int64_t begin, end;
+} aeth_span;
+
 /* Samples begin to end - 1 of `memory`. */
 static inline aeth_memory aeth_samples(aeth_memory memory, int64_t begin, int64_t end)
 {
@@ -52,7 +56,5 @@ int64_t aeth_in_shares(aeth_share_task *task, const void *job, int64_t count, in
 /* These repeat the first bytes of `bits` in adjacent elements. */
 void aeth_fill_words(void *data, size_t size, size_t count, uint64_t bits);
 void aeth_host_fill(aeth_memory memory, uint64_t bits, int threads);
-
-void aeth_host_copy(aeth_memory to, aeth_memory from, int threads); /* between any layouts */
 
 #endif

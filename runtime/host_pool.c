@@ -11,18 +11,6 @@ typedef struct aeth_spare {
     size_t bytes;
 } spare;
 
-void aeth_pool_init(aeth_host_pool *pool, const aeth_device_ops *gpu, aeth_device *device,
-                    aeth_memory_kind kind)
-{
-    *pool = (aeth_host_pool){.gpu = gpu, .device = device, .kind = kind};
-    pthread_mutex_init(&pool->lock, NULL);
-}
-
-void aeth_pool_deinit(aeth_host_pool *pool)
-{
-    pthread_mutex_destroy(&pool->lock);
-}
-
 static aeth_status allocate(aeth_host_pool *pool, size_t bytes, const char *purpose, void **data)
 {
     if (pool->kind != AETH_PAGEABLE)
@@ -91,7 +79,7 @@ static bool reuse(aeth_host_pool *pool, size_t bytes, aeth_block *block)
 aeth_status aeth_pool_take(aeth_host_pool *pool, size_t bytes, const char *purpose, aeth_block *block)
 {
     aeth_block taken = {NULL, bytes};
-    pthread_mutex_lock(&pool->lock);
+    aeth_take_lock(&pool->lock);
     aeth_status status = reuse(pool, bytes, &taken) ? AETH_OK : allocate(pool, bytes, purpose, &taken.data);
     if (status == AETH_ERROR_MEMORY && pool->spares) {
         keep_at_most(pool, 0);
@@ -103,7 +91,7 @@ aeth_status aeth_pool_take(aeth_host_pool *pool, size_t bytes, const char *purpo
         if (pool->used_bytes > pool->peak_bytes)
             pool->peak_bytes = pool->used_bytes;
     }
-    pthread_mutex_unlock(&pool->lock);
+    aeth_release_lock(&pool->lock);
     return status;
 }
 
@@ -112,19 +100,19 @@ void aeth_pool_give(aeth_host_pool *pool, aeth_block block)
     spare *freed = block.data;
     if (!freed)
         return;
-    pthread_mutex_lock(&pool->lock);
+    aeth_take_lock(&pool->lock);
     *freed = (spare){pool->spares, block.bytes};
     pool->spares = freed;
     pool->used_bytes -= block.bytes;
     if (!pool->is_scratch)
         keep_at_most(pool, pool->peak_bytes);
-    pthread_mutex_unlock(&pool->lock);
+    aeth_release_lock(&pool->lock);
 }
 
 void aeth_pool_trim(aeth_host_pool *pool)
 {
-    pthread_mutex_lock(&pool->lock);
+    aeth_take_lock(&pool->lock);
     keep_at_most(pool, 0);
     pool->peak_bytes = pool->used_bytes;
-    pthread_mutex_unlock(&pool->lock);
+    aeth_release_lock(&pool->lock);
 }

@@ -7,9 +7,8 @@
 #ifndef AETH_HOST_POOL_H
 #define AETH_HOST_POOL_H
 
-#include <pthread.h>
-
 #include "device.h"
+#include "lock.h"
 
 enum { AETH_CACHE_LINE = 64, AETH_PAGE = 4096 };
 
@@ -24,14 +23,11 @@ typedef struct {
     aeth_device *device;
     aeth_memory_kind kind;
     bool is_scratch;
-    pthread_mutex_t lock;
+    aeth_lock lock;
     struct aeth_spare *spares; /* newest first */
     size_t used_bytes, peak_bytes;
 } aeth_host_pool;
 
-void aeth_pool_init(aeth_host_pool *pool, const aeth_device_ops *gpu, aeth_device *device,
-                    aeth_memory_kind kind);
-void aeth_pool_deinit(aeth_host_pool *pool); /* once trimmed */
 aeth_status aeth_pool_take(aeth_host_pool *pool, size_t bytes, const char *purpose, aeth_block *block);
 void aeth_pool_give(aeth_host_pool *pool, aeth_block block); /* once nothing uses it; may be empty */
 void aeth_pool_trim(aeth_host_pool *pool);

@@ -8,15 +8,10 @@
 #include "index_state.h"
 #include "isa.h"
 
-aeth_status aeth_begin_call(aeth_call *call, aeth_instance *instance, bool capturable)
+aeth_status aeth_select_device(aeth_call *call, bool capturable)
 {
-    aeth_context *context = instance->context;
-    *call = (aeth_call){.instance = instance};
-    pthread_mutex_lock(&instance->lock);
-    if (instance->shares)
-        pthread_mutex_lock(&context->sharing);
-    if (!context->gpu)
-        return AETH_OK;
+    const aeth_instance *instance = call->instance;
+    const aeth_context *context = instance->context;
     TRY(context->gpu->select(context->device, &call->previous_device));
     TRY(context->gpu->is_capturing(context->device, &call->capturing));
     if (call->capturing && !capturable)
@@ -26,16 +21,6 @@ aeth_status aeth_begin_call(aeth_call *call, aeth_instance *instance, bool captu
         return FAIL(AETH_ERROR_BUSY, "call aeth_begin_graphs() before capturing work of module '%s'",
                     instance->module->name);
     return AETH_OK;
-}
-
-void aeth_end_call(aeth_call *call)
-{
-    aeth_context *context = call->instance->context;
-    if (context->gpu)
-        context->gpu->deselect(context->device, call->previous_device);
-    if (call->instance->shares)
-        pthread_mutex_unlock(&context->sharing);
-    pthread_mutex_unlock(&call->instance->lock);
 }
 
 aeth_status aeth_check_views(const aeth_instance *instance, int member, int use, const char *action)
@@ -69,6 +54,7 @@ aeth_buffer_spec aeth_member_spec(const aeth_instance *instance, int member)
                              .identity = aeth_cell_identity(info->policy, info->type.scalar),
                              .components = stored_components(info),
                              .services = module->cuda_services,
+                             .isa = instance->isa,
                              .unified = instance->context->unified};
     for (int earlier = 0; earlier < member; earlier++)
         spec.first_component += stored_components(&module->members[earlier]);
@@ -120,9 +106,9 @@ aeth_status aeth_set_param(aeth_instance *instance, int param, const void *value
     REQUIRE(instance);
     REQUIRE(value);
     TRY(aeth_check_index(instance, "param", param, instance->module->param_count));
-    pthread_mutex_lock(&instance->lock);
+    aeth_take_lock(&instance->lock);
     const aeth_status status = store_param(instance, param, value);
-    pthread_mutex_unlock(&instance->lock);
+    aeth_release_lock(&instance->lock);
     return status;
 }
 
@@ -176,6 +162,14 @@ static aeth_status populate(aeth_instance *instance)
     (void)place_tables(instance, instance->tables);
     if (!context->network)
         instance->produced_anywhere = instance->produced;
+    instance->launch = (aeth_launch_info){.arrays = instance->arrays,
+                                          .counts = instance->counts,
+                                          .params = instance->params,
+                                          .next_rows = instance->next_rows,
+                                          .capacities = instance->row_limits,
+                                          .packed = instance->packed,
+                                          .grids = instance->grids,
+                                          .indexes = instance->indexes};
 
     for (int domain = 0; domain < module->domain_count; domain++) {
         const aeth_layout layout =
@@ -218,7 +212,6 @@ static void free_instance(aeth_call *call)
         instance->network->ops->close(instance->network);
     free(instance->tables);
     aeth_end_call(call);
-    pthread_mutex_destroy(&instance->lock);
     instance->context->instances--;
     free(instance);
 }
@@ -232,17 +225,20 @@ static aeth_status create(aeth_context *context, const aeth_module *module, aeth
     if (context->gpu && !module->cuda_entries && module->kernel_count > 0)
         return FAIL(AETH_ERROR_UNAVAILABLE, "module '%s' was not built for CUDA", module->name);
     aeth_entry *const *entries = NULL;
-    TRY(aeth_pick_entries(module, &entries));
+    aeth_isa isa;
+    TRY(aeth_wanted_isa(&isa));
+    TRY(aeth_pick_entries(module, isa, &entries));
 
     aeth_instance *created = calloc(1, sizeof *created);
     if (!created)
         return FAIL(AETH_ERROR_MEMORY, "out of host memory for module '%s'", module->name);
-    *created = (aeth_instance){.context = context,
+    *created = (aeth_instance){.lock = AETH_FREE_LOCK,
+                               .context = context,
                                .module = module,
+                               .isa = isa,
                                .entries = entries,
                                .exchange = {.context = context, .services = module->cuda_services}};
     context->instances++;
-    pthread_mutex_init(&created->lock, NULL);
     aeth_call call;
     aeth_status status = aeth_begin_call(&call, created, false);
     if (status == AETH_OK)
@@ -316,9 +312,8 @@ aeth_status aeth_synchronize(aeth_instance *instance)
 /* Makes the device's copy the only one trusted, with no transfer left to wait for. */
 static aeth_status settle_on_device(aeth_buffer *buffer)
 {
-    const int use = AETH_USE_READ | AETH_USE_WRITE;
-    TRY(aeth_buffer_acquire(buffer, AETH_DEVICE, use));
-    return aeth_buffer_release(buffer, AETH_DEVICE, use, NULL);
+    TRY(aeth_buffer_acquire(buffer, AETH_DEVICE, READ_WRITE));
+    return aeth_buffer_release(buffer, AETH_DEVICE, READ_WRITE, NULL);
 }
 
 aeth_status aeth_begin_graphs(aeth_instance *instance)

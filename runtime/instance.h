@@ -6,14 +6,15 @@
 #include "exchange.h"
 
 struct aeth_instance {
-    pthread_mutex_t lock; /* held during every call */
+    aeth_lock lock; /* held during every call */
     aeth_context *context;
     const aeth_module *module;
+    aeth_isa isa; /* of the runtime's own loops */
     aeth_entry *const *entries;
-    uint64_t tickets;
-    aeth_buffer *faults;  /* one aeth_fault; NULL on the CPU, or if no kernel can fault */
-    aeth_buffer *tallies; /* NULL until a GPU launch needs them */
-    bool shares;          /* has shared an array, so its calls take the context's lock too */
+    aeth_launch_info launch; /* kept, since a launch changes little of it */
+    aeth_buffer *faults;     /* one aeth_fault; NULL on the CPU, or if no kernel can fault */
+    aeth_buffer *tallies;    /* NULL until a GPU launch needs them */
+    bool shares;             /* has shared an array, so its calls take the context's lock too */
     bool in_graphs;
     void *tables; /* holds every array below */
 
@@ -59,8 +60,26 @@ typedef struct {
     int previous_device;
 } aeth_call;
 
-aeth_status aeth_begin_call(aeth_call *call, aeth_instance *instance, bool capturable);
-void aeth_end_call(aeth_call *call);
+aeth_status aeth_select_device(aeth_call *call, bool capturable);
+
+static inline aeth_status aeth_begin_call(aeth_call *call, aeth_instance *instance, bool capturable)
+{
+    *call = (aeth_call){.instance = instance};
+    aeth_take_lock(&instance->lock);
+    if (instance->shares)
+        aeth_take_lock(&instance->context->sharing);
+    return instance->context->gpu ? aeth_select_device(call, capturable) : AETH_OK;
+}
+
+static inline void aeth_end_call(aeth_call *call)
+{
+    aeth_context *context = call->instance->context;
+    if (context->gpu)
+        context->gpu->deselect(context->device, call->previous_device);
+    if (call->instance->shares)
+        aeth_release_lock(&context->sharing);
+    aeth_release_lock(&call->instance->lock);
+}
 
 /* Until the function returns, holds the locks and the device that the instance
  * needs. Only a `capturable` call may go on while its stream is being captured. */
@@ -183,6 +202,14 @@ aeth_status aeth_report_fault(const aeth_instance *instance, const aeth_fault *f
 aeth_status aeth_report_underflow(const aeth_instance *instance,
                                   const aeth_kernel_info *kernel); /* or NULL */
 aeth_status aeth_reset_faults(aeth_instance *instance);
+
+static inline aeth_status aeth_report(const aeth_instance *instance, const aeth_kernel_info *kernel,
+                                      const aeth_fault *fault)
+{
+    return fault->ticket        ? aeth_report_fault(instance, fault)
+           : fault->underflowed ? aeth_report_underflow(instance, kernel)
+                                : AETH_OK;
+}
 
 /* These wait for the GPU's launches that can fault, and give or report the first that did, once. */
 aeth_status aeth_take_fault(aeth_instance *instance, aeth_fault *fault);

@@ -62,10 +62,8 @@ aeth_status aeth_wanted_isa(aeth_isa *isa)
                 "AETH_ISA is '%s'; expected portable, avx2 or avx512 on x86-64, neon on AArch64", name);
 }
 
-aeth_status aeth_pick_entries(const aeth_module *module, aeth_entry *const **entries)
+aeth_status aeth_pick_entries(const aeth_module *module, aeth_isa wanted, aeth_entry *const **entries)
 {
-    aeth_isa wanted;
-    TRY(aeth_wanted_isa(&wanted));
     const int lowest = requested_name() ? (int)wanted : 0;
     for (int isa = (int)wanted; isa >= lowest; isa--) {
         *entries = module->entries[isa];

@@ -3,7 +3,7 @@
 
 #include <aether.h>
 
-/* The module's kernels for $AETH_ISA, else for the best set that it and this CPU both have. */
-aeth_status aeth_pick_entries(const aeth_module *module, aeth_entry *const **entries);
+/* The module's kernels for what aeth_wanted_isa() gave, or unless $AETH_ISA names that, the next best. */
+aeth_status aeth_pick_entries(const aeth_module *module, aeth_isa wanted, aeth_entry *const **entries);
 
 #endif

@@ -38,6 +38,32 @@ static inline bool aeth_has_tallies(const aeth_kernel_info *kernel)
     return false;
 }
 
+/* Whether CPU threads hand anything to the runtime. A request without a condition needs no word from them. */
+static inline bool aeth_needs_outlets(const aeth_kernel_info *kernel)
+{
+    for (int s = 0; s < kernel->sink_count; s++)
+        if (kernel->sinks[s].kind < AETH_SINK_CLEAR || kernel->sinks[s].if_asked)
+            return true;
+    return false;
+}
+
+static inline bool aeth_reads_ghosts(const aeth_kernel_info *kernel, const aeth_use *use)
+{
+    return use->neighbours && !aeth_has_sink(kernel, AETH_SINK_PLANE, use->member);
+}
+
+/* launch.c. A kernel on ghosts has a pass each for faces, edges and corners, since each may read the ones
+ * before; any other has one. A pass skips its kernels if `status` is a failure, and returns the first. */
+int aeth_count_passes(const aeth_run *run);
+aeth_status aeth_run_pass(aeth_run *run, int pass, aeth_status status);
+
+/* launch_gpu.c. Runs what instance->launch is aimed at. `produced` is by sink, and set only with tallies. */
+aeth_status aeth_enqueue(aeth_run *run, int64_t *produced);
+
+/* launch_ranks.c */
+aeth_status aeth_agree_to_start(aeth_run *run, aeth_status status);
+aeth_status aeth_run_together(aeth_run *run);
+
 /* commit.c. Committing adds an overflow to what else the launch has to report. */
 aeth_status aeth_prepare_sinks(aeth_run *run, bool capturing);
 aeth_status aeth_commit_sinks(aeth_run *run, aeth_status status);
@@ -46,7 +72,9 @@ aeth_status aeth_commit_sinks(aeth_run *run, aeth_status status);
 aeth_status aeth_swap(aeth_instance *instance, int a, int b);
 
 /* halos.c. Starting needs the members acquired. It fills the ghosts in instance->stale that need no
- * message, and narrows *inner to the cells that do not wait for one. aeth_exchange_finish() must follow. */
+ * message, and narrows *inner to the cells that do not wait for one. aeth_exchange_finish() must follow.
+ * A single process only wraps. */
+aeth_status aeth_wrap_ghosts(aeth_instance *instance, const aeth_kernel_info *kernel);
 int64_t aeth_stale_ghosts(const aeth_buffer *buffer, const aeth_use *use, bool distrusts_all);
 aeth_status aeth_reserve_halos(const aeth_run *run);
 aeth_status aeth_start_halos(const aeth_run *run, aeth_box *inner);

@@ -31,7 +31,8 @@ aeth_layout aeth_first_layout(const aeth_module *module, int domain, int rank, i
                           .is_global = module->has_globals && domain == module->domain_count - 1,
                           .row_unit = AETH_CACHE_LINE / 8,
                           .rank = rank,
-                          .ranks = ranks};
+                          .ranks = ranks,
+                          .storage.stride = {1}};
     for (int k = 0; k < grid.rank; k++) {
         layout.halo[k] = grid.halo;
         layout.periodic[k] = grid.periodic[k];
@@ -115,19 +116,20 @@ static void arrange_grid(aeth_layout *layout, aeth_box held)
 
 void aeth_reshape(aeth_layout *layout, const int64_t shape[3])
 {
-    layout->storage = (aeth_grid){.shape = {shape[0], shape[1], shape[2]}, .stride = {1}};
+    for (int k = 0; k < 3; k++)
+        layout->storage.shape[k] = shape[k];
     layout->parts[0] = layout->axes ? 1 : layout->ranks;
     layout->parts[1] = layout->parts[2] = 1;
     for (int blocks = layout->ranks; layout->axes && blocks > 1 && !find_lattice(layout, shape, blocks);)
         blocks--;
-    find_place(layout, layout->rank, layout->place);
-    layout->own = aeth_block_of(layout, layout->rank);
+    if (layout->ranks > 1) /* otherwise the place stays 0, and a commit is spared many divisions */
+        find_place(layout, layout->rank, layout->place);
+    layout->own = layout->ranks > 1 ? aeth_block_of(layout, layout->rank) : aeth_whole(layout);
 
-    const aeth_box held = layout->is_replicated ? aeth_whole(layout) : layout->own;
-    layout->storage.zero = -held.begin[0];
-    layout->stored = held.extent[0];
+    layout->storage.zero = layout->is_replicated ? 0 : -layout->own.begin[0];
+    layout->stored = layout->is_replicated ? shape[0] : layout->own.extent[0];
     if (layout->axes)
-        arrange_grid(layout, held);
+        arrange_grid(layout, layout->is_replicated ? aeth_whole(layout) : layout->own);
 }
 
 static int wrapped(int place, int parts)

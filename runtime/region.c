@@ -57,14 +57,18 @@ int64_t aeth_in_rows(aeth_row_task *task, const void *job, const aeth_grid *stor
 }
 
 typedef struct {
-    aeth_region to, from;
+    char *to, *from;
+    int64_t extent[4], to_step[4], from_step[4];
+    size_t size;
     bool swaps;
 } region_job;
+
+enum { SHORT_ROW = 8 };
 
 /* Inlined with a constant size, which turns each memcpy into one move. */
 static inline void move_elements(const region_job *job, char *to, char *from, int64_t count, size_t size)
 {
-    const int64_t to_step = job->to.start.stride[0], from_step = job->from.start.stride[0];
+    const int64_t to_step = job->to_step[0], from_step = job->from_step[0];
     if (job->swaps) {
         for (int64_t i = 0; i < count; i++) {
             uint64_t held;
@@ -72,7 +76,7 @@ static inline void move_elements(const region_job *job, char *to, char *from, in
             memcpy(to + i * to_step, from + i * from_step, size);
             memcpy(from + i * from_step, &held, size);
         }
-    } else if (to_step == (int64_t)size && from_step == (int64_t)size) {
+    } else if (count >= SHORT_ROW && to_step == (int64_t)size && from_step == (int64_t)size) {
         memcpy(to, from, (size_t)count * size);
     } else {
         for (int64_t i = 0; i < count; i++)
@@ -80,72 +84,95 @@ static inline void move_elements(const region_job *job, char *to, char *from, in
     }
 }
 
+/* Threads share out cells rather than elements, as they do in a kernel. */
 static int64_t move_share(const void *data, int64_t begin, int64_t end)
 {
     const region_job *job = data;
-    const int64_t *extent = job->to.extent;
-    int64_t at[4] = {0};
-    for (int64_t k = 0, rest = begin; k < 4 && rest > 0; rest /= extent[k++])
+    const int64_t *extent = job->extent, *to_step = job->to_step, *from_step = job->from_step;
+
+    /* Structures go in batches that stay cached while each component visits them. */
+    const bool is_adjacent = to_step[0] == (int64_t)job->size && from_step[0] == (int64_t)job->size;
+    const int64_t batch = is_adjacent ? extent[0] : 256;
+    int64_t at[3] = {0};
+    for (int64_t k = 0, rest = begin; k < 3 && rest > 0; rest /= extent[k++])
         at[k] = rest % extent[k];
     for (int64_t count; begin < end; begin += count) {
-        char *to = job->to.start.data, *from = job->from.start.data;
-        for (int k = 0; k < 4; k++) {
-            to += at[k] * job->to.start.stride[k];
-            from += at[k] * job->from.start.stride[k];
+        char *to = job->to + at[0] * to_step[0] + at[1] * to_step[1] + at[2] * to_step[2];
+        char *from = job->from + at[0] * from_step[0] + at[1] * from_step[1] + at[2] * from_step[2];
+        count = aeth_min(aeth_min(end - begin, batch), extent[0] - at[0]);
+        for (int64_t c = 0; c < extent[3]; c++) {
+            if (job->size == 8)
+                move_elements(job, to + c * to_step[3], from + c * from_step[3], count, 8);
+            else if (job->size == 4)
+                move_elements(job, to + c * to_step[3], from + c * from_step[3], count, 4);
+            else
+                move_elements(job, to + c * to_step[3], from + c * from_step[3], count, 1);
         }
-        count = aeth_min(end - begin, extent[0] - at[0]);
-        at[0] = 0;
-        for (int k = 1; k < 4 && ++at[k] == extent[k]; k++)
+        at[0] += count;
+        for (int k = 0; k < 2 && at[k] == extent[k]; k++) {
             at[k] = 0;
-        if (job->to.size == 8)
-            move_elements(job, to, from, count, 8);
-        else if (job->to.size == 4)
-            move_elements(job, to, from, count, 4);
-        else
-            move_elements(job, to, from, count, 1);
+            at[k + 1]++;
+        }
     }
     return AETH_NO_SLOT;
 }
 
-static void exchange_x_and_y(aeth_region *region)
+void aeth_host_copy(aeth_memory to, aeth_memory from, int threads)
 {
-    const aeth_region old = *region;
-    for (int k = 0; k < 2; k++) {
-        region->extent[k] = old.extent[1 - k];
-        region->start.stride[k] = old.start.stride[1 - k];
-    }
+    const region_job job = {to.data,
+                            from.data,
+                            {to.count, 1, 1, to.components},
+                            {(int64_t)to.sample_stride, 0, 0, (int64_t)to.component_stride},
+                            {(int64_t)from.sample_stride, 0, 0, (int64_t)from.component_stride},
+                            aeth_scalar_size(to.scalar),
+                            false};
+    aeth_in_shares(move_share, &job, to.count, threads);
 }
 
-static aeth_status move(const aeth_context *context, const aeth_cuda_services *services, region_job job)
+/* `from` has the shape of `to`. */
+static aeth_status move(const aeth_context *context, const aeth_cuda_services *services,
+                        const aeth_region *to, void *from, const int64_t from_stride[4], bool swaps)
 {
-    const int64_t elements = aeth_elements_in(&job.to), short_row = 8, cost = 6, strided_cost = 30;
-    if (elements == 0)
+    const int64_t *extent = to->extent, *to_stride = to->start.stride;
+    const int64_t cells = extent[0] * extent[1] * extent[2], cost = 6, strided_cost = 30;
+    if (cells == 0)
         return AETH_OK;
-    if (job.to.space == AETH_DEVICE) {
+    if (to->space == AETH_DEVICE) {
         if (!services)
             return FAIL(AETH_ERROR_UNAVAILABLE, "the module has no GPU code for copying cells");
-        const int result = (job.swaps ? services->swap_box : services->copy_box)(
-            context->gpu->stream(context->device), job.to.start, job.from.start, job.to.extent, job.to.size);
+        const aeth_strided source = {from, {from_stride[0], from_stride[1], from_stride[2], from_stride[3]}};
+        const int result = (swaps ? services->swap_box : services->copy_box)(
+            context->gpu->stream(context->device), to->start, source, extent, to->size);
         return context->gpu->check_launch(result, "a copy of cells");
     }
-    const bool runs_along_y = job.to.extent[0] < aeth_min(short_row, job.to.extent[1]);
-    if (runs_along_y) {
-        exchange_x_and_y(&job.to);
-        exchange_x_and_y(&job.from);
-    }
-    aeth_in_shares(move_share, &job, elements,
-                   aeth_threads_for(context, elements, runs_along_y ? strided_cost : cost));
+    const int inner = extent[0] < aeth_min(SHORT_ROW, extent[1]), outer = 1 - inner; /* x and y, or y and x */
+    const region_job job = {to->start.data,
+                            from,
+                            {extent[inner], extent[outer], extent[2], extent[3]},
+                            {to_stride[inner], to_stride[outer], to_stride[2], to_stride[3]},
+                            {from_stride[inner], from_stride[outer], from_stride[2], from_stride[3]},
+                            to->size,
+                            swaps};
+    aeth_in_shares(move_share, &job, cells,
+                   aeth_threads_for(context, cells, extent[3] * (inner ? strided_cost : cost)));
     return AETH_OK;
 }
 
 aeth_status aeth_copy_region(const aeth_context *context, const aeth_cuda_services *services, aeth_region to,
                              aeth_region from)
 {
-    return move(context, services, (region_job){to, from, false});
+    return move(context, services, &to, from.start.data, from.start.stride, false);
+}
+
+aeth_status aeth_copy_within(const aeth_context *context, const aeth_cuda_services *services,
+                             const aeth_region *to, int64_t bytes_to_source)
+{
+    return move(context, services, to, aeth_shifted(to->start.data, bytes_to_source), to->start.stride,
+                false);
 }
 
 aeth_status aeth_swap_regions(const aeth_context *context, const aeth_cuda_services *services, aeth_region a,
                               aeth_region b)
 {
-    return move(context, services, (region_job){a, b, true});
+    return move(context, services, &a, b.start.data, b.start.stride, true);
 }

@@ -34,7 +34,12 @@ int64_t aeth_in_rows(aeth_row_task *task, const void *job, const aeth_grid *stor
 /* Both regions have one shape and space, and do not overlap. `services` may be NULL on the host. */
 aeth_status aeth_copy_region(const aeth_context *context, const aeth_cuda_services *services, aeth_region to,
                              aeth_region from);
+aeth_status aeth_copy_within(const aeth_context *context, const aeth_cuda_services *services,
+                             const aeth_region *to, int64_t bytes_to_source);
 aeth_status aeth_swap_regions(const aeth_context *context, const aeth_cuda_services *services, aeth_region a,
                               aeth_region b);
+
+/* Between any two layouts of the same samples. */
+void aeth_host_copy(aeth_memory to, aeth_memory from, int threads);
 
 #endif

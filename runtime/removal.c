@@ -7,7 +7,7 @@
 
 #include "workspace.h"
 
-enum { READ_WRITE = AETH_USE_READ | AETH_USE_WRITE, BATCH = 16, BLOCK = 128 };
+enum { BATCH = 16, BLOCK = 128 };
 
 typedef struct {
     int64_t place;       /* of its first kept row */

@@ -5,8 +5,6 @@
  */
 #include "launch.h"
 
-enum { READ_WRITE = AETH_USE_READ | AETH_USE_WRITE };
-
 bool aeth_lacks_replica(const aeth_run *run, int member, bool reads_anywhere)
 {
     const aeth_layout *layout = aeth_layout_of(run->instance, member);
@@ -102,14 +100,15 @@ static aeth_status clear_others(aeth_instance *instance, int member)
     const aeth_layout *layout = aeth_layout_of(instance, member);
     aeth_buffer *buffer = instance->buffers[member];
     TRY(aeth_buffer_acquire(buffer, AETH_HOST, READ_WRITE));
+    uint64_t neutral = aeth_cell_neutral(buffer->spec.policy, buffer->spec.total_scalar);
     aeth_box others[6];
     const int count =
         aeth_peel(aeth_with_walls(layout, aeth_whole(layout)), territory(layout, layout->rank), others);
     for (int k = 0; k < count; k++) {
         const aeth_region slots = aeth_member_region(instance, member, AETH_HOST, others[k]);
-        aeth_region identity = slots;
-        identity.start = (aeth_strided){.data = &buffer->spec.identity};
-        TRY(aeth_copy_region(instance->context, NULL, slots, identity));
+        aeth_region repeated = slots;
+        repeated.start = (aeth_strided){.data = &neutral};
+        TRY(aeth_copy_region(instance->context, NULL, slots, repeated));
     }
     buffer->copies[AETH_DEVICE].current = false;
     buffer->version++;

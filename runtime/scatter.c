@@ -13,7 +13,8 @@ static void start_copy(aeth_outlet *outlet)
 {
     const aeth_buffer_spec *spec = &outlet->drain->plane->spec;
     const size_t size = aeth_scalar_size(spec->scalar);
-    aeth_fill_words(outlet->block.data, size, outlet->drain->dense_bytes / size, spec->identity);
+    aeth_fill_words(outlet->block.data, size, outlet->drain->dense_bytes / size,
+                    aeth_cell_neutral(spec->policy, spec->total_scalar));
     outlet->sink.cells = outlet->block.data;
 }
 
@@ -35,7 +36,7 @@ static aeth_status allocate(aeth_outlet *outlet, bool dense)
         return aeth_pool_take(&drain->context->scratch, drain->dense_bytes, drain->name, &outlet->block);
     TRY(aeth_pool_take(&drain->context->scratch, (size_t)FIRST_LOG_BYTES << outlet->log_count, drain->name,
                        &outlet->logs[outlet->log_count].block));
-    outlet->log_count++;
+    outlet->logs[outlet->log_count++].count = 0;
     return AETH_OK;
 }
 

@@ -48,7 +48,7 @@ typedef struct aeth_outlet {
     struct {
         aeth_block block;
         int64_t count;
-    } logs[AETH_MOST_LOGS]; /* of additions */
+    } logs[AETH_MOST_LOGS]; /* of additions; last, since only log_count of them are ever set */
 } aeth_outlet;
 
 static inline bool aeth_takes_ordered_rows(aeth_sink_kind kind)
@@ -61,11 +61,10 @@ static inline bool aeth_takes_rows(aeth_sink_kind kind)
     return aeth_takes_ordered_rows(kind) || kind == AETH_SINK_UNORDERED_ROWS;
 }
 
-/* Runs a kernel on the CPU through next_work, with its members acquired, and merges its additions.
+/* Runs instance->launch on the CPU through next_work, with its members acquired, and merges its additions.
  * Leaves in `produced`, for each sink, the rows claimed or whether a request was made.
  * Only AETH_ERROR_HEADROOM leaves that output valid. */
-aeth_status aeth_dispatch(aeth_instance *instance, int kernel, aeth_launch_info *launch, int64_t *produced,
-                          bool *ran);
+aeth_status aeth_dispatch(aeth_instance *instance, int kernel, int64_t *produced, bool *ran);
 
 /* scatter.c. `samples` is how many each outlet serves. */
 aeth_status aeth_open_plane_drain(aeth_drain *drain, const aeth_buffer *plane, int64_t samples);

@@ -1,8 +1,6 @@
 /* swap(a, b): the two fields trade arrays, or contents where an array must stay in place. */
 #include "launch.h"
 
-enum { READ_WRITE = AETH_USE_READ | AETH_USE_WRITE };
-
 static bool is_pinned(const aeth_buffer *buffer)
 {
     return aeth_buffer_is_exposed(buffer) || buffer->owners > 1;

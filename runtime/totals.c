@@ -89,10 +89,12 @@ static int64_t each_row(aeth_row_task *task, const aeth_instance *instance, int 
 {
     const aeth_buffer *buffer = instance->buffers[member];
     const aeth_layout *layout = aeth_layout_of(instance, member);
-    aeth_box boxes[7] = {aeth_shown(layout)};
+    aeth_box boxes[7];
+    boxes[0] = aeth_shown(layout);
+    const int count =
+        1 + (layout->has_walls ? aeth_peel(aeth_with_walls(layout, boxes[0]), boxes[0], boxes + 1) : 0);
     int64_t lowest = AETH_NO_SLOT;
-    for (int k = 0, count = 1 + aeth_peel(aeth_with_walls(layout, boxes[0]), boxes[0], boxes + 1); k < count;
-         k++) {
+    for (int k = 0; k < count; k++) {
         const totals_job job = {buffer, (was_read || k > 0) && cells_of(buffer) == buffer};
         lowest = aeth_min(lowest, aeth_in_rows(task, &job, &layout->storage, boxes[k],
                                                aeth_buffer_threads(buffer, aeth_cells_in(boxes[k]))));

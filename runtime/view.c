@@ -12,7 +12,7 @@ static int use_of(aeth_access access)
         return AETH_USE_READ;
     if (access == AETH_HOST_OVERWRITE || access == AETH_DEVICE_OVERWRITE)
         return AETH_USE_WRITE;
-    return AETH_USE_READ | AETH_USE_WRITE;
+    return READ_WRITE;
 }
 
 static aeth_status check_usable(const aeth_instance *instance, int member, int use, const char *action)
@@ -122,14 +122,12 @@ static aeth_status open_view(aeth_instance *instance, int member, aeth_access ac
         buffer->readers++;
         shown->readers += of_totals;
     }
-    *view = (aeth_view){
-        .data = shown->copies[space].array.data,
-        .type = info->type,
-        .scalar = shown->spec.scalar,
-        .components = shown->spec.components,
-        .component_stride = shown->copies[space].array.pitch,
-        .loan = {instance, member, access, of_totals},
-    };
+    view->data = shown->copies[space].array.data;
+    view->type = info->type;
+    view->scalar = shown->spec.scalar;
+    view->components = shown->spec.components;
+    view->component_stride = shown->copies[space].array.pitch;
+    view->loan = (__typeof__(view->loan)){instance, member, access, of_totals};
     describe_cells(view, aeth_layout_of(instance, member));
     return AETH_OK;
 }

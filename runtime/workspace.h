@@ -17,10 +17,6 @@ aeth_status aeth_zero_bytes(const aeth_context *context, void *data, int64_t cou
 aeth_status aeth_copy_on_device(const aeth_context *context, void *to, const void *from, int64_t bytes);
 aeth_status aeth_download_bytes(aeth_context *context, void *to, const void *from, int64_t bytes);
 
-typedef struct {
-    int64_t begin, end;
-} aeth_span;
-
 static inline aeth_span aeth_share_of(int64_t count, int share, int shares)
 {
     return (aeth_span){aeth_share_begin(count, share, shares), aeth_share_begin(count, share + 1, shares)};

@@ -10,11 +10,6 @@ AETH_INLINE band8 cell_identity_band8(aeth_policy policy)
     return is_extremum(policy) ? AETH_BAND8_INFINITY | (policy == AETH_MAX ? AETH_BAND8_SIGN : 0) : 0;
 }
 
-AETH_INLINE bool is_untouched_band8(aeth_policy policy, band8 slot)
-{
-    return is_extremum(policy) && slot == cell_identity_band8(policy);
-}
-
 AETH_ONE_WORD(band8, 64)
 AETH_PLAIN_CELL(band8, 64)
 AETH_PLAIN_FLOAT_CELL(band8, 64)

@@ -31,8 +31,8 @@ AETH_INLINE u64 merge_tagged(u64 a, u64 b)
     return (a_tag < b_tag ? b_tag : a) + ((b - b_tag) & -(u64)(a_tag <= b_tag));
 }
 
-/* Defines addition and merging, given how one word takes a tagged sum and the count a number. */
-#define AETH_BINNED_WRITERS(add, merge, offer, count) \
+/* Defines addition, given how one word takes a tagged sum and the count a number. */
+#define AETH_BINNED_ADD(add, offer, count) \
     AETH_INLINE void add(u64 *cell, i64 stride, f64 term) \
     { \
         if (AETH_RARELY(is_special_term(term))) { \
@@ -45,12 +45,6 @@ AETH_INLINE u64 merge_tagged(u64 a, u64 b)
         offer(&cell[(i64)((bin + 1) % 4) * stride], tagged_slice(bin + 1, slices.middle)); \
         offer(&cell[(i64)((bin + 2) % 4) * stride], tagged_slice(bin + 2, slices.high)); \
         count(&cell[AETH_BINNED_COUNT * stride], bits_f64(term) << 1 != 0); \
-    } \
-    AETH_INLINE void merge(u64 *into, i64 into_stride, const u64 *from, i64 from_stride) \
-    { \
-        for (int word = 0; word < 4; word++) \
-            offer(&into[word * into_stride], from[word * from_stride]); \
-        count(&into[AETH_BINNED_COUNT * into_stride], from[AETH_BINNED_COUNT * from_stride]); \
     }
 
 AETH_INLINE void offer_tagged(u64 *word, u64 tagged)
@@ -62,7 +56,14 @@ AETH_INLINE void count_terms(u64 *count, u64 terms)
 {
     *count += terms;
 }
-AETH_BINNED_WRITERS(binned_add, binned_merge, offer_tagged, count_terms)
+AETH_BINNED_ADD(binned_add, offer_tagged, count_terms)
+
+AETH_INLINE void binned_merge(u64 *into, i64 into_stride, const u64 *from, i64 from_stride)
+{
+    for (int word = 0; word < 4; word++)
+        offer_tagged(&into[word * into_stride], from[word * from_stride]);
+    into[AETH_BINNED_COUNT * into_stride] += from[AETH_BINNED_COUNT * from_stride];
+}
 
 /* A word that holds a lower bin counts as zero. */
 AETH_INLINE i64 sum_in_bin(const u64 *cell, i64 stride, u32 bin)

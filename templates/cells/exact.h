@@ -27,9 +27,9 @@ AETH_INLINE u64 carried_part(u64 sum)
     return (u64)((i64)(sum - kept_part(sum)) >> 32);
 }
 
-/* Defines addition and merging, given how to add to a word and get its new value,
+/* Defines addition, given how to add to a word and get its new value,
  * how to take its value and leave zero, and how to set bits in it. */
-#define AETH_EXACT_WRITERS(add, merge, increase, take, mark) \
+#define AETH_EXACT_ADD(add, increase, take, mark) \
     AETH_OUTLINE void add##_carries(u64 *cell, i64 stride, i64 bin) \
     { \
         for (bool full = true; full && bin < AETH_EXACT_BINS - 1; bin++) { \
@@ -53,16 +53,6 @@ AETH_INLINE u64 carried_part(u64 sum)
         add##_slice(cell, stride, (i64)slices.bin, slices.low); \
         add##_slice(cell, stride, (i64)slices.bin + 1, slices.middle); \
         add##_slice(cell, stride, (i64)slices.bin + 2, slices.high); \
-    } \
-    AETH_OUTLINE void merge(u64 *into, i64 into_stride, const u64 *from, i64 from_stride) \
-    { \
-        u64 carry = 0; \
-        for (int bin = 0; bin < AETH_EXACT_BINS; bin++) { \
-            const u64 sum = from[bin * from_stride]; \
-            add##_slice(into, into_stride, bin, kept_part(sum) + carry); \
-            carry = carried_part(sum); \
-        } \
-        mark(&into[AETH_EXACT_SEEN * into_stride], from[AETH_EXACT_SEEN * from_stride]); \
     }
 
 AETH_INLINE u64 increase_bin(u64 *bin, u64 slice)
@@ -81,7 +71,20 @@ AETH_INLINE void mark_seen(u64 *seen, u64 kinds)
 {
     *seen |= kinds;
 }
-AETH_EXACT_WRITERS(exact_add, exact_merge, increase_bin, take_bin, mark_seen)
+AETH_EXACT_ADD(exact_add, increase_bin, take_bin, mark_seen)
+
+AETH_OUTLINE void exact_merge(u64 *into, i64 into_stride, const u64 *from, i64 from_stride)
+{
+    u64 carry = 0;
+    for (int bin = 0; bin < AETH_EXACT_BINS; bin++) {
+        const u64 sum = from[bin * from_stride];
+        if (!(sum | carry)) /* as nearly all are */
+            continue;
+        exact_add_slice(into, into_stride, bin, kept_part(sum) + carry);
+        carry = carried_part(sum);
+    }
+    into[AETH_EXACT_SEEN * into_stride] |= from[AETH_EXACT_SEEN * from_stride];
+}
 
 /* Reads a number's bins from the lowest up, and remembers its leading digits.
  * `carry` ends below zero if the number is; the digits then mean nothing. */

@@ -16,11 +16,6 @@ AETH_INLINE bool is_extremum(aeth_policy policy)
     { \
         const T infinity = __builtin_inff(); \
         return policy == AETH_MIN || policy == AETH_MIN_ABS ? infinity : policy == AETH_MAX ? -infinity : 0; \
-    } \
-    /* Merging an extremum's identity would replace a NaN that no one added to. */ \
-    AETH_INLINE bool is_untouched_##T(aeth_policy policy, T slot) \
-    { \
-        return is_extremum(policy) && eq_##T(slot, cell_identity_##T(policy)); \
     }
 AETH_EACH_FLOAT(AETH_ONE_WORD_FLOAT)
 

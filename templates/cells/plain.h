@@ -4,6 +4,9 @@
  * Word k of a cell is element k * stride. Words are u64 under AETH_BINNED and
  * AETH_EXACT, which only floats have, and otherwise of the plane's own type.
  * Only an extremum clears to anything but zero bytes.
+ *
+ * A partial result starts with every word at cell_neutral, which changes no cell when it is merged. That
+ * is the identity, except for an extremum of floats: there an infinity would replace a seeded NaN.
  */
 #ifndef AETH_CELLS_PLAIN_H
 #define AETH_CELLS_PLAIN_H
@@ -34,6 +37,10 @@ AETH_EACH_NUMBER(AETH_PLAIN_CELL)
 
 /* cell_deliver returns false, and gives NaN, when the cell is out of headroom. */
 #define AETH_PLAIN_FLOAT_CELL(T, B) \
+    AETH_INLINE T cell_neutral_##T(aeth_policy policy) \
+    { \
+        return is_extremum(policy) ? T##_from_f64(from_bits_f64(special_total(1 << AETH_SEEN_NAN))) : 0; \
+    } \
     AETH_INLINE void cell_add_##T(aeth_policy policy, void *cell, i64 stride, T value) \
     { \
         if (policy == AETH_BINNED) { \
@@ -54,7 +61,7 @@ AETH_EACH_NUMBER(AETH_PLAIN_CELL)
             binned_merge((u64 *)into, into_stride, (const u64 *)from, from_stride); \
         else if (policy == AETH_EXACT) \
             exact_merge((u64 *)into, into_stride, (const u64 *)from, from_stride); \
-        else if (!is_untouched_##T(policy, *(const T *)from)) \
+        else \
             cell_add_##T(policy, into, into_stride, *(const T *)from); \
         if (policy == AETH_COMPENSATED) \
             cell_add_##T(AETH_ATOMIC, (T *)into + into_stride, 0, ((const T *)from)[from_stride]); \
@@ -75,6 +82,7 @@ AETH_EACH_FLOAT(AETH_PLAIN_FLOAT_CELL)
 
 /* W is the type as stored. */
 #define AETH_PLAIN_WHOLE_CELL(T, W) \
+    AETH_DEFINE_1(T, cell_neutral_##T, aeth_policy, cell_identity_##T(a)) \
     AETH_INLINE void cell_add_##T(aeth_policy policy, void *cell, AETH_UNUSED i64 stride, T value) \
     { \
         *(W *)cell = cell_combine_##T(policy, *(W *)cell, value); \

@@ -1,5 +1,5 @@
 /* plain.h's additions, for a cell with any number of writers at once. No one
- * may deliver or clear it meanwhile, or write the cell that is merged from. */
+ * may deliver or clear it meanwhile. */
 #ifndef AETH_CELLS_SHARED_H
 #define AETH_CELLS_SHARED_H
 
@@ -46,8 +46,8 @@ AETH_INLINE void mark_shared(u64 *word, u64 bits)
         seen = shared_replace_u64(word, seen, seen | bits);
 }
 
-AETH_BINNED_WRITERS(binned_add_shared, binned_merge_shared, offer_tagged_shared, increase_shared)
-AETH_EXACT_WRITERS(exact_add_shared, exact_merge_shared, increase_shared, take_shared, mark_shared)
+AETH_BINNED_ADD(binned_add_shared, offer_tagged_shared, increase_shared)
+AETH_EXACT_ADD(exact_add_shared, increase_shared, take_shared, mark_shared)
 
 /* cell_combine as one step, for any one-word policy. Returns what the word held before. */
 #define AETH_SHARED_COMBINE(T, B) \
@@ -107,18 +107,6 @@ AETH_EACH_NUMBER(AETH_SHARED_COMBINE)
             add_compensated_shared_##T((T *)cell, (T *)cell + stride, value); \
         else \
             cell_fetch_combine_##T(policy, cell, value); \
-    } \
-    AETH_INLINE void cell_merge_shared_##T(aeth_policy policy, void *into, i64 into_stride, \
-                                           const void *from, i64 from_stride) \
-    { \
-        if (policy == AETH_BINNED) \
-            binned_merge_shared((u64 *)into, into_stride, (const u64 *)from, from_stride); \
-        else if (policy == AETH_EXACT) \
-            exact_merge_shared((u64 *)into, into_stride, (const u64 *)from, from_stride); \
-        else if (!eq_##T(*(const T *)from, cell_identity_##T(policy))) \
-            cell_add_shared_##T(policy, into, into_stride, *(const T *)from); \
-        if (policy == AETH_COMPENSATED) \
-            add_residual_shared_##T((T *)into + into_stride, ((const T *)from)[from_stride]); \
     }
 AETH_EACH_FLOAT(AETH_SHARED_FLOAT_CELL)
 
@@ -132,11 +120,6 @@ AETH_EACH_FLOAT(AETH_SHARED_FLOAT_CELL)
     { \
         if (value != cell_identity_##T(policy)) \
             cell_fetch_combine_##T(policy, cell, value); \
-    } \
-    AETH_INLINE void cell_merge_shared_##T(aeth_policy policy, void *into, i64 into_stride, \
-                                           const void *from, AETH_UNUSED i64 from_stride) \
-    { \
-        cell_add_shared_##T(policy, into, into_stride, *(const T *)from); \
     }
 AETH_EACH_INTEGER(AETH_SHARED_INTEGER_CELL)
 
@@ -145,12 +128,6 @@ AETH_INLINE void cell_add_shared_bool(AETH_UNUSED aeth_policy policy, void *cell
 {
     if (value)
         AETH_SHARED_SET(cell);
-}
-
-AETH_INLINE void cell_merge_shared_bool(aeth_policy policy, void *into, i64 into_stride, const void *from,
-                                        AETH_UNUSED i64 from_stride)
-{
-    cell_add_shared_bool(policy, into, into_stride, *(const uint8_t *)from);
 }
 
 #endif

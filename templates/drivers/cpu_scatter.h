@@ -6,14 +6,27 @@
 #include "drivers/partials.h"
 #include "cells/binned_quads.h"
 
-/* A thread's lanes reach the plane one by one. */
-#define AETH_REDUCE_IN_BLOCK(...) (void)0
+/* A thread's lanes reach the plane one by one, so of those that are still neutral only the first does. */
+#define AETH_REDUCE_IN_BLOCK(T, to, component, total, has_result, i) \
+    (has_result) = or_boolv(eq_i64v(lane_numbers(), splat_i64v(0)), \
+                            is_extremum((to).policy) \
+                                ? eq_##T##v((total).value, (total).value) \
+                                : not_boolv(and_boolv(eq_##T##v((total).value, splat_##T##v(0)), \
+                                                      eq_##T##v((total).residual, splat_##T##v(0)))))
 
 AETH_INLINE void *private_cell(plane of, void *cells, i64 slot, i64 component, size_t size)
 {
     const i64 words = AETH_POLICY_WORDS(of.policy);
     return (char *)cells +
            (slot * words * AETH_PADDED_WIDTH(of.width) + component) * (i64)(words > 2 ? sizeof(u64) : size);
+}
+
+/* The thread's private copy; or else NULL, and its log has room for a vector of additions. */
+AETH_INLINE void *cells_or_room(aeth_sink *sink)
+{
+    if (AETH_RARELY(!sink->cells) && sink->capacity - sink->count < AETH_SINK_ROOM)
+        sink->make_room(sink);
+    return sink->cells;
 }
 
 #define AETH_EACH_LANE(lane, bits) \
@@ -46,9 +59,7 @@ AETH_INLINE void *private_cell(plane of, void *cells, i64 slot, i64 component, s
     AETH_OUTLINE void add_to_sink_##T(plane to, aeth_sink *sink, const i64 targets[], const Stored terms[], \
                                       u64 bits) \
     { \
-        if (!sink->cells && sink->capacity - sink->count < AETH_SINK_ROOM) \
-            sink->make_room(sink); \
-        if (sink->cells) { \
+        if (cells_or_room(sink)) { \
             add_to_cells_##T(to, sink->cells, targets, terms, bits); \
             return; \
         } \

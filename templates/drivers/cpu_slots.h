@@ -71,9 +71,9 @@ AETH_INLINE void interleave_f32v(f32_quad to[], f32v x, f32v y, f32v z, f32v w)
     AETH_INLINE void scatter_slots_##T##v(plane to, i64v slot, T##v x, T##v y, T##v z, T##v w, boolv mask, \
                                           lanes i) \
     { \
-        void *cells = i.sinks[to.sink]->cells; \
         if (!any_boolv(mask)) \
             return; \
+        void *cells = cells_or_room(i.sinks[to.sink]); \
         const T##v zero = splat_##T##v(0); \
         x = select_##T##v(mask, x, zero); \
         y = select_##T##v(mask, y, zero); \

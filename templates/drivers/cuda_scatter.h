@@ -21,10 +21,10 @@ AETH_INLINE void mark_cells(plane to, i64 cell, bool mask, lanes i)
         cell_add_shared_bool(to.policy, shared_cell(to, cell, 1), 0, true);
 }
 
-/* Threads that arrive together may still be bound for different planes. */
-AETH_INLINE u32 threads_adding(plane to)
+/* Threads that arrive together may still be bound for different planes, or come from different calls. */
+AETH_INLINE u32 threads_adding(plane to, bool whole_slots)
 {
-    return __match_any_sync(__activemask(), (unsigned)to.sink);
+    return __match_any_sync(__activemask(), 2 * (unsigned)to.sink + whole_slots);
 }
 
 #define AETH_SCATTER(T, B) \
@@ -54,7 +54,7 @@ AETH_INLINE u32 threads_adding(plane to)
             const bool takes = above != 0 && !(rank & bit); \
             const T residual = to.policy == AETH_COMPENSATED ? __shfl_sync(present, sum.residual, next) : 0; \
             const T other = __shfl_sync(present, sum.value, next); \
-            if (takes) /* a mask would add the identity, which replaces an extremum's NaN */ \
+            if (takes) \
                 add_to_partial_##T##v(to.policy, &sum, other, true); \
             if (to.policy == AETH_COMPENSATED && takes) \
                 sum.residual = add_##T(sum.residual, residual); \
@@ -70,14 +70,15 @@ AETH_INLINE u32 threads_adding(plane to)
     { \
         if (!mask || i.counting) \
             return; \
-        const u32 present = threads_adding(to); \
+        const u32 present = threads_adding(to, false); \
         add_with_peers_##T(to, cell, term, present, __match_any_sync(present, (unsigned long long)cell)); \
     } \
     AETH_INLINE void scatter_slots_##T##v(plane to, i64 slot, T x, T y, T z, T w, bool mask, lanes i) \
     { \
         if (!mask || i.counting) \
             return; \
-        const u32 present = threads_adding(to), peers = __match_any_sync(present, (unsigned long long)slot); \
+        const u32 present = threads_adding(to, true); \
+        const u32 peers = __match_any_sync(present, (unsigned long long)slot); \
         add_with_peers_##T(to, slot *to.width, x, present, peers); \
         add_with_peers_##T(to, slot *to.width + 1, y, present, peers); \
         add_with_peers_##T(to, slot *to.width + 2, z, present, peers); \

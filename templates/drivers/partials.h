@@ -41,14 +41,14 @@ AETH_EACH_INTEGER(AETH_NO_LOSS)
     } partial_##T##v; \
     AETH_INLINE partial_##T##v empty_partial_##T##v(aeth_policy policy) \
     { \
-        const partial_##T##v empty = {splat_##T##v(cell_identity_##T(policy)), splat_##T##v(0)}; \
+        const partial_##T##v empty = {splat_##T##v(cell_neutral_##T(policy)), splat_##T##v(0)}; \
         return empty; \
     } \
     /* Not for the reproducible policies. */ \
     AETH_INLINE void add_to_partial_##T##v(aeth_policy policy, partial_##T##v *into, T##v term, boolv mask) \
     { \
         const T##v old = into->value; \
-        term = select_##T##v(mask, term, splat_##T##v(cell_identity_##T(policy))); \
+        term = select_##T##v(mask, term, splat_##T##v(cell_neutral_##T(policy))); \
         into->value = cell_combine_##T##v(policy, old, term); \
         if (policy == AETH_COMPENSATED) \
             into->residual = add_##T##v(into->residual, loss_##T##v(old, term, into->value)); \

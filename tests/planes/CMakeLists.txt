@@ -22,6 +22,11 @@ add_executable(test_cells reduce.c)
 target_link_libraries(test_cells PRIVATE cell_checks)
 add_planes_test(cells test_cells)
 
+add_executable(test_delivery test_delivery.c)
+target_include_directories(test_delivery PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_delivery PRIVATE sum_oracle Aether::runtime)
+add_planes_test(delivery test_delivery)
+
 add_aether_kernels(board_kernels SOURCES board.aeth)
 add_writers_program(test_writers board_kernels)
 foreach(group IN ITEMS cpu api memory)

@@ -22,6 +22,8 @@ enum { CELLS = 5 };
             memcpy(slot, seed, sizeof(T)); \
         for (int copy = 0; copy < CELLS; copy++) \
             cell_clear_##T(policy, copies + copy * word, CELLS); \
+        for (int copy = 0; copy < CELLS && is_extremum(policy); copy++) \
+            *(T *)(copies + copy * word) = cell_neutral_##T(policy); \
         for (int k = 0; k < count; k++) { \
             if (way == ADDED) \
                 cell_add_##T(policy, slot, 1, terms[k]); \
@@ -30,12 +32,8 @@ enum { CELLS = 5 };
             else \
                 cell_add_##T(policy, copies + k % (CELLS - 1) * word, CELLS, terms[k]); \
         } \
-        for (int copy = 0; copy < CELLS; copy++) { \
-            if (way == MERGED) \
-                cell_merge_##T(policy, slot, 1, copies + copy * word, CELLS); \
-            else if (way == MERGED_SHARED) \
-                cell_merge_shared_##T(policy, slot, 1, copies + copy * word, CELLS); \
-        } \
+        for (int copy = 0; copy < CELLS && way == MERGED; copy++) \
+            cell_merge_##T(policy, slot, 1, copies + copy * word, CELLS); \
         cell_deliver_##T(policy, slot, 1, total); \
         free(slot); \
     }

@@ -5,7 +5,7 @@
 #include <aether/module.h>
 
 /* The merging routes deal the terms to four cells, and leave a fifth untouched. */
-typedef enum { ADDED, ADDED_SHARED, MERGED, MERGED_SHARED, ROUTES } route;
+typedef enum { ADDED, ADDED_SHARED, MERGED, ROUTES } route;
 
 /* `seed`, unless NULL, is what the slot's value lane starts with. */
 void reduce(aeth_scalar scalar, aeth_policy policy, route way, const void *seed, const void *terms, int count,

@@ -59,7 +59,7 @@ static void counterexamples(void)
             const double compensated = reduce_floats(AETH_F64, AETH_COMPENSATED, way, NULL, terms, count);
             const double binned = reduce_floats(AETH_F64, AETH_BINNED, way, NULL, terms, count);
             const double exact = reduce_floats(AETH_F64, AETH_EXACT, way, NULL, terms, count);
-            EXPECT(way >= MERGED || same_value(compensated, rows[row].compensated), "row %d: %a", row,
+            EXPECT(way == MERGED || same_value(compensated, rows[row].compensated), "row %d: %a", row,
                    compensated);
             EXPECT(same_value(binned, rows[row].binned), "row %d: %a", row, binned);
             EXPECT(same_value(exact, rows[row].exact), "row %d: %a", row, exact);
@@ -101,7 +101,7 @@ static void double_cell(aeth_policy policy, u64 *cell, int times)
     for (int k = 0; k < times; k++) {
         u64 copy[AETH_EXACT_WORDS];
         memcpy(copy, cell, sizeof copy);
-        (k % 2 ? cell_merge_f64(policy, cell, 1, copy, 1) : cell_merge_shared_f64(policy, cell, 1, copy, 1));
+        cell_merge_f64(policy, cell, 1, copy, 1);
     }
 }
 
@@ -164,6 +164,8 @@ static void float_extrema(aeth_scalar scalar, route way)
         {&negative, 1, {0}, -4, 0, -0.0},
         {&nan, 0, {0}, NAN, NAN, NAN},
         {&nan, 1, {-7}, -7, -7, 7},
+        {&nan, 1, {INFINITY}, INFINITY, INFINITY, INFINITY},
+        {&nan, 1, {-INFINITY}, -INFINITY, -INFINITY, INFINITY},
     };
     for (int row = 0; row < LENGTH(rows); row++) {
         const double expected[] = {rows[row].least, rows[row].greatest, rows[row].least_size};
