@@ -30,6 +30,13 @@ bool is_plane(const expr *e)
     return e->kind == EXPR_MEMBER && e->decl->kind == DECL_PLANE;
 }
 
+const expr *root_of(const expr *place)
+{
+    while (place->kind == EXPR_INDEX)
+        place = place->args.items[0];
+    return place;
+}
+
 type sample_type(const decl *domain)
 {
     return domain->kind == DECL_GRID ? vector_type(SCALAR_I64, domain->rank) : scalar_type(SCALAR_I64);

@@ -233,7 +233,8 @@ int stored_width(const decl *member);
 typedef enum { UNCHANGED, AT_OWN_SAMPLE, AT_ANY_SAMPLE } member_change;
 member_change change_to(const decl *launch, const decl *member);
 
-bool is_plane(const expr *e); /* a whole slot of one */
+bool is_plane(const expr *e);           /* a whole slot of one */
+const expr *root_of(const expr *place); /* without the indices that pick a part */
 
 /* i64, or for a grid a vector of coordinates. */
 type sample_type(const decl *domain);

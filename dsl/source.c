@@ -94,13 +94,12 @@ static const char *render(arena *memory, const char *severity, span where, const
     return out.data;
 }
 
-static void show_once(diagnostics *diags, const char *severity, span where, const char *pattern,
-                      va_list values)
+static void show_once(diagnostics *diags, span where, const char *pattern, va_list values)
 {
     diags->muted = true;
     if (diags->is_silent || diags->shown.count == MAX_SHOWN)
         return;
-    const char *message = render(diags->memory, severity, where, pattern, values);
+    const char *message = render(diags->memory, "error", where, pattern, values);
     for (int k = 0; k < diags->shown.count; k++)
         if (strcmp(diags->shown.items[k], message) == 0)
             return;
@@ -116,16 +115,7 @@ void error_at(diagnostics *diags, span where, const char *pattern, ...)
     va_list values;
     va_start(values, pattern);
     diags->errors++;
-    show_once(diags, "error", where, pattern, values);
-    va_end(values);
-}
-
-void warning_at(diagnostics *diags, span where, const char *pattern, ...)
-{
-    va_list values;
-    va_start(values, pattern);
-    if (diags->shown.count < MAX_SHOWN / 2) /* the rest is kept for errors */
-        show_once(diags, "warning", where, pattern, values);
+    show_once(diags, where, pattern, values);
     va_end(values);
 }
 

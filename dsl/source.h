@@ -32,7 +32,6 @@ const char *span_text(arena *memory, span where);
 
 /* With no file in the span, these print only the message. */
 PRINTF_LIKE(3) void error_at(diagnostics *diags, span where, const char *pattern, ...);
-PRINTF_LIKE(3) void warning_at(diagnostics *diags, span where, const char *pattern, ...);
 PRINTF_LIKE(3) void note_at(diagnostics *diags, span where, const char *pattern, ...);
 
 /* Further errors would not be shown, so looking for them is wasted. */

@@ -23,10 +23,12 @@ typedef struct {
     bool in_library;
 } checker;
 
-/* names.c */
-typedef enum { WANT_VALUE, WANT_FUNCTION, WANT_TYPE, WANT_DOMAIN } name_use;
+/* globals.c */
 void declare_globals(checker *c);
 bool use_library_names(checker *c, bool in_library); /* returns what to restore */
+
+/* names.c */
+typedef enum { WANT_VALUE, WANT_FUNCTION, WANT_TYPE, WANT_DOMAIN } name_use;
 void declare_variable(checker *c, variable *v);
 int open_scope(checker *c);
 void close_scope(checker *c, int opened);
@@ -37,7 +39,9 @@ decl *member_of(const decl *domain, const symbol *name);
 void report_no_member(checker *c, span where, const decl *domain, const symbol *name);
 bool builtin_type(const checker *c, const char *name, type *out);
 void report_unknown(checker *c, span where, const symbol *name, name_use use);
+void report_duplicate(checker *c, span where, const symbol *name, span earlier);
 const char *kind_name(const decl *d);
+bool is_value(const decl *d);
 
 /* declarations.c */
 void resolve_value(checker *c, decl *d);
@@ -46,6 +50,7 @@ type resolve_type(checker *c, expr *written);
 /* conversions.c */
 PRINTF_LIKE(3) expr *invalid(checker *c, span where, const char *pattern, ...);
 expr *already_reported(checker *c, span where);
+expr *too_many_components(checker *c, span where);
 const char *describe(checker *c, type of);
 scalar default_scalar(const checker *c, scalar of);
 scalar common_scalar(checker *c, span where, scalar a, scalar b);
@@ -82,8 +87,6 @@ expr *call_function(checker *c, expr *e, decl *callee);
 
 /* statements.c */
 void check_body(checker *c, decl *function);
-
-const expr *root_of(const expr *place);
 void record_change(checker *c, const expr *member, access_kind kind);
 void check_accumulation(checker *c, stmt *s);
 void check_stmt(checker *c, stmt *s);

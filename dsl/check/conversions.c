@@ -4,6 +4,7 @@
  * checked, or picks among untyped constants at run time. A conversion reaches
  * down to those constants, so each is converted exactly once.
  */
+#include "dsl/ceilings.h"
 #include "dsl/check/checker.h"
 
 #include <math.h>
@@ -22,6 +23,11 @@ expr *invalid(checker *c, span where, const char *pattern, ...)
     va_end(values);
     error_at(c->diags, where, "%s", message.data);
     return already_reported(c, where);
+}
+
+expr *too_many_components(checker *c, span where)
+{
+    return invalid(c, where, "a type has at most %d components; use a domain", MAX_COMPONENTS);
 }
 
 const char *describe(checker *c, type of)

@@ -15,8 +15,7 @@ static type add_extent(checker *c, type inner, expr *written, int position)
     if (extent < 1)
         return invalid(c, written->where, "a size must be at least 1, not %lld", (long long)extent)->type;
     if (extent > MAX_COMPONENTS / type_width(inner))
-        return invalid(c, written->where, "a type has at most %d components; use a domain", MAX_COMPONENTS)
-            ->type;
+        return too_many_components(c, written->where)->type;
     if (inner.rank == 0)
         return vector_type(inner.scalar, (int)extent);
     return position == 0 ? matrix_type(inner.scalar, (int)extent, inner.extent[0])

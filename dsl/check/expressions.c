@@ -107,7 +107,7 @@ static expr *check_array(checker *c, expr *e)
                            describe(c, row));
     }
     if (e->args.count > MAX_COMPONENTS / type_width(row))
-        return invalid(c, e->where, "a type has at most %d components; use a domain", MAX_COMPONENTS);
+        return too_many_components(c, e->where);
     const scalar common = common_of(c, e, 0);
     if (!convert_args(c, e, 0, common))
         return already_reported(c, e->where);

@@ -59,7 +59,7 @@ static bool result_shape(checker *c, const expr *e, type *shape)
         error_at(c->diags, e->where, "'%s' needs %s, not %s%s%s", operations[e->op].spelling, needed,
                  describe(c, a), e->args.count > 1 ? " and " : "", e->args.count > 1 ? describe(c, b) : "");
     else if (shape->extent[0] > MAX_COMPONENTS / shape->extent[1])
-        error_at(c->diags, e->where, "a type has at most %d components", MAX_COMPONENTS);
+        too_many_components(c, e->where);
     else
         return true;
     return false;

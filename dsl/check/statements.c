@@ -33,13 +33,6 @@ static void check_let(checker *c, stmt *s)
     }
 }
 
-const expr *root_of(const expr *place)
-{
-    while (place->kind == EXPR_INDEX)
-        place = place->args.items[0];
-    return place;
-}
-
 /* The member was recorded as read when it was checked. */
 void record_change(checker *c, const expr *member, access_kind kind)
 {

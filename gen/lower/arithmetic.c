@@ -30,7 +30,6 @@ static const value *each(lowering *l, operation op, type shape, const value *x, 
 
 static const value *rounded(lowering *l, operand x)
 {
-
     return x.factors ? each(l, OP_MUL, x.type, x.values, x.factors) : x.values;
 }
 

@@ -114,8 +114,7 @@ const value *lower_derivative(lowering *l, const expr *e, bool is_negated)
 static const value *lower_read(lowering *l, const expr *e)
 {
     const place p = place_of(l, e);
-    return p.root->kind == EXPR_MEMBER && p.root->decl->kind == DECL_PLANE ? read_plane(l, &p)
-                                                                           : read_place(l, &p);
+    return is_plane(p.root) ? read_plane(l, &p) : read_place(l, &p);
 }
 
 static const value *lower_by_kind(lowering *l, const expr *e)

@@ -133,34 +133,24 @@ static void add_share(const group *g, const group_sum *sum, const place *into, v
     write_place(l, into, results);
 }
 
-/* A loop over the distances count / 2, ..., 1. */
-static value begin_halving(const group *g, value count)
-{
-    const value distance = BUILD(g->b, IR_CARRY, SCALAR_I64,
-                                 .args = {build_2(g->b, OP_SHR, count, integer(g, 1))}, .name = "distance");
-    BUILD(g->b, IR_LOOP, SCALAR_INVALID, .subject = 1);
-    BUILD(g->b, IR_EXIT_UNLESS, SCALAR_INVALID, .args = {build_2(g->b, OP_LT, integer(g, 0), distance)});
-    return distance;
-}
-
 static void combine_shares(const group *g, value rank)
 {
     builder *b = g->b;
-    value distance = begin_halving(g, g->rounds);
+    value distance = begin_halving(g->l, g->rounds);
     const value round = begin_counting(g->l, distance);
     for (const group_sum *sum = g->sums.items; sum < g->sums.items + g->sums.count; sum++) {
         const place into = share_of(g, sum, round);
         add_share(g, sum, &into, build_2(b, OP_ADD, round, distance), 0, 0);
     }
     end_counting(g->l, round);
-    end_uniform_loop(g->l, distance, OP_SHR);
+    end_halving(g->l, distance);
 
-    distance = begin_halving(g, g->step);
+    distance = begin_halving(g->l, g->step);
     for (const group_sum *sum = g->sums.items; sum < g->sums.items + g->sums.count; sum++) {
         const place into = share_of(g, sum, integer(g, 0));
         add_share(g, sum, &into, integer(g, 0), IR_FROM_LANE, build_2(b, OP_BIT_XOR, rank, distance));
     }
-    end_uniform_loop(g->l, distance, OP_SHR);
+    end_halving(g->l, distance);
     for (const group_sum *sum = g->sums.items; sum < g->sums.items + g->sums.count; sum++)
         add_share(g, sum, &sum->total, integer(g, 0), IR_FROM_FIRST, 0);
 }

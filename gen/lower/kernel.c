@@ -35,11 +35,6 @@ bool spend(lowering *l, int64_t steps)
     return !l->failed;
 }
 
-binding *binding_of(lowering *l, const variable *v)
-{
-    return ENTRY(binding, l->bindings, v);
-}
-
 bool writes_own(const lowering *l, const decl *member)
 {
     return change_to(l->kernel->source, member) == AT_OWN_SAMPLE;

@@ -85,7 +85,6 @@ enum { ALIVE_SLOT = 0 };
 bool spend(lowering *l, int64_t steps);
 value own_lanes(lowering *l); /* those that hold a sample */
 void set_line(lowering *l, span where);
-binding *binding_of(lowering *l, const variable *v);
 bool writes_own(const lowering *l, const decl *member);
 
 /* Lowering starts out optimistic. It starts again on finding that a variable or member must be in memory, a
@@ -134,13 +133,16 @@ place place_of(lowering *l, const expr *e);
 place own_place(lowering *l, const expr *member);
 value require_index(lowering *l, const expr *written, value index, value limit, ir_site site);
 const place *unchanging_place(lowering *l, const variable *v, const expr *e);
+const value *load_local(lowering *l, int array, type of);
+void store_local(lowering *l, int array, type of, const value *values);
+
+/* variables.c */
+binding *binding_of(lowering *l, const variable *v);
 void bind_alias(lowering *l, const variable *v, const place *alias);
 void bind_variable(lowering *l, const variable *v, const value *values);
 int new_local(lowering *l, const char *name, type of, span where);
 int new_group_local(lowering *l, const char *name, type of, int group, span where);
 int local_of(lowering *l, const variable *v);
-const value *load_local(lowering *l, int array, type of);
-void store_local(lowering *l, int array, type of, const value *values);
 const char *component_name(lowering *l, const char *name, type of, int component);
 
 /* grids.c */
@@ -190,10 +192,13 @@ value multiply_add(lowering *l, value x, value y, value addend);
 /* random.c */
 value lower_random(lowering *l, const expr *e, value seed, value sample, value draw);
 
-/* rolling.c: NULL or false if the operation is better written out. */
-value begin_counting(lowering *l, value trips); /* a loop that all lanes run */
+/* counting.c */
+value begin_counting(lowering *l, value trips); /* 0, ..., trips - 1 */
 void end_counting(lowering *l, value counter);
-void end_uniform_loop(lowering *l, value counter, operation step); /* the next counter is step(counter, 1) */
+value begin_halving(lowering *l, value count); /* count / 2, ..., 1 */
+void end_halving(lowering *l, value distance);
+
+/* rolling.c: NULL or false if the operation is better written out. */
 bool roll_copy(lowering *l, const place *to, const value *values);
 const value *roll_library_call(lowering *l, const expr *e, const value *const *args);
 const value *roll_matmul(lowering *l, const expr *e, const value *const *args);

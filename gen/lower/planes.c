@@ -81,6 +81,7 @@ static void change_wide_cells(lowering *l, const place *plane, int op, const val
               .args = {position_of(l, plane, offset_of(plane, k)), terms ? terms[k] : 0, mask});
 }
 
+/* To what cell_identity gives in templates/cells/one_word.h. */
 void clear_place(lowering *l, const place *plane)
 {
     const policy of = plane->root->decl->policy;

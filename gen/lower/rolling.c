@@ -45,32 +45,6 @@ static value offset_by(builder *b, value position, int offset)
     return build_2(b, OP_ADD, position, build_integer(b, SCALAR_I64, offset));
 }
 
-value begin_counting(lowering *l, value trips)
-{
-    builder *b = &l->b;
-    check_bands(l);
-    const value counter =
-        BUILD(b, IR_CARRY, SCALAR_I64, .args = {build_integer(b, SCALAR_I64, 0)}, .name = "k");
-    BUILD(b, IR_LOOP, SCALAR_INVALID,
-          .subject = is_constant(b, trips) ? (int)inst_at(b, trips)->constant.i : 1);
-    BUILD(b, IR_EXIT_UNLESS, SCALAR_INVALID, .args = {build_2(b, OP_LT, counter, trips)});
-    return counter;
-}
-
-void end_uniform_loop(lowering *l, value counter, operation step)
-{
-    builder *b = &l->b;
-    report_bands(l);
-    const value next = build_2(b, step, counter, build_integer(b, SCALAR_I64, 1));
-    inst_at(b, counter)->args[1] = next;
-    BUILD(b, IR_END_LOOP, SCALAR_INVALID, .name = NULL);
-}
-
-void end_counting(lowering *l, value counter)
-{
-    end_uniform_loop(l, counter, OP_ADD);
-}
-
 static value count_to(lowering *l, int trips)
 {
     return begin_counting(l, build_integer(&l->b, SCALAR_I64, trips));

@@ -1,7 +1,7 @@
 """Compiles each file in cases/, and compares the diagnostics with its comments.
 
-`expect-error: TEXT`, `expect-warning: TEXT` and `expect-note: TEXT` each ask for one message on their own line that
-contains TEXT. Missing and unexpected messages both fail. A file that expects no error must compile.
+`expect-error: TEXT` and `expect-note: TEXT` each ask for one message on their own line that contains TEXT.
+Missing and unexpected messages both fail. A file that expects no error must compile.
 """
 
 import re
