@@ -65,6 +65,8 @@ int report_stray_character(program *unit, span where)
     if (length == 1) {
         if (bytes[0] > ' ' && bytes[0] < 0x7f)
             error_at(unit->diags, where, "unexpected character '%c'", bytes[0]);
+        else if (bytes[0] < 0x80)
+            error_at(unit->diags, where, "unexpected control character 0x%02X; delete it", bytes[0]);
         else
             error_at(unit->diags, where, "unexpected byte 0x%02X; save the file as UTF-8 text", bytes[0]);
         return TOKEN_INVALID;

@@ -61,6 +61,9 @@ class MessageTest(AethcTest):
         Path("m.aeth").write_bytes("const é = 1;".encode("latin-1"))
         self.fails("m.aeth", saying="unexpected byte 0xE9; save the file as UTF-8", errors="replace")
 
+    def test_colours_copied_from_a_terminal(self):
+        self.fails(self.write("m.aeth", "\x1b[1mconst A = 1;"), saying="control character 0x1B")
+
     def test_an_error_in_an_import_names_that_file(self):
         self.write("lib/part.aeth", "\nconst A = B1;\n")
         self.says(
