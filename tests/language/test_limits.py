@@ -1,6 +1,7 @@
 """Each limit in docs/language.md: a program within it compiles, and one beyond gets a message."""
 
 import resource
+import signal
 import unittest
 from pathlib import Path
 
@@ -10,8 +11,9 @@ from support import AETHC, AethcTest
 IS_SANITIZED = b"__asan_init" in Path(AETHC).read_bytes()
 
 
-def cap_memory():
+def cap_memory_and_time():
     resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+    resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 
 
 def kernel(body, declarations=""):
@@ -25,7 +27,7 @@ def chain(length, first, link):
 class LimitsTest(AethcTest):
     def start(self, *arguments, **options):
         is_capped = not IS_SANITIZED and arguments[0] != "run"
-        return super().start(*arguments, preexec_fn=cap_memory if is_capped else None, **options)
+        return super().start(*arguments, preexec_fn=cap_memory_and_time if is_capped else None, **options)
 
     def check(self, source, allowed, refused, saying):
         self.succeeds(self.write("m.aeth", source(allowed)))
@@ -110,8 +112,12 @@ class LimitsTest(AethcTest):
         self.check(of_vector("jacobian(grad(exp(norm(v)), v), v)"), 64, [257], "no type can hold the derivative")
         self.check(of_vector("grad(v[n[i]], v)"), 100, [200], "too many copies of an indexed array")
 
-    def test_many_kernels(self):
-        self.succeeds(self.write("m.aeth", kernel("", chain(5000, "", "kernel k{k}(i: d) {{ x[i] += {k}; }}\n"))))
+    def test_many_kernels_with_many_members(self):
+        link = "field f{k}: real; param p{k}: real; kernel k{k}() {{ f{k} += p{k}; }}\n"
+        self.succeeds(self.write("m.aeth", chain(10_000, "", link)))
+
+    def test_many_derivatives(self):
+        self.succeeds(self.write("m.aeth", kernel(chain(5000, "let a = x[i];", "x[i] += grad(sin({k} * a), a);"))))
 
     def test_file_names_stay_text(self):
         """They go into comments and string literals, and the message of a fault."""
@@ -156,6 +162,23 @@ class LimitsTest(AethcTest):
         printed = self.succeeds("run", "m.aeth", "k", "--size", "d=3", "--print", "x")
         expected = [sum(factor * a**power for factor, power in terms) for a in range(3)]
         self.assertEqual([float(word) for word in printed.split()], expected)
+
+
+class KilledTest(AethcTest):
+    def test_earlier_files_stay_whole(self):
+        """The signal for an oversized file ends aethc in the middle of a write, as SIGKILL might."""
+
+        def die_while_writing():
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+            resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+
+        self.write("m.aeth", kernel("x[i] = GAIN;", "const GAIN = 1;"))
+        run = "run", "m.aeth", "k", "--out", "x=x.npy", "--size"
+        self.succeeds(*run, "d=2", "-o", ".")
+        before = {name: Path(name).read_bytes() for name in self.files()}
+        for arguments in ("m.aeth", "-D", "GAIN=2"), (*run, "d=1000"):
+            self.aethc(*arguments, status=-signal.SIGXFSZ, preexec_fn=die_while_writing)
+        self.assertEqual({name: Path(name).read_bytes() for name in before}, before)
 
 
 if __name__ == "__main__":
