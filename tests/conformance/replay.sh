@@ -4,32 +4,41 @@
 #   AETHC=... REPLAY=... [RUNNER="mpirun -n 2"] [CC=...] [NVCC=...] [TARGETS="portable avx2 avx512 cuda"] replay.sh FOLDER...
 #
 # Portable C is always built. Warnings in generated code are errors.
-# On a CPU without AVX-512 that target is emulated, and built by $EMULATING_CC, which must be a gcc.
+# On a CPU without AVX-512 that target is emulated.
 # shellcheck disable=SC2086  # CC, NVCC, RUNNER and the flag lists hold several words
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 include=$root/runtime/include emulator=$root/tests/platforms/avx512
-: "${AETHC:?}" "${REPLAY:?}" "${CC:=cc -O1}" "${NVCC:=nvcc}" "${TARGETS:=portable}" "${EMULATING_CC:=gcc -O0}"
+: "${AETHC:?}" "${REPLAY:?}" "${CC:=cc -O1}" "${NVCC:=nvcc}" "${TARGETS:=portable}"
 export OMP_WAIT_POLICY=passive
+
+c="$CC -std=c11 -Wall -Wextra -Werror -fopenmp -fPIC -c"
+if grep -qsw avx512vl /proc/cpuinfo; then
+    avx512="-mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma"
+elif [ "${TARGETS#*avx512}" != "$TARGETS" ]; then
+    # Precompiled once for each compiler.
+    header=$REPLAY.precompiled/$(echo "$c" | cat - "$emulator"/* | cksum | tr ' ' _).h
+    avx512="@$emulator/flags -include $header"
+    mkdir -p "${header%/*}"
+    {
+        flock 9
+        if [ ! -e "$header.gch" ]; then
+            cp "$emulator/emulation.h" "$header"
+            $c @"$emulator/flags" -w -x c-header "$header" -o "$header.gch"
+        fi
+    } 9>"$header.lock"
+fi
 
 build_and_replay() (
     cd "$1"
     rm -rf built
     xargs -0 "$AETHC" -o built <arguments
     cd built
-    flags="-std=c11 -Wall -Wextra -Werror -fopenmp -fPIC -c"
-    c="$CC $flags"
     with=
     for target in $TARGETS; do
         case $target in
         avx2) $c -I"$include" -DAETH_VARIANT -mavx2 -mfma ./*.c -o avx2.o ;;
-        avx512)
-            if grep -qw avx512vl /proc/cpuinfo; then
-                $c -I"$include" -DAETH_VARIANT -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma ./*.c -o avx512.o
-            else
-                $EMULATING_CC $flags -I"$include" -DAETH_VARIANT @"$emulator/flags" -I"$emulator" ./*.c -o avx512.o
-            fi
-            ;;
+        avx512) $c -I"$include" -DAETH_VARIANT $avx512 ./*.c -o avx512.o ;;
         neon) $c -I"$include" -DAETH_VARIANT ./*.c -o neon.o ;;
         cuda) $NVCC -I"$include" -Xcompiler -fPIC,-Wall,-Wextra,-Werror -c ./*.cu -o cuda.o ;;
         esac

@@ -1,22 +1,12 @@
 /* AVX-512 for a CPU that has only AVX2: SIMDe, and the intrinsics that it lacks or gets wrong.
  *
- *     gcc @tests/platforms/avx512/flags -I tests/platforms/avx512 ...
- *
- * It needs gcc, since under clang the lanes use assembly.
+ *     cc @tests/platforms/avx512/flags -include tests/platforms/avx512/emulation.h ...
  */
-#ifndef EMULATED_IMMINTRIN_H
-#define EMULATED_IMMINTRIN_H
+#ifndef AVX512_EMULATION_H
+#define AVX512_EMULATION_H
 #pragma GCC system_header
 
-/* The flags claim these so that lanes.h picks its target, which it has done by now. */
-#undef __AVX512F__
-#undef __AVX512DQ__
-#undef __AVX512BW__
-#undef __AVX512VL__
-#undef AETH_IN_VECTOR_REGISTER
-#define AETH_IN_VECTOR_REGISTER "+m"
-
-#include_next <immintrin.h>
+#include <immintrin.h>
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #define SIMDE_DISABLE_OPENMP
 #include <simde/simde-common.h>
@@ -169,5 +159,16 @@ EMULATE(__m512i, shuffle_i64x2, (__m512i a, __m512i b, int order),
 #define _mm512_reduce_pd emulated_reduce_pd
 #define _mm512_cvttpd_epi64 emulated_cvttpd_epi64
 #define _mm512_shuffle_i64x2 emulated_shuffle_i64x2
+
+/* Makes lanes.h choose AVX-512. */
+#define __AVX512F__ 1
+#define __AVX512DQ__ 1
+#define __AVX512BW__ 1
+#define __AVX512VL__ 1
+
+/* No register holds such a vector, and only in code that aethc generates for gcc do the lanes use no
+ * assembly. */
+#undef __clang__
+#define AETH_GENERATED
 
 #endif
