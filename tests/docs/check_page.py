@@ -9,6 +9,7 @@ A page's blocks share one scratch folder, in order. Words after a fence's langua
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -57,7 +58,7 @@ class Scratch:
         self.nvcc = self.cache.get("CUDAToolkit_NVCC_EXECUTABLE", "").removesuffix("-NOTFOUND")
         self.environment = {
             **os.environ,
-            "PATH": f"{build}/bin:{os.environ['PATH']}",
+            "PATH": f"{build}/bin:{folder}/tools:{os.environ['PATH']}",
             "XDG_CACHE_HOME": str(folder / "cache"),
             "CMAKE_PREFIX_PATH": str(self.prefix),
             "PKG_CONFIG_PATH": f"{self.prefix}/{self.cache['CMAKE_INSTALL_LIBDIR']}/pkgconfig",
@@ -65,6 +66,10 @@ class Scratch:
         }
         self.call("cmake", "--install", build, "--component", "Unspecified", "--prefix", self.prefix)
         (folder / "build").mkdir()
+        (folder / "tools").mkdir()
+        python = folder / "tools/python3"  # the first on PATH may lack NumPy
+        python.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n')
+        python.chmod(0o755)
         for name, place in {"build/bin": build / "bin", "examples": ROOT / "examples", "aether": ROOT}.items():
             (folder / name).symlink_to(place)
 
