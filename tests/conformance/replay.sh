@@ -17,16 +17,18 @@ if grep -qsw avx512vl /proc/cpuinfo; then
     avx512="-mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma"
 elif [ "${TARGETS#*avx512}" != "$TARGETS" ]; then
     # Precompiled once for each compiler.
-    header=$REPLAY.precompiled/$(echo "$c" | cat - "$emulator"/* | cksum | tr ' ' _).h
-    avx512="@$emulator/flags -include $header"
-    mkdir -p "${header%/*}"
+    options="-O0 @$emulator/flags -DAETH_VARIANT"
+    cache=$REPLAY.precompiled/$(echo "$c $options" | cat - "$emulator"/* | cksum | tr ' ' _)
+    avx512="$options -include $cache/all.h"
+    mkdir -p "$cache"
     {
         flock 9
-        if [ ! -e "$header.gch" ]; then
-            cp "$emulator/emulation.h" "$header"
-            $c @"$emulator/flags" -w -x c-header "$header" -o "$header.gch"
+        if [ ! -e "$cache/all.h.gch" ]; then
+            cp "$emulator/emulation.h" "$cache"
+            echo '#include "emulation.h"' >"$cache/all.h"
+            $c $options -x c-header "$cache/all.h" -o "$cache/all.h.gch"
         fi
-    } 9>"$header.lock"
+    } 9>"$cache/lock"
 fi
 
 build_and_replay() (

@@ -74,3 +74,12 @@ def test_unordered_rows_all_arrive(m, n):
     m.reserve(bag=sum(given))
     m.launch("toss", "tally")
     m.expect(found=[k * (k + 1) // 2 for k in given])
+
+
+def test_unordered_rows_from_divergent_branches_reach_their_own_domains(m, n):
+    dealt = [(i, k) for i, count in enumerate(fill(m, n)) for k in range(count)]
+    bag = [(i, k) for i, k in dealt if (i + k) % 3 == 0]
+    m.reserve(bag=len(dealt), sack=len(dealt))
+    m.launch("deal")
+    m.expect_rows(owner=[i for i, _ in bag], weight=[k for _, k in bag])
+    m.expect_rows(ticket=[10 * i + k for i, k in dealt if (i + k) % 3])
