@@ -85,6 +85,7 @@ struct variable {
     variable *origin; /* the sample argument that it is, or is a copy of */
     variable *hidden; /* what the name meant before */
     int scope;
+    const stmt *assigned_in;            /* the latest loop that lists it */
     const struct group_loop *summed_by; /* the latest group that adds to it */
 };
 
@@ -121,6 +122,7 @@ struct stmt {
     stmt_list statements;
     struct group_loop *group;
     int first_access, end_access; /* of a loop's body, among the function's */
+    variable_list assigned;       /* by a loop's body, and declared outside it */
 };
 
 typedef struct group_loop {

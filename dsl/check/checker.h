@@ -12,6 +12,7 @@ typedef struct {
     constant_evaluator *evaluate;
     decl *function; /* NULL outside bodies */
     variable_list visible;
+    variable_list assigned; /* so far, with repeats */
     int scope, loops, nesting;
     int untaken; /* how many enclosing branches a constant condition rules out */
     struct {

@@ -127,9 +127,19 @@ static void end_group(checker *c, const group_loop *group)
     c->group.loop = NULL;
 }
 
+static void list_assigned(checker *c, stmt *loop, int first)
+{
+    for (int k = first; k < c->assigned.count; k++) {
+        variable *v = c->assigned.items[k];
+        if (v->scope < c->scope && v->assigned_in != loop)
+            PUSH(c->memory, loop->assigned, v);
+        v->assigned_in = loop;
+    }
+}
+
 void check_loop(checker *c, stmt *s)
 {
-    const int opened = open_scope(c);
+    const int opened = open_scope(c), first_assigned = c->assigned.count;
     if (s->kind == STMT_WHILE) {
         s->value = check_condition(c, s->value);
     } else {
@@ -142,6 +152,7 @@ void check_loop(checker *c, stmt *s)
     s->first_access = c->function->accesses.count;
     check_stmt(c, s->body);
     s->end_access = c->function->accesses.count;
+    list_assigned(c, s, first_assigned);
     c->loops--;
     if (s->group)
         end_group(c, s->group);

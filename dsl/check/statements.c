@@ -94,6 +94,7 @@ static void check_assignment(checker *c, stmt *s)
         record_change(c, root, ACCESS_WRITE);
     } else {
         root->variable->is_assigned = true;
+        PUSH(c->memory, c->assigned, root->variable);
         check_group_assignment(c, s, root);
     }
     /* x += e becomes x = x + e. Indices are pure, so evaluating them twice is harmless. */

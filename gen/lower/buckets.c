@@ -33,7 +33,7 @@ static void walk_in_turn(lowering *l, const stmt *s, value waits, value first, v
     builder *b = &l->b;
     const int waiting = new_slot(l, SLOT_LOCAL, SCALAR_BOOL, waits);
     l->slots.items[waiting].name = "waiting";
-    const open_loop loop = begin_loop(l, GUESSED_BUCKETS);
+    const open_loop loop = begin_loop(l, slots_changed_in(l, s, waiting), GUESSED_BUCKETS);
     const value left = read_slot(l, waiting), active = active_mask(l),
                 candidates = build_2(b, OP_AND, left, active);
     BUILD(b, IR_EXIT_UNLESS, SCALAR_INVALID, .args = {left, active});

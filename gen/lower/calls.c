@@ -28,7 +28,7 @@ const value *lower_inline(lowering *l, const decl *function, int first_slot)
     check_bands(l);
     const int first_change = l->trail.count;
     const frame caller = l->frame;
-    l->frame = (frame){function, .first_slot = first_slot};
+    l->frame = (frame){.function = function};
     l->frame.returned = new_slot(l, SLOT_KEPT, SCALAR_BOOL, build_integer(&l->b, SCALAR_BOOL, false));
     l->frame.result = l->slots.count;
     for (int k = 0; k < type_width(function->type); k++)
@@ -41,27 +41,6 @@ const value *lower_inline(lowering *l, const decl *function, int first_slot)
     l->slots.count = first_slot;
     l->frame = caller;
     return results;
-}
-
-static void find_uses(map *uses, map *visited, const decl *function, int first, int end)
-{
-    for (int k = first; k < end; k++) {
-        const access_record access = function->accesses.items[k];
-        const decl *used = access.site->decl;
-        if (access.kind == ACCESS_CALL && ++*ENTRY(int, *visited, used) == 1)
-            find_uses(uses, visited, used, 0, used->accesses.count);
-        else if (access.kind == ACCESS_READ)
-            ENTRY(member_sites, *uses, used->id)->read = access.site;
-        else if (access.kind < ACCESS_CALL)
-            ENTRY(member_sites, *uses, used->id)->change = access.site;
-    }
-}
-
-map members_used_in(lowering *l, const stmt *loop)
-{
-    map uses = {.memory = l->memory}, visited = uses;
-    find_uses(&uses, &visited, l->frame.function, loop->first_access, loop->end_access);
-    return uses;
 }
 
 static void lower_subroutine(lowering *l, const decl *function)

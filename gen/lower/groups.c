@@ -174,7 +174,7 @@ static void run_rounds(const group *g, const stmt *s, value first, value end, va
     const int failed = new_slot(l, SLOT_LOCAL, SCALAR_BOOL, build_integer(b, SCALAR_BOOL, false));
     l->slots.items[done].name = "done";
 
-    const open_loop loop = begin_loop(l, 0);
+    const open_loop loop = begin_loop(l, slots_changed_in(l, s, done), 0);
     const value so_far = read_slot(l, done), alive_before = read_slot(l, ALIVE_SLOT);
     BUILD(b, IR_EXIT_UNLESS, SCALAR_INVALID,
           .args = {build_2(b, OP_LT, so_far, trips), build_2(b, OP_AND, alive, l->path)});

@@ -68,24 +68,22 @@ static void unroll(lowering *l, const stmt *s, value first, int64_t trips)
     leave_rest(l, open);
 }
 
-/* Any slot in sight may change in the loop; end_loop finds out which did. */
-open_loop begin_loop(lowering *l, int64_t trips)
+/* The slots may change in the loop; end_loop finds out which did. */
+open_loop begin_loop(lowering *l, int_list slots, int64_t trips)
 {
     check_bands(l);
-    open_loop loop = {.carries = NEW(l->memory, value, l->slots.count)};
-    const bool sees_members = l->frame.function->kind != DECL_FN;
+    open_loop loop = {.carries = NEW(l->memory, value, slots.count)};
     const number name = {.i = ++l->loops};
-    for (int id = 0; id < l->slots.count; id++) {
-        if (id != ALIVE_SLOT && id < l->frame.first_slot && !(sees_members && id < l->shared_slots))
-            continue;
+    for (int k = 0; k < slots.count; k++) {
+        const int id = slots.items[k];
         const slot s = l->slots.items[id];
         const value carry =
             BUILD(&l->b, IR_CARRY, s.type, .args = {read_slot(l, id)}, .constant = name, .name = s.name);
-        loop.carries[loop.before.count] = carry;
+        loop.carries[k] = carry;
         PUSH(l->memory, loop.before, (change){id, s.current});
         write_slot(l, id, carry);
     }
-    spend(l, l->slots.count);
+    spend(l, slots.count);
     BUILD(&l->b, IR_LOOP, SCALAR_INVALID, .subject = trips > 0 && trips < INT32_MAX ? (int)trips : 0,
           .constant = name);
     return loop;
@@ -113,7 +111,7 @@ void repeat(lowering *l, const stmt *s, value first, value end, int64_t trips)
         l->slots.items[counter].name =
             s->value->kind == EXPR_INDEX ? "entry" : s->variables.items[0]->name->text;
 
-    const open_loop loop = begin_loop(l, trips);
+    const open_loop loop = begin_loop(l, slots_changed_in(l, s, looping), trips);
     if (counter)
         inst_at(b, read_slot(l, counter))->subject = trips < INT32_MAX && trips > 0 ? (int)trips : 0;
     const value alive_at_head = read_slot(l, ALIVE_SLOT);

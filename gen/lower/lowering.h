@@ -48,7 +48,6 @@ typedef struct {
 
 typedef struct {
     const decl *function;
-    int first_slot;
     int returned, result;
     int skipping, broke; /* flags of the innermost loop, or 0 */
 } frame;
@@ -211,10 +210,13 @@ const value *lower_vector_operation(lowering *l, const expr *e, const value *a, 
 const value *lower_call(lowering *l, const expr *call);
 const value *lower_inline(lowering *l, const decl *function, int first_slot);
 void lower_subroutines(lowering *l, const decl *caller);
+
+/* uses.c */
 typedef struct {
     const expr *read, *change;
 } member_sites;
-map members_used_in(lowering *l, const stmt *loop); /* by id, through all its calls */
+map members_used_in(lowering *l, const stmt *loop);                      /* by id, through all its calls */
+int_list slots_changed_in(lowering *l, const stmt *loop, int first_own); /* its own state is the last slots */
 
 /* statements.c */
 void lower_stmt(lowering *l, const stmt *s);
@@ -227,7 +229,7 @@ typedef struct {
     change_list before; /* each slot's value ahead of the loop */
     value *carries;
 } open_loop;
-open_loop begin_loop(lowering *l, int64_t trips);
+open_loop begin_loop(lowering *l, int_list slots, int64_t trips);
 void end_loop(lowering *l, open_loop loop);
 void bind_counter(lowering *l, const stmt *s, value current, value limit, value within);
 value known_limit(lowering *l, value first, value end);

@@ -27,24 +27,22 @@ void combine_siblings(arena *memory, ir_kernel *kernel)
 {
     const ir_inst *old = kernel->code.items;
     const int count = kernel->code.count;
-    value *first_user = NEW(memory, value, count), *next_user = NEW(memory, value, count), key = 0;
-    bool *has_sibling = NEW(memory, bool, count);
+    map families = {.memory = memory}; /* by key and subject: a bit for each part that is used */
+    unsigned **parts = NEW(memory, unsigned *, count);
+    value key = 0;
     for (value v = 1; v < count; v++) {
         const int part = part_of(kernel, &old[v], &key);
-        if (part < 0)
-            continue;
-        for (value other = first_user[key], same = 0; other; other = next_user[other])
-            if (old[other].subject == old[v].subject && part_of(kernel, &old[other], &same) != part)
-                has_sibling[v] = has_sibling[other] = true;
-        next_user[v] = first_user[key];
-        first_user[key] = v;
+        if (part >= 0) {
+            parts[v] = ENTRY(unsigned, families, (uint64_t)key << 32 | (uint32_t)old[v].subject);
+            *parts[v] |= 1U << part;
+        }
     }
 
     builder b = builder_new(memory);
     value *copy = NEW(memory, value, count);
     for (value v = 1; v < count; v++) {
         ir_inst inst = translate(&b, old[v], copy);
-        if (has_sibling[v]) {
+        if (parts[v] && __builtin_popcount(*parts[v]) > 1) {
             const bool gathers = inst.op == IR_GATHER;
             const value whole =
                 BUILD(&b, gathers ? IR_GATHER_SLOT : IR_SINE_COSINE, inst.type, .subject = inst.subject,

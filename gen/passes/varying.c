@@ -1,7 +1,7 @@
 /* Finds the values that differ between lanes; the others stay scalars.
  *
  * Control flow is predicated already, so this is plain data flow. A loop's
- * carried values can feed each other, hence the repetition.
+ * carried values can feed each other, so it follows uses rather than the order of the code.
  */
 #include "gen/passes/passes.h"
 
@@ -27,16 +27,27 @@ static bool stays_uniform(int op)
 
 void find_varying(ir_kernel *kernel)
 {
+    arena scratch = {0};
     ir_inst *code = kernel->code.items;
-    for (value v = 1; v < kernel->code.count; v++)
+    const int count = kernel->code.count;
+    /* A use is 3 * user + operand. */
+    int *last_use = NEW(&scratch, int, count), *earlier_use = NEW(&scratch, int, 3 * count);
+    int_list pending = {0};
+    for (value v = 1; v < count; v++) {
         code[v].is_varying = starts_varying(kernel, &code[v]);
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (value v = 1; v < kernel->code.count; v++) {
-            const value *args = code[v].args;
-            if (!code[v].is_varying && !stays_uniform(code[v].op) &&
-                (code[args[0]].is_varying || code[args[1]].is_varying || code[args[2]].is_varying))
-                changed = code[v].is_varying = true;
+        if (code[v].is_varying)
+            PUSH(&scratch, pending, v);
+        for (int k = 0; k < 3 && !stays_uniform(code[v].op); k++) {
+            earlier_use[3 * v + k] = last_use[code[v].args[k]];
+            last_use[code[v].args[k]] = 3 * v + k;
         }
     }
+    while (pending.count) {
+        for (int use = last_use[pending.items[--pending.count]]; use; use = earlier_use[use]) {
+            if (!code[use / 3].is_varying)
+                PUSH(&scratch, pending, use / 3);
+            code[use / 3].is_varying = true;
+        }
+    }
+    arena_free(&scratch);
 }

@@ -116,6 +116,17 @@ class LimitsTest(AethcTest):
         link = "field f{k}: real; param p{k}: real; kernel k{k}() {{ f{k} += p{k}; }}\n"
         self.succeeds(self.write("m.aeth", chain(10_000, "", link)))
 
+    def test_many_loops_among_many_variables_and_members(self):
+        loops = chain(3000, "", "for t in 0..n[i] {{ a{k} *= a{k}; f{k}[i] += a{k}; }}")
+        source = kernel(chain(3000, "", "var a{k} = x[i];") + loops)
+        source = source.replace("field x", chain(3000, "", "field f{k}: real;") + "field x")
+        self.succeeds(self.write("m.aeth", source), "--emit", "c")
+
+    def test_a_long_chain_of_carried_values(self):
+        shifts = chain(50_000, "", "a[{before}] += a[{k}];")
+        body = f"var a: real[50001]; a[50000] = x[i]; for j in d {{ {shifts} }} x[i] = a[0];"
+        self.succeeds(self.write("m.aeth", kernel(body)))
+
     def test_many_derivatives(self):
         self.succeeds(self.write("m.aeth", kernel(chain(5000, "let a = x[i];", "x[i] += grad(sin({k} * a), a);"))))
 
