@@ -2,6 +2,8 @@
  * constants. The rest run until the last lane is done. */
 #include "gen/lower/lowering.h"
 
+#include <assert.h>
+
 enum {
     MOST_UNROLLED_TRIPS = 64,
     MOST_UNROLLED_NESTS = 6,  /* trips, if the body has a loop that stays one */
@@ -72,7 +74,7 @@ static void unroll(lowering *l, const stmt *s, value first, int64_t trips)
 open_loop begin_loop(lowering *l, int_list slots, int64_t trips)
 {
     check_bands(l);
-    open_loop loop = {.carries = NEW(l->memory, value, slots.count)};
+    open_loop loop = {l->trail.count, l->slots.count, .carries = NEW(l->memory, value, slots.count)};
     const number name = {.i = ++l->loops};
     for (int k = 0; k < slots.count; k++) {
         const int id = slots.items[k];
@@ -91,6 +93,8 @@ open_loop begin_loop(lowering *l, int_list slots, int64_t trips)
 
 void end_loop(lowering *l, open_loop loop)
 {
+    /* A change to a slot that is not carried would be lost between trips. */
+    assert(first_changes(l, loop.first_change, loop.slot_count).count == loop.before.count);
     BUILD(&l->b, IR_END_LOOP, SCALAR_INVALID, .name = NULL);
     for (int k = 0; k < loop.before.count; k++) {
         const change before = loop.before.items[k];

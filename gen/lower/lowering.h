@@ -226,6 +226,7 @@ void leave_rest(lowering *l, region_list open);
 
 /* loops.c */
 typedef struct {
+    int first_change, slot_count;
     change_list before; /* each slot's value ahead of the loop */
     value *carries;
 } open_loop;
