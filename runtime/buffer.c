@@ -39,6 +39,7 @@ void aeth_buffer_drop(aeth_buffer *buffer)
     if (buffer->spec.unified && buffer->last_use)
         (void)context->gpu->await(context->device, AETH_HOST, buffer->last_use);
     aeth_pool_give(&context->pool, host);
+    aeth_pool_give(&context->pool, buffer->packed.block);
     if (device.data)
         context->gpu->free(context->device, AETH_ON_DEVICE, device.data);
     if (buffer->transferred)
@@ -77,10 +78,8 @@ static aeth_status allocate_on_device(aeth_buffer *buffer, size_t bytes)
     return mark_use(buffer); /* the allocation is itself in stream order */
 }
 
-aeth_status aeth_buffer_allocate(aeth_buffer *buffer, aeth_space space)
+__attribute__((noinline)) static aeth_status allocate(aeth_buffer *buffer, aeth_space space)
 {
-    if (buffer->copies[space].array.data)
-        return AETH_OK;
     aeth_context *context = buffer->context;
     const aeth_buffer_spec *spec = &buffer->spec;
 
@@ -103,6 +102,11 @@ aeth_status aeth_buffer_allocate(aeth_buffer *buffer, aeth_space space)
         return AETH_OK;
     buffer->copies[AETH_DEVICE].array = host->array;
     return context->gpu->advise(context->device, host->block.data, bytes, !spec->kernels_write);
+}
+
+aeth_status aeth_buffer_allocate(aeth_buffer *buffer, aeth_space space)
+{
+    return buffer->copies[space].array.data ? AETH_OK : allocate(buffer, space);
 }
 
 int aeth_buffer_threads(const aeth_buffer *buffer, int64_t count)
@@ -193,7 +197,7 @@ aeth_status aeth_buffer_fetch(aeth_buffer *buffer, aeth_space space)
     return buffer->copies[space].current ? AETH_OK : transfer(buffer, space);
 }
 
-aeth_status aeth_buffer_acquire(aeth_buffer *buffer, aeth_space space, int use)
+aeth_status aeth_buffer_make_current(aeth_buffer *buffer, aeth_space space, int use)
 {
     /* Even an overwriter needs the first touch of new memory, and managed pages on its side. */
     const bool is_new = aeth_buffer_is_blank(buffer) && !buffer->bound;
@@ -220,10 +224,8 @@ aeth_status aeth_buffer_hand_back(aeth_buffer *buffer)
     return AETH_OK;
 }
 
-aeth_status aeth_buffer_release(aeth_buffer *buffer, aeth_space space, int use, aeth_event **mark)
+aeth_status aeth_buffer_record_use(aeth_buffer *buffer, aeth_space space, int use, aeth_event **mark)
 {
-    buffer->version += (use & AETH_USE_WRITE) != 0;
-
     /* The host waits for a kernel that reads its own pages only if it has to fetch them. */
     if (use & AETH_USE_WRITE || (use && space == AETH_DEVICE && buffer->spec.unified)) {
         buffer->copies[space].current = buffer->changed = true;

@@ -63,6 +63,12 @@ typedef struct aeth_buffer {
     aeth_event *last_use;       /* on the kernels' stream; borrowed */
     struct aeth_buffer *totals; /* what views show of a band, or a plane with several words to a cell */
     struct aeth_buffer *next_bound;
+    struct {
+        aeth_block block; /* kept from launch to launch */
+        uint64_t version;
+        bool is_filled; /* with that version */
+        double savings; /* that a copy of that version would have made so far */
+    } packed;
 } aeth_buffer;
 
 aeth_status aeth_buffer_create(aeth_context *context, const aeth_buffer_spec *spec, int64_t count,
@@ -86,12 +92,9 @@ aeth_status aeth_buffer_fetch(aeth_buffer *buffer, aeth_space space);
 /* Waits until the latest transfer allows `use`, a set of AETH_USE flags. */
 aeth_status aeth_buffer_await(aeth_buffer *buffer, aeth_space space, int use);
 
-/* Without AETH_USE_READ nothing is copied in, and the user must write everything. */
-aeth_status aeth_buffer_acquire(aeth_buffer *buffer, aeth_space space, int use);
-
-/* Ends a use; after a failure, with no flags. On the device, *mark lets the
- * buffers of one launch share an event: it starts as NULL, or `mark` is NULL. */
-aeth_status aeth_buffer_release(aeth_buffer *buffer, aeth_space space, int use, aeth_event **mark);
+/* What acquiring and releasing do for a buffer that is not plain. */
+aeth_status aeth_buffer_make_current(aeth_buffer *buffer, aeth_space space, int use);
+aeth_status aeth_buffer_record_use(aeth_buffer *buffer, aeth_space space, int use, aeth_event **mark);
 
 aeth_status aeth_buffer_hand_back(aeth_buffer *buffer);
 aeth_status aeth_buffer_clear(aeth_buffer *buffer, aeth_space space);
@@ -116,6 +119,21 @@ static inline bool aeth_buffer_is_in_place(const aeth_buffer *buffer)
 static inline bool aeth_buffer_is_plain(const aeth_buffer *buffer)
 {
     return !buffer->context->gpu && aeth_buffer_is_in_place(buffer);
+}
+
+/* Without AETH_USE_READ nothing is copied in, and the user must write everything. */
+static inline aeth_status aeth_buffer_acquire(aeth_buffer *buffer, aeth_space space, int use)
+{
+    return aeth_buffer_is_plain(buffer) ? AETH_OK : aeth_buffer_make_current(buffer, space, use);
+}
+
+/* Ends a use; after a failure, with no flags. On the device, *mark lets the
+ * buffers of one launch share an event: it starts as NULL, or `mark` is NULL. */
+static inline aeth_status aeth_buffer_release(aeth_buffer *buffer, aeth_space space, int use,
+                                              aeth_event **mark)
+{
+    buffer->version += (use & AETH_USE_WRITE) != 0;
+    return aeth_buffer_is_plain(buffer) ? AETH_OK : aeth_buffer_record_use(buffer, space, use, mark);
 }
 
 static inline void aeth_note_new_walls(aeth_buffer *buffer)

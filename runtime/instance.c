@@ -130,7 +130,6 @@ static size_t place_tables(aeth_instance *instance, char *base)
     PLACE(incoming, members);
     PLACE(arrays, members);
     PLACE(packed, members);
-    PLACE(packed_blocks, members);
     PLACE(stale, instance->most_votes);
     PLACE(layouts, domains);
     PLACE(grids, domains);

@@ -20,11 +20,10 @@ struct aeth_instance {
 
     /* By member. */
     aeth_buffer **buffers;
-    aeth_buffer **incoming;    /* during a move */
-    aeth_array *arrays;        /* what the latest launch was given */
-    const double **packed;     /* during a CPU launch */
-    aeth_block *packed_blocks; /* likewise */
-    int64_t *stale;            /* what a launch must fetch; it has room for most_votes */
+    aeth_buffer **incoming; /* during a move */
+    aeth_array *arrays;     /* what the latest launch was given */
+    const double **packed;  /* during a CPU launch */
+    int64_t *stale;         /* what a launch must fetch; it has room for most_votes */
 
     /* By domain. */
     aeth_layout *layouts;
@@ -194,9 +193,8 @@ void aeth_replace_buffer(aeth_instance *instance, int member, aeth_buffer *repla
 /* Fails if a bound buffer overlaps another, so that writing it would change both. */
 aeth_status aeth_check_alone(const aeth_buffer *buffer);
 
-/* Around a CPU launch whose members are acquired: sets instance->packed, if at all, and clears it. */
-bool aeth_pack_gathers(aeth_instance *instance, const aeth_kernel_info *kernel);
-void aeth_drop_packed(aeth_instance *instance, const aeth_kernel_info *kernel);
+/* Sets instance->packed for a CPU launch whose members are acquired. */
+void aeth_pack_gathers(aeth_instance *instance, const aeth_kernel_info *kernel);
 
 aeth_status aeth_report_fault(const aeth_instance *instance, const aeth_fault *fault);
 aeth_status aeth_report_underflow(const aeth_instance *instance,

@@ -196,7 +196,8 @@ aeth_status aeth_run_pass(aeth_run *run, int pass, aeth_status status)
     if (kernel->index_count > 0 && !has_failed(status))
         status = first_failure(status, refresh_indexes(instance, kernel));
     status = first_failure(acquire_uses(instance, kernel), status);
-    const bool packs = !instance->context->gpu && !has_failed(status) && aeth_pack_gathers(instance, kernel);
+    if (!instance->context->gpu && !has_failed(status))
+        aeth_pack_gathers(instance, kernel);
     if (layout->axes && instance->network) {
         status = run_amid_messages(run, pass, status);
     } else {
@@ -204,8 +205,6 @@ aeth_status aeth_run_pass(aeth_run *run, int pass, aeth_status status)
             status = first_failure(aeth_wrap_ghosts(instance, kernel), status);
         status = kernel->on_ghosts ? run_ghosts(run, pass + 1, status) : run_box(run, &layout->own, status);
     }
-    if (packs)
-        aeth_drop_packed(instance, kernel);
     return first_failure(status, release_uses(run));
 }
 
@@ -304,10 +303,9 @@ static inline aeth_status launch_at_once(aeth_instance *instance, int number, in
 
     aeth_fault fault = {0};
     instance->launch.fault = &fault;
-    const bool packs = all_flags & AETH_USE_PACKED && aeth_pack_gathers(instance, kernel);
+    if (all_flags & AETH_USE_PACKED)
+        aeth_pack_gathers(instance, kernel);
     (void)instance->entries[number](&instance->launch);
-    if (packs)
-        aeth_drop_packed(instance, kernel);
     instance->launch.fault = NULL;
     return aeth_report(instance, kernel, &fault);
 }

@@ -1,6 +1,8 @@
 /* Copies of gathered vectors with each sample's components adjacent, so that a gather reads one cache line.
- */
+ * A copy lasts while its member is known not to have changed. */
 #include "instance.h"
+
+enum { COST_PER_SAMPLE = 30, FIXED_SAMPLES = 100 };
 
 typedef struct {
     const aeth_buffer *from;
@@ -23,39 +25,43 @@ static int64_t pack_share(const void *data, int64_t begin, int64_t end)
     return AETH_NO_SLOT;
 }
 
-bool aeth_pack_gathers(aeth_instance *instance, const aeth_kernel_info *kernel)
+/* The kernel can do without, if memory is short. */
+static void pack(aeth_buffer *buffer)
 {
-    const int64_t cost_per_sample = 30, fixed_samples = 100;
-    bool has_packed = false;
-    for (EACH_OF(use, kernel->uses, kernel->use_count)) {
-        if (!(use->flags & AETH_USE_PACKED) ||
-            instance->entries == instance->module->entries[AETH_ISA_PORTABLE])
-            continue;
-        const double work =
-            (double)aeth_cells_in(instance->layouts[kernel->domain].own) * (double)kernel->cost;
-        const aeth_buffer *buffer = instance->buffers[use->member];
-        aeth_block *block = &instance->packed_blocks[use->member];
-
-        /* Only where copying is at most a tenth of the work. The kernel can do without, if memory is short.
-         */
-        if (buffer->count == 0 ||
-            work < 10 * (double)cost_per_sample * (double)(buffer->count + fixed_samples) ||
-            aeth_pool_take(&instance->context->scratch, (size_t)buffer->count * 4 * sizeof(double),
-                           buffer->spec.name, block) != AETH_OK)
-            continue;
-        instance->packed[use->member] = block->data;
-        aeth_in_shares(pack_share, &(packing){buffer, block->data}, buffer->count,
-                       aeth_threads_for(instance->context, buffer->count, cost_per_sample));
-        has_packed = true;
-    }
-    return has_packed;
+    aeth_context *context = buffer->context;
+    aeth_block *block = &buffer->packed.block;
+    if (!block->data && aeth_pool_take(&context->pool, (size_t)buffer->capacity * 4 * sizeof(double),
+                                       buffer->spec.name, block) != AETH_OK)
+        return;
+    aeth_in_shares(pack_share, &(packing){buffer, block->data}, buffer->count,
+                   aeth_threads_for(context, buffer->count, COST_PER_SAMPLE));
+    buffer->packed.is_filled = true;
 }
 
-void aeth_drop_packed(aeth_instance *instance, const aeth_kernel_info *kernel)
+/* A copy is made once the launches that met the same contents would have paid for it. */
+static const double *packed_copy(aeth_buffer *buffer, double savings)
 {
-    for (EACH_OF(use, kernel->uses, kernel->use_count)) {
-        if (instance->packed[use->member])
-            aeth_pool_give(&instance->context->scratch, instance->packed_blocks[use->member]);
-        instance->packed[use->member] = NULL;
+    if (buffer->packed.version != buffer->version || aeth_buffer_is_exposed(buffer)) {
+        buffer->packed.version = buffer->version;
+        buffer->packed.is_filled = false;
+        buffer->packed.savings = 0;
     }
+    buffer->packed.savings += savings;
+    if (!buffer->packed.is_filled && buffer->count > 0 &&
+        buffer->packed.savings >= COST_PER_SAMPLE * (double)(buffer->count + FIXED_SAMPLES))
+        pack(buffer);
+    return buffer->packed.is_filled ? buffer->packed.block.data : NULL;
+}
+
+void aeth_pack_gathers(aeth_instance *instance, const aeth_kernel_info *kernel)
+{
+    if (instance->entries == instance->module->entries[AETH_ISA_PORTABLE])
+        return;
+
+    /* About a tenth of the work where neighbours lie close in memory, and half of it where they do not. */
+    const double savings =
+        0.1 * (double)aeth_cells_in(instance->layouts[kernel->domain].own) * (double)kernel->cost;
+    for (EACH_OF(use, kernel->uses, kernel->use_count))
+        if (use->flags & AETH_USE_PACKED)
+            instance->packed[use->member] = packed_copy(instance->buffers[use->member], savings);
 }

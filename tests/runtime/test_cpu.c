@@ -155,23 +155,77 @@ static void test_bands(void)
     OK(aeth_context_destroy(context));
 }
 
+static aeth_module gathering_probe(aeth_kernel_info *kernel)
+{
+    static const aeth_use use = {.flags = AETH_USE_READ | AETH_USE_GATHER | AETH_USE_PACKED};
+    static const aeth_member_info vector = {"vector", 0, {AETH_F64, 1, {3, 1}}, AETH_FIELD};
+    kernel->name = "look";
+    kernel->uses = &use;
+    kernel->use_count = 1;
+    aeth_module module = probe;
+    module.members = &vector;
+    module.member_count = 1;
+    module.kernels = kernel;
+    return module;
+}
+
 static void test_packing(void)
 {
     aeth_isa best;
     OK(aeth_wanted_isa(&best));
-    aeth_module gathering = probe;
-    aeth_kernel_info kernel = {
-        .name = "look",
-        .uses = &(aeth_use){.member = 0, .flags = AETH_USE_READ | AETH_USE_GATHER | AETH_USE_PACKED},
-        .use_count = 1};
-    gathering.members = &(aeth_member_info){"vector", 0, {AETH_F64, 1, {3, 1}}, AETH_FIELD};
-    gathering.member_count = 1;
-    gathering.kernels = &kernel;
+    aeth_kernel_info kernel = {0};
+    const aeth_module gathering = gathering_probe(&kernel);
     for (kernel.cost = 10; kernel.cost <= 1000; kernel.cost *= 100) {
         OK(launch_probe(&gathering, (aeth_options){0}, 1000));
         CHECK((seen_packed != 0) == (kernel.cost == 1000 && best != AETH_ISA_PORTABLE) &&
               seen_packed % 64 == 0);
     }
+}
+
+static double gathered;
+
+/* Spoils the copy, so that the next launch shows whether it was made again. */
+static int gather_first(const aeth_launch_info *launch)
+{
+    double *copy = (double *)launch->packed[0];
+    gathered = copy ? (*copy)++ : -1;
+    return 0;
+}
+
+static void test_packed_copies_last_while_they_can(void)
+{
+    static aeth_entry *const entries[] = {gather_first};
+    aeth_module module = gathering_probe(&(aeth_kernel_info){.cost = 100});
+    module.entries[AETH_ISA_AVX2] = module.entries[AETH_ISA_AVX512] = module.entries[AETH_ISA_NEON] = entries;
+    aeth_isa best;
+    OK(aeth_wanted_isa(&best));
+    if (best == AETH_ISA_PORTABLE)
+        return;
+    aeth_context *context;
+    aeth_instance *instance;
+    OK(aeth_context_create(NULL, &context));
+    OK(aeth_create(context, &module, &instance));
+    OK(aeth_resize(instance, 0, COUNT));
+
+    /* It takes four of these launches to pay for a copy. */
+    for (int first = 10; first <= 20; first += 10) {
+        write_pattern(instance, 0, 0, first);
+        for (int k = 0; k < 6; k++) {
+            OK(aeth_launch(instance, 0));
+            CHECK(gathered == (k < 3 ? -1 : first + k - 3));
+        }
+    }
+
+    static double rows[3 * COUNT];
+    const aeth_memory memory = as_rows(rows, AETH_HOST);
+    OK(aeth_bind(instance, 0, &memory));
+    for (int k = 0; k < 6; k++) {
+        rows[0] = 10 * k;
+        OK(aeth_launch(instance, 0));
+        CHECK(gathered == -1 || gathered == rows[0]);
+    }
+    OK(aeth_destroy(instance));
+    OK(aeth_context_destroy(context));
 }
 
 static void test_instruction_sets(void)
@@ -353,6 +407,7 @@ int main(int argc, char **argv)
     test_pieces();
     test_bands();
     test_packing();
+    test_packed_copies_last_while_they_can();
     test_missing_gpu();
     return 0;
 }
