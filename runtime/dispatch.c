@@ -178,7 +178,7 @@ static void close_drains(dispatcher *d, aeth_host_pool *pool)
 
 aeth_status aeth_dispatch(aeth_instance *instance, int kernel, int64_t *produced, bool *ran)
 {
-    aeth_launch_info *launch = &instance->launch;
+    aeth_launch_info *launch = &instance->kernel_states[kernel].launch;
     const aeth_kernel_info *info = &instance->module->kernels[kernel];
     aeth_host_pool *pool = &instance->context->scratch;
     const size_t sinks = (size_t)info->sink_count, threads = (size_t)launch->threads;

@@ -126,6 +126,7 @@ static size_t place_tables(aeth_instance *instance, char *base)
 #define PLACE(table, count) \
     (instance->table = base ? (void *)(base + bytes) : NULL, \
      bytes += (size_t)(count) * sizeof *instance->table)
+    PLACE(kernel_states, module->kernel_count);
     PLACE(buffers, members);
     PLACE(incoming, members);
     PLACE(arrays, members);
@@ -161,14 +162,17 @@ static aeth_status populate(aeth_instance *instance)
     (void)place_tables(instance, instance->tables);
     if (!context->network)
         instance->produced_anywhere = instance->produced;
-    instance->launch = (aeth_launch_info){.arrays = instance->arrays,
-                                          .counts = instance->counts,
-                                          .params = instance->params,
-                                          .next_rows = instance->next_rows,
-                                          .capacities = instance->row_limits,
-                                          .packed = instance->packed,
-                                          .grids = instance->grids,
-                                          .indexes = instance->indexes};
+    for (int k = 0; k < module->kernel_count; k++) {
+        aeth_launch_info *launch = &instance->kernel_states[k].launch;
+        launch->arrays = instance->arrays;
+        launch->counts = instance->counts;
+        launch->params = instance->params;
+        launch->next_rows = instance->next_rows;
+        launch->capacities = instance->row_limits;
+        launch->packed = instance->packed;
+        launch->grids = instance->grids;
+        launch->indexes = instance->indexes;
+    }
 
     for (int domain = 0; domain < module->domain_count; domain++) {
         const aeth_layout layout =

@@ -5,18 +5,28 @@
 #include "error.h"
 #include "exchange.h"
 
+/* What one launch of a kernel leaves for the next. */
+typedef struct {
+    aeth_launch_info launch;
+    uint64_t ready_at; /* until instance->changes passes this, it can launch at once */
+    bool needs_dispatch, may_pack;
+} aeth_kernel_state;
+
 struct aeth_instance {
     aeth_lock lock; /* held during every call */
     aeth_context *context;
     const aeth_module *module;
     aeth_isa isa; /* of the runtime's own loops */
     aeth_entry *const *entries;
-    aeth_launch_info launch; /* kept, since a launch changes little of it */
-    aeth_buffer *faults;     /* one aeth_fault; NULL on the CPU, or if no kernel can fault */
-    aeth_buffer *tallies;    /* NULL until a GPU launch needs them */
-    bool shares;             /* has shared an array, so its calls take the context's lock too */
+    uint64_t tickets;
+    uint64_t changes;     /* calls that may have moved, resized, lent or staled an array */
+    aeth_buffer *faults;  /* one aeth_fault; NULL on the CPU, or if no kernel can fault */
+    aeth_buffer *tallies; /* NULL until a GPU launch needs them */
+    bool shares;          /* has shared an array, so its calls take the context's lock too */
     bool in_graphs;
     void *tables; /* holds every array below */
+
+    aeth_kernel_state *kernel_states;
 
     /* By member. */
     aeth_buffer **buffers;
@@ -65,6 +75,7 @@ static inline aeth_status aeth_begin_call(aeth_call *call, aeth_instance *instan
 {
     *call = (aeth_call){.instance = instance};
     aeth_take_lock(&instance->lock);
+    instance->changes++;
     if (instance->shares)
         aeth_take_lock(&instance->context->sharing);
     return instance->context->gpu ? aeth_select_device(call, capturable) : AETH_OK;

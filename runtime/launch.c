@@ -2,8 +2,7 @@
 #include "launch.h"
 
 /* All but the kernel's uses. */
-static inline aeth_status check_ready(const aeth_instance *instance, const aeth_kernel_info *kernel,
-                                      bool capturing)
+static aeth_status check_ready(const aeth_instance *instance, const aeth_kernel_info *kernel, bool capturing)
 {
     const aeth_module *module = instance->module;
     for (int p = 0; p < kernel->param_count; p++)
@@ -40,10 +39,9 @@ static aeth_status acquire_uses(aeth_instance *instance, const aeth_kernel_info 
     const aeth_space space = instance->context->space;
     for (EACH_OF(use, kernel->uses, kernel->use_count)) {
         aeth_buffer *buffer = instance->buffers[use->member];
-        if (!aeth_buffer_is_plain(buffer))
-            TRY(aeth_buffer_acquire(buffer, space,
-                                    aeth_sparing_walls(instance, use->member, use->flags) |
-                                        (kernel->on_ghosts ? AETH_USE_READ : 0)));
+        TRY(aeth_buffer_acquire(buffer, space,
+                                aeth_sparing_walls(instance, use->member, use->flags) |
+                                    (kernel->on_ghosts ? AETH_USE_READ : 0)));
         aeth_array array = buffer->copies[space].array;
         if (instance->network) {
             /* Kernels know samples by their global numbers. */
@@ -65,11 +63,7 @@ static aeth_status release_uses(aeth_run *run)
     for (EACH_OF(use, kernel->uses, kernel->use_count)) {
         aeth_buffer *buffer = instance->buffers[use->member];
         const int flags = run->ran ? use->flags : 0;
-        if (aeth_buffer_is_plain(buffer))
-            buffer->version += (flags & AETH_USE_WRITE) != 0;
-        else
-            status =
-                first_failure(status, aeth_buffer_release(buffer, instance->context->space, flags, &mark));
+        status = first_failure(status, aeth_buffer_release(buffer, instance->context->space, flags, &mark));
         if (kernel->on_ghosts && flags & AETH_USE_WRITE)
             aeth_note_new_walls(buffer);
     }
@@ -81,12 +75,12 @@ static bool has_failed(aeth_status status)
     return status != AETH_OK && status != AETH_ERROR_HEADROOM;
 }
 
-static inline void aim_at(aeth_instance *instance, const aeth_kernel_info *kernel, const aeth_box *box)
+static void aim_at(aeth_launch_info *launch, const aeth_instance *instance, const aeth_kernel_info *kernel,
+                   const aeth_box *box)
 {
     const aeth_context *context = instance->context;
     const int64_t samples = aeth_cells_in(*box),
                   cuts = kernel->group > 1 ? samples * AETH_SHARE_UNIT : samples;
-    aeth_launch_info *launch = &instance->launch;
     launch->threads = aeth_threads_for_work(context, cuts, aeth_saturated_product(samples, kernel->cost));
     launch->streaming = aeth_saturated_product(samples, kernel->bytes) > context->cache_bytes;
     launch->begin = instance->layouts[kernel->domain].axes ? 0 : box->begin[0];
@@ -94,19 +88,19 @@ static inline void aim_at(aeth_instance *instance, const aeth_kernel_info *kerne
     launch->box = *box;
 }
 
-/* Rather than the equal shares that a kernel's threads take by themselves. */
-static bool needs_pieces(const aeth_kernel_info *kernel)
+/* Otherwise the kernel's threads take equal shares by themselves. */
+static bool needs_dispatch(const aeth_kernel_info *kernel, int threads)
 {
-    return kernel->is_uneven || kernel->group > 1;
+    return aeth_needs_outlets(kernel) || (threads > 1 && (kernel->is_uneven || kernel->group > 1));
 }
 
 /* The parts of a launch share its fault record, in which they keep the lowest sample. */
 static aeth_status run_on_cpu(aeth_run *run, int64_t *produced)
 {
     aeth_instance *instance = run->instance;
-    aeth_launch_info *launch = &instance->launch;
+    aeth_launch_info *launch = run->launch;
     launch->fault = &run->fault;
-    if (aeth_needs_outlets(run->kernel) || (launch->threads > 1 && needs_pieces(run->kernel)))
+    if (needs_dispatch(run->kernel, launch->threads))
         return aeth_dispatch(instance, run->number, produced, &run->ran);
     (void)instance->entries[run->number](launch);
     run->ran = true;
@@ -121,8 +115,8 @@ static aeth_status run_box(aeth_run *run, const aeth_box *box, aeth_status statu
     int64_t *produced = instance->produced_in_box;
     if (aeth_cells_in(*box) == 0 || has_failed(status))
         return status;
-    aim_at(instance, kernel, box);
-    instance->launch.removed = aeth_shifted(run->removal.flags.data, -instance->launch.begin);
+    aim_at(run->launch, instance, kernel, box);
+    run->launch->removed = aeth_shifted(run->removal.flags.data, -run->launch->begin);
     const aeth_status outcome =
         instance->context->gpu ? aeth_enqueue(run, produced) : run_on_cpu(run, produced);
     const bool has_counted = aeth_has_tallies(kernel) && !has_failed(outcome);
@@ -252,7 +246,10 @@ __attribute__((noinline)) static aeth_status launch_in_steps(aeth_instance *inst
                                                              bool capturing)
 {
     const aeth_kernel_info *kernel = &instance->module->kernels[number];
-    aeth_run run = {.instance = instance, .kernel = kernel, .number = number};
+    aeth_run run = {.instance = instance,
+                    .kernel = kernel,
+                    .number = number,
+                    .launch = &instance->kernel_states[number].launch};
     aeth_status status = check_ready(instance, kernel, capturing);
     for (int u = 0; u < kernel->use_count && status == AETH_OK; u++)
         status = aeth_check_launchable(instance, kernel, kernel->uses[u].member, kernel->uses[u].flags);
@@ -270,53 +267,68 @@ __attribute__((noinline)) static aeth_status launch_in_steps(aeth_instance *inst
 }
 
 /* Most launches on a CPU have nothing to fetch, allocate or commit, and a short one would feel even the
- * asking. This finds that out afresh each time, while it lists the arrays, so nothing can go stale. */
-static inline bool can_launch_at_once(aeth_instance *instance, const aeth_kernel_info *kernel, int *all_flags)
-{
-    if (instance->context->gpu || instance->network || kernel->sink_count > 0 || kernel->on_ghosts ||
-        instance->counts[kernel->domain] == 0)
-        return false;
-    aeth_buffer *const *buffers = instance->buffers;
-    aeth_array *arrays = instance->arrays;
-    for (int u = 0, count = kernel->use_count; u < count; u++) {
-        const aeth_use *use = &kernel->uses[u];
-        const aeth_buffer *buffer = buffers[use->member];
-        if (!aeth_buffer_is_in_place(buffer) || aeth_conflicts_with_views(buffer, use->flags))
-            return false;
-        arrays[use->member] = buffer->copies[AETH_HOST].array;
-        *all_flags |= use->flags;
-    }
-    aim_at(instance, kernel, &instance->layouts[kernel->domain].own);
-    return instance->launch.threads == 1 || !needs_pieces(kernel);
-}
-
-static inline aeth_status launch_at_once(aeth_instance *instance, int number, int all_flags)
+ * asking. So the answer holds until another call comes, or not at all if another instance shares an array. */
+__attribute__((noinline)) static bool make_ready(aeth_instance *instance, int number)
 {
     const aeth_kernel_info *kernel = &instance->module->kernels[number];
-    TRY(check_ready(instance, kernel, false));
+    aeth_kernel_state *state = &instance->kernel_states[number];
+    if (instance->context->gpu || instance->network || kernel->on_ghosts ||
+        instance->counts[kernel->domain] == 0 || check_ready(instance, kernel, false) != AETH_OK)
+        return false;
+    for (EACH_OF(sink, kernel->sinks, kernel->sink_count))
+        if (sink->kind != AETH_SINK_PLANE)
+            return false;
+    int all_flags = 0;
+    for (int u = 0, count = kernel->use_count; u < count; u++) {
+        const aeth_use *use = &kernel->uses[u];
+        const aeth_buffer *buffer = instance->buffers[use->member];
+        if (!aeth_buffer_is_in_place(buffer) || aeth_conflicts_with_views(buffer, use->flags))
+            return false;
+        instance->arrays[use->member] = buffer->copies[AETH_HOST].array;
+        all_flags |= use->flags;
+    }
+    aim_at(&state->launch, instance, kernel, &instance->layouts[kernel->domain].own);
+    state->needs_dispatch = needs_dispatch(kernel, state->launch.threads);
+    state->may_pack = all_flags & AETH_USE_PACKED;
+    state->ready_at = instance->changes;
+    return true;
+}
+
+static inline aeth_status launch_at_once(aeth_instance *instance, int number)
+{
+    const aeth_kernel_info *kernel = &instance->module->kernels[number];
+    aeth_kernel_state *state = &instance->kernel_states[number];
     TRY(refresh_indexes(instance, kernel));
     if (instance->layouts[kernel->domain].axes)
         TRY(aeth_wrap_ghosts(instance, kernel));
+    if (state->may_pack)
+        aeth_pack_gathers(instance, kernel);
+
+    aeth_fault fault = {0};
+    aeth_status status = AETH_OK;
+    state->launch.fault = &fault;
+    if (state->needs_dispatch)
+        status = aeth_dispatch(instance, number, instance->produced, &(bool){false});
+    else
+        (void)instance->entries[number](&state->launch);
+    state->launch.fault = NULL;
     for (int u = 0, count = kernel->use_count; u < count; u++)
         if (kernel->uses[u].flags & AETH_USE_WRITE)
             instance->buffers[kernel->uses[u].member]->version++;
-
-    aeth_fault fault = {0};
-    instance->launch.fault = &fault;
-    if (all_flags & AETH_USE_PACKED)
-        aeth_pack_gathers(instance, kernel);
-    (void)instance->entries[number](&instance->launch);
-    instance->launch.fault = NULL;
-    return aeth_report(instance, kernel, &fault);
+    if (status == AETH_OK || (fault.ticket && !has_failed(status)))
+        return aeth_report(instance, kernel, &fault);
+    return status;
 }
 
 aeth_status aeth_launch(aeth_instance *instance, int kernel)
 {
     ENTER(instance, true);
     TRY(aeth_check_index(instance, "kernel", kernel, instance->module->kernel_count));
-    instance->launch.ticket++;
-    int all_flags = 0;
-    return can_launch_at_once(instance, &instance->module->kernels[kernel], &all_flags)
-               ? launch_at_once(instance, kernel, all_flags)
-               : launch_in_steps(instance, kernel, call.capturing);
+    aeth_kernel_state *state = &instance->kernel_states[kernel];
+    state->launch.ticket = ++instance->tickets;
+    instance->changes--; /* unless it takes steps, this call is not one */
+    if ((state->ready_at == instance->changes && !instance->shares) || make_ready(instance, kernel))
+        return launch_at_once(instance, kernel);
+    instance->changes++;
+    return launch_in_steps(instance, kernel, call.capturing);
 }

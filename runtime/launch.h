@@ -10,6 +10,7 @@ typedef struct {
     aeth_instance *instance;
     const aeth_kernel_info *kernel;
     int number; /* the kernel's */
+    aeth_launch_info *launch;
     bool ran;
     aeth_fault fault;
     aeth_removal removal;
@@ -57,7 +58,7 @@ static inline bool aeth_reads_ghosts(const aeth_kernel_info *kernel, const aeth_
 int aeth_count_passes(const aeth_run *run);
 aeth_status aeth_run_pass(aeth_run *run, int pass, aeth_status status);
 
-/* launch_gpu.c. Runs what instance->launch is aimed at. `produced` is by sink, and set only with tallies. */
+/* launch_gpu.c. Runs what run->launch is aimed at. `produced` is by sink, and set only with tallies. */
 aeth_status aeth_enqueue(aeth_run *run, int64_t *produced);
 
 /* launch_ranks.c */

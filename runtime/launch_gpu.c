@@ -29,7 +29,7 @@ aeth_status aeth_enqueue(aeth_run *run, int64_t *produced)
     aeth_instance *instance = run->instance;
     const aeth_context *context = instance->context;
     const aeth_kernel_info *kernel = run->kernel;
-    aeth_launch_info *launch = &instance->launch;
+    aeth_launch_info *launch = run->launch;
     launch->fault = NULL;
     launch->tallies = NULL;
     if (kernel->site_count > 0) {

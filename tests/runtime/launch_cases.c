@@ -74,6 +74,29 @@ TEST(gathered_vectors_are_never_stale)
         OK(lab_fetch(f->lab));
         CHECK(has_pattern(f->instance, lab_member_y, 0, round + 1));
     }
+    for (int round = 1; round <= 2; round++) {
+        OK(lab_lift(f->lab));
+        OK(lab_fetch(f->lab));
+        CHECK(has_pattern(f->instance, lab_member_y, 0, round + 3));
+    }
+}
+
+/* A launch that is repeated skips its checks, until something happens that could change their outcome. */
+TEST(repeated_launches_notice_what_came_between)
+{
+    lab_model *other = another_lab(f);
+    for (int shares = 0; shares < 2; shares++) {
+        aeth_view view;
+        if (shares)
+            OK(aeth_share(lab_instance(other), lab_member_x, f->instance, lab_member_x));
+        for (int k = 0; k < 3; k++)
+            OK(lab_advance(f->lab));
+        OK(lab_open_x(shares ? other : f->lab, AETH_HOST_READ, &view));
+        FAILS(lab_advance(f->lab), AETH_ERROR_BUSY, "'x' is open for reading");
+        OK(aeth_close(&view));
+    }
+    CHECK(has_pattern(f->instance, lab_member_x, 0, 6));
+    OK(lab_destroy(other));
 }
 
 TEST(bad_arguments_are_errors)
