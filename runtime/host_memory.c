@@ -54,6 +54,12 @@ static int64_t fill_share(const void *data, int64_t begin, int64_t end)
 {
     const fill_job *job = data;
     const aeth_memory share = aeth_samples(job->to, begin, end);
+    if (share.count == 1 && share.sample_stride == sizeof job->bits) { /* an exact sum has 69 such rows */
+        const uint64_t bits = job->bits;
+        for (int c = 0; c < share.components; c++)
+            memcpy(aeth_components(share, c, c + 1).data, &bits, sizeof bits);
+        return AETH_NO_SLOT;
+    }
     for (int c = 0; c < share.components; c++)
         aeth_fill_words(aeth_components(share, c, c + 1).data, share.sample_stride, (size_t)share.count,
                         job->bits);

@@ -53,6 +53,10 @@ static int64_t rows_share(const void *data, int64_t begin, int64_t end)
 int64_t aeth_in_rows(aeth_row_task *task, const void *job, const aeth_grid *storage, aeth_box box,
                      int threads)
 {
+    if (threads == 1 && box.extent[0] > 0 && box.extent[0] == aeth_cells_in(box)) { /* spares the divisions */
+        const int64_t first = aeth_stored_at(storage, box.begin);
+        return task(job, first, first + box.extent[0], 0);
+    }
     return aeth_in_shares(rows_share, &(rows_job){task, job, storage, box}, aeth_cells_in(box), threads);
 }
 

@@ -26,7 +26,7 @@ static aeth_status check_usable(const aeth_instance *instance, int member, int u
 static aeth_status acquire(aeth_instance *instance, int member, aeth_space space, int use)
 {
     aeth_buffer *buffer = instance->buffers[member];
-    if (space == AETH_HOST && use & AETH_USE_READ) {
+    if (instance->context->gpu && space == AETH_HOST && use & AETH_USE_READ) {
         TRY(aeth_start_download(instance, buffer));
         TRY(aeth_poll_faults(instance));
     }
