@@ -21,11 +21,6 @@ AETH_INLINE int64_t lower_if_full(int64_t lowest, aeth_policy policy, const void
     return policy == AETH_BINNED && !binned_has_headroom(cell, stride) && slot < lowest ? slot : lowest;
 }
 
-AETH_INLINE i64 word_size(aeth_policy policy, size_t total_size)
-{
-    return (i64)(has_bins(policy) ? sizeof(u64) : total_size);
-}
-
 #define WITH_POLICY(T, policy) \
     case policy: \
         return loop_##T(policy, *work);
@@ -39,7 +34,7 @@ AETH_INLINE i64 word_size(aeth_policy policy, size_t total_size)
 #define CELL_LOOPS(T, POLICIES) \
     AETH_INLINE int64_t loop_##T(aeth_policy policy, job work) \
     { \
-        const i64 size = word_size(policy, sizeof(T)), width = work.plane.width; \
+        const i64 size = word_bytes(policy, sizeof(T)), width = work.plane.width; \
         const i64 pitch = work.plane.words.pitch, stride = width * pitch, padded = AETH_PADDED_WIDTH(width); \
         char *const words = work.plane.words.data; \
         int64_t lowest = AETH_NO_SLOT; \

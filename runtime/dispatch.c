@@ -8,24 +8,26 @@
 #include "sinks.h"
 
 #include <sched.h>
-#include <string.h>
 
 enum {
     MOST_PIECE_SAMPLES = 32768,
     MOST_PIECE_COST = 4000000,
     MOST_UNEVEN_SAMPLES = 8192, /* a driver regroups its lanes within a piece, so that must not be short */
-    SPINS_BEFORE_YIELDING = 2000
+    SPINS_BEFORE_YIELDING = 2000,
+    LOCAL_BYTES = 12288 /* of stack, which spares a short launch the pool and its lock */
 };
 
 typedef struct {
     aeth_lone_counter drawn;   /* shares, or samples */
     aeth_lone_counter claimed; /* the first sample whose rows have no place yet */
     int sink_count, shares;
+    int started; /* drains */
     bool has_rows, has_ordered_rows;
     bool shrinks; /* pieces, towards the end */
     int64_t first, samples;
     int64_t unit;          /* cuts fall on its multiples */
     int64_t piece_samples; /* the most; 0: the pieces are shares, each with outlets of its own */
+    aeth_block local;
     aeth_drain *drains;
     aeth_sink **sinks; /* each outlet's, side by side for one worker or share */
 } dispatcher;
@@ -95,8 +97,18 @@ static bool depends_on_order(const aeth_member_info *plane)
     return plane->policy == AETH_COMPENSATED || (plane->policy == AETH_ATOMIC && is_float);
 }
 
-static void plan(dispatcher *d, const aeth_module *module, const aeth_kernel_info *kernel, int threads)
+/* Field by field, here and below: gcc clears a whole structure with an instruction that is slow to start. */
+static void plan(dispatcher *d, const aeth_module *module, const aeth_kernel_info *kernel,
+                 const aeth_launch_info *launch)
 {
+    const int threads = launch->threads;
+    atomic_init(&d->drawn.value, 0);
+    atomic_init(&d->claimed.value, launch->begin);
+    d->sink_count = kernel->sink_count;
+    d->first = launch->begin;
+    d->samples = launch->end - launch->begin;
+    d->piece_samples = 0;
+    d->has_rows = d->has_ordered_rows = false;
     bool needs_shares = false;
     for (EACH_OF(sink, kernel->sinks, kernel->sink_count)) {
         d->has_rows = d->has_rows || aeth_takes_rows(sink->kind);
@@ -116,24 +128,43 @@ static void plan(dispatcher *d, const aeth_module *module, const aeth_kernel_inf
     d->piece_samples = (samples / d->unit + 1) * d->unit;
 }
 
+static void start_drain(aeth_drain *drain, aeth_context *context, aeth_sink_kind kind, aeth_outlet *outlets,
+                        int count, bool is_alone)
+{
+    atomic_init(&drain->claimed.value, 0);
+    atomic_init(&drain->out_of_memory, false);
+    drain->context = context;
+    drain->kind = kind;
+    drain->outlets = outlets;
+    drain->outlet_count = count;
+    drain->columns = (aeth_block){0};
+    for (aeth_outlet *outlet = outlets; outlet < outlets + count; outlet++) {
+        outlet->sink = (aeth_sink){.is_alone = is_alone};
+        outlet->drain = drain;
+        outlet->block = (aeth_block){0};
+        outlet->dropped = outlet->log_count = 0;
+    }
+}
+
 static aeth_status open_drains(dispatcher *d, const aeth_instance *instance, const aeth_kernel_info *kernel,
                                aeth_outlet *outlets, int threads)
 {
-    const int64_t share = d->samples / threads + 1;
+    const int64_t share = (threads > 1 ? d->samples / threads : d->samples) + 1;
+
+    /* Additions that went straight to a plane could not be discarded if a log ran out of memory. */
+    bool is_alone = threads == 1 && !d->has_rows;
+    for (EACH_OF(sink, kernel->sinks, kernel->sink_count))
+        is_alone = is_alone && (sink->kind != AETH_SINK_PLANE ||
+                                !aeth_logs_even_alone(instance->buffers[sink->target], share));
     for (int s = 0; s < d->sink_count; s++) {
         const aeth_sink_info *info = &kernel->sinks[s];
         aeth_drain *drain = &d->drains[s];
-        drain->context = instance->context;
-        drain->kind = info->kind;
-        drain->outlets = &outlets[s * threads];
-        drain->outlet_count = threads;
-        for (int k = 0; k < threads; k++) {
-            memset(&drain->outlets[k], 0, offsetof(aeth_outlet, logs));
-            drain->outlets[k].drain = drain;
+        start_drain(drain, instance->context, info->kind, &outlets[s * threads], threads, is_alone);
+        for (int k = 0; k < threads; k++)
             d->sinks[k * d->sink_count + s] = &drain->outlets[k].sink;
-        }
+        d->started++;
         if (info->kind == AETH_SINK_PLANE)
-            TRY(aeth_open_plane_drain(drain, instance->buffers[info->target], share));
+            TRY(aeth_open_plane_drain(drain, instance->buffers[info->target], share, &d->local));
         else if (aeth_takes_rows(info->kind))
             TRY(aeth_open_row_drain(drain, instance, info->target,
                                     d->piece_samples ? d->piece_samples
@@ -165,7 +196,7 @@ static aeth_status empty_drains(dispatcher *d, const aeth_kernel_info *kernel, i
 /* Backwards, so that the next launch's threads get the same blocks again. */
 static void close_drains(dispatcher *d, aeth_host_pool *pool)
 {
-    for (int s = d->sink_count - 1; s >= 0; s--) {
+    for (int s = d->started - 1; s >= 0; s--) {
         const aeth_drain *drain = &d->drains[s];
         for (int k = drain->outlet_count - 1; k >= 0; k--) {
             for (int log = 0; log < drain->outlets[k].log_count; log++)
@@ -184,22 +215,17 @@ aeth_status aeth_dispatch(aeth_instance *instance, int kernel, int64_t *produced
     const size_t sinks = (size_t)info->sink_count, threads = (size_t)launch->threads;
     const size_t bytes =
         sinks * sizeof(aeth_drain) + sinks * threads * (sizeof(aeth_outlet) + sizeof(aeth_sink *));
-    aeth_sink *no_sinks = NULL;
-    aeth_outlet *outlets = NULL;
-    aeth_block block = {0};
-    dispatcher d = {.claimed = {launch->begin},
-                    .sink_count = info->sink_count,
-                    .first = launch->begin,
-                    .samples = launch->end - launch->begin,
-                    .sinks = &no_sinks};
-    if (sinks > 0) {
-        TRY(aeth_pool_take(pool, bytes, info->name, &block));
-        d.drains = memset(block.data, 0, sinks * sizeof(aeth_drain));
-        outlets = (aeth_outlet *)(d.drains + sinks);
-        d.sinks = (aeth_sink **)(outlets + sinks * threads);
-    }
+    _Alignas(AETH_CACHE_LINE) char local[LOCAL_BYTES];
+    aeth_block block;
+    dispatcher d;
+    plan(&d, instance->module, info, launch);
+    d.started = 0;
+    d.local = (aeth_block){local, sizeof local};
+    TRY(aeth_take_locally(&d.local, pool, bytes, info->name, &block));
+    d.drains = block.data;
+    aeth_outlet *outlets = (aeth_outlet *)(d.drains + sinks);
+    d.sinks = (aeth_sink **)(outlets + sinks * threads);
 
-    plan(&d, instance->module, info, launch->threads);
     aeth_status status = open_drains(&d, instance, info, outlets, launch->threads);
     if (status == AETH_OK) {
         launch->next_work = next_work;

@@ -95,11 +95,9 @@ aeth_status aeth_pool_take(aeth_host_pool *pool, size_t bytes, const char *purpo
     return status;
 }
 
-void aeth_pool_give(aeth_host_pool *pool, aeth_block block)
+void aeth_pool_keep(aeth_host_pool *pool, aeth_block block)
 {
     spare *freed = block.data;
-    if (!freed)
-        return;
     aeth_take_lock(&pool->lock);
     *freed = (spare){pool->spares, block.bytes};
     pool->spares = freed;

@@ -29,7 +29,27 @@ typedef struct {
 } aeth_host_pool;
 
 aeth_status aeth_pool_take(aeth_host_pool *pool, size_t bytes, const char *purpose, aeth_block *block);
-void aeth_pool_give(aeth_host_pool *pool, aeth_block block); /* once nothing uses it; may be empty */
+void aeth_pool_keep(aeth_host_pool *pool, aeth_block block);
 void aeth_pool_trim(aeth_host_pool *pool);
+
+/* Once nothing uses the block, which may be empty. */
+static inline void aeth_pool_give(aeth_host_pool *pool, aeth_block block)
+{
+    if (block.data && block.bytes)
+        aeth_pool_keep(pool, block);
+}
+
+/* Cuts the block from `local`, which starts on a cache line, if that has room. Giving it back does nothing.
+ */
+static inline aeth_status aeth_take_locally(aeth_block *local, aeth_host_pool *pool, size_t bytes,
+                                            const char *purpose, aeth_block *block)
+{
+    const size_t padded = (bytes + AETH_CACHE_LINE - 1) / AETH_CACHE_LINE * AETH_CACHE_LINE;
+    if (padded > local->bytes)
+        return aeth_pool_take(pool, bytes, purpose, block);
+    *block = (aeth_block){local->data, 0};
+    *local = (aeth_block){(char *)local->data + padded, local->bytes - padded};
+    return AETH_OK;
+}
 
 #endif

@@ -18,14 +18,6 @@ static aeth_box territory(const aeth_layout *layout, int rank)
     return aeth_with_walls(layout, aeth_block_of(layout, rank));
 }
 
-/* In the layout of a thread's private copy, which aeth_cells_merge() takes. */
-static size_t slot_bytes(const aeth_buffer *buffer)
-{
-    const aeth_plane plane = aeth_buffer_plane(buffer);
-    return (size_t)(AETH_POLICY_WORDS(plane.policy) * AETH_PADDED_WIDTH(plane.width)) *
-           aeth_scalar_size(buffer->spec.scalar);
-}
-
 static aeth_status allocate_on_host(const aeth_instance *instance, int member)
 {
     return aeth_layout_of(instance, member)->is_replicated
@@ -47,7 +39,7 @@ aeth_status aeth_reserve_replicas(aeth_run *run)
         if (kernel->sinks[s].kind != AETH_SINK_PLANE)
             continue;
         const aeth_layout *layout = aeth_layout_of(instance, kernel->sinks[s].target);
-        int64_t most = (int64_t)slot_bytes(instance->buffers[kernel->sinks[s].target]);
+        int64_t most = (int64_t)aeth_slot_bytes(instance->buffers[kernel->sinks[s].target]);
         for (int k = 0; k < 3; k++) /* rank 0 has the largest block */
             most *= aeth_block_of(layout, 0).extent[k] + 2 * (int64_t)layout->halo[k];
         bytes = aeth_max(bytes, aeth_max(most, AETH_CACHE_LINE));
@@ -133,7 +125,7 @@ static aeth_status pack_slots(const aeth_instance *instance, int member, aeth_bo
         const aeth_memory from = aeth_components(words, word * width, (word + 1) * width);
         aeth_memory to = from;
         to.data = slots + (size_t)(word * AETH_PADDED_WIDTH(width)) * from.sample_stride;
-        to.sample_stride = slot_bytes(buffer);
+        to.sample_stride = aeth_slot_bytes(buffer);
         to.component_stride = from.sample_stride;
         TRY(aeth_copy_region(instance->context, NULL, aeth_region_in(to, &dense, box),
                              aeth_region_in(from, &aeth_layout_of(instance, member)->storage, box)));
@@ -152,7 +144,7 @@ static int64_t merge_row(const void *data, int64_t begin, int64_t end, int64_t n
     aeth_plane row = aeth_buffer_plane(job->plane);
     row.words.data = (char *)row.words.data + (size_t)begin * aeth_scalar_size(job->plane->spec.scalar);
     const int64_t full =
-        aeth_cells_merge(&row, job->slots + (size_t)number * slot_bytes(job->plane), 0, end - begin);
+        aeth_cells_merge(&row, job->slots + (size_t)number * aeth_slot_bytes(job->plane), 0, end - begin);
     return full == AETH_NO_SLOT ? full : begin + full;
 }
 
@@ -166,7 +158,7 @@ static aeth_status trade(const aeth_run *run, int member, const aeth_box boxes[2
     for (int is_sent = 0; is_sent < 2; is_sent++) {
         const int64_t *extent = boxes[is_sent].extent;
         const aeth_region shape = {.extent = {extent[0], extent[1], extent[2], 1},
-                                   .size = slot_bytes(buffer)};
+                                   .size = aeth_slot_bytes(buffer)};
         const aeth_region slots = aeth_packed_like(&shape, run->slots[is_sent].data, AETH_HOST);
         status = first_failure(status, aeth_exchange_add(&instance->exchange,
                                                          (aeth_message){slots, peers[is_sent], 0, is_sent}));

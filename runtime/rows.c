@@ -110,6 +110,7 @@ aeth_status aeth_open_row_drain(aeth_drain *drain, const aeth_instance *instance
     drain->name = module->domains[domain];
     drain->spare = instance->row_limits[domain] - instance->next_rows[domain];
     const int64_t first = instance->next_rows[domain] + instance->grids[domain].zero;
+    drain->column_count = 0;
     FOR_EACH (member, instance, domain)
         drain->column_count +=
             module->members[member].policy == AETH_FIELD ? instance->buffers[member]->spec.components : 0;

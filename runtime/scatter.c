@@ -4,6 +4,7 @@
  * copy. Any other logs its additions until a copy would be smaller, so memory is
  * bounded by the hits. Afterwards each thread takes a range of slots and adds
  * every outlet's part in turn, which fixes the order for a given thread count.
+ * A thread that is alone needs no copy of a plane with one word to a slot.
  */
 #include "sinks.h"
 
@@ -55,17 +56,37 @@ static void make_room(aeth_sink *sink)
     (outlet->block.data ? start_copy : start_log)(outlet);
 }
 
-aeth_status aeth_open_plane_drain(aeth_drain *drain, const aeth_buffer *plane, int64_t samples)
+static bool is_dense(const aeth_buffer *plane, int64_t samples)
 {
-    const int words = AETH_POLICY_WORDS(plane->spec.policy), width = plane->spec.components / words;
-    const size_t bytes = (size_t)plane->count * (size_t)(words * AETH_PADDED_WIDTH(width)) *
-                         aeth_scalar_size(plane->spec.scalar);
+    return plane->count <= 2 * samples || (size_t)plane->count * aeth_slot_bytes(plane) <= FIRST_LOG_BYTES;
+}
+
+static bool is_like_its_copy(const aeth_buffer *plane)
+{
+    return plane->spec.components == 1;
+}
+
+bool aeth_logs_even_alone(const aeth_buffer *plane, int64_t samples)
+{
+    return !is_like_its_copy(plane) && !is_dense(plane, samples);
+}
+
+aeth_status aeth_open_plane_drain(aeth_drain *drain, const aeth_buffer *plane, int64_t samples,
+                                  aeth_block *local)
+{
     drain->name = plane->spec.name;
     drain->plane = plane;
-    drain->dense_bytes = (bytes / AETH_CACHE_LINE + 1) * AETH_CACHE_LINE;
-    for (int k = 0; k < drain->outlet_count; k++) {
-        drain->outlets[k].sink.make_room = make_room;
-        TRY(allocate(&drain->outlets[k], plane->count <= 2 * samples || bytes <= FIRST_LOG_BYTES));
+    drain->dense_bytes =
+        ((size_t)plane->count * aeth_slot_bytes(plane) / AETH_CACHE_LINE + 1) * AETH_CACHE_LINE;
+    for (aeth_outlet *outlet = drain->outlets; outlet < drain->outlets + drain->outlet_count; outlet++) {
+        outlet->sink.make_room = make_room;
+        if (outlet->sink.is_alone && is_like_its_copy(plane))
+            outlet->sink.cells = plane->copies[AETH_HOST].array.data;
+        else if (is_dense(plane, samples))
+            TRY(aeth_take_locally(local, &drain->context->scratch, drain->dense_bytes, drain->name,
+                                  &outlet->block));
+        else
+            TRY(allocate(outlet, false));
     }
     return AETH_OK;
 }
@@ -91,7 +112,7 @@ aeth_status aeth_merge_plane_drain(aeth_drain *drain)
     const int64_t slots = drain->plane->count, cost_per_word = 8, cost_per_addition = 100;
     int64_t cost = 0;
     for (aeth_outlet *outlet = drain->outlets; outlet < drain->outlets + drain->outlet_count; outlet++) {
-        if (outlet->sink.cells)
+        if (outlet->sink.cells && outlet->block.data)
             cost += cost_per_word * slots * drain->plane->spec.components;
         else if (outlet->sink.log)
             outlet->logs[outlet->log_count - 1].count = outlet->sink.count;

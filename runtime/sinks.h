@@ -48,7 +48,7 @@ typedef struct aeth_outlet {
     struct {
         aeth_block block;
         int64_t count;
-    } logs[AETH_MOST_LOGS]; /* of additions; last, since only log_count of them are ever set */
+    } logs[AETH_MOST_LOGS]; /* of additions */
 } aeth_outlet;
 
 static inline bool aeth_takes_ordered_rows(aeth_sink_kind kind)
@@ -61,13 +61,23 @@ static inline bool aeth_takes_rows(aeth_sink_kind kind)
     return aeth_takes_ordered_rows(kind) || kind == AETH_SINK_UNORDERED_ROWS;
 }
 
-/* Runs instance->launch on the CPU through next_work, with its members acquired, and merges its additions.
- * Leaves in `produced`, for each sink, the rows claimed or whether a request was made.
- * Only AETH_ERROR_HEADROOM leaves that output valid. */
+/* In the layout of a thread's private copy, which aeth_cells_merge() takes. */
+static inline size_t aeth_slot_bytes(const aeth_buffer *plane)
+{
+    const int words = AETH_POLICY_WORDS(plane->spec.policy), components = plane->spec.components;
+    return (size_t)(components == 3 * words ? words * AETH_PADDED_WIDTH(3) : components) *
+           aeth_scalar_size(plane->spec.scalar);
+}
+
+/* Runs the launch in the kernel's state on the CPU through next_work, with its members acquired, and merges
+ * its additions. Leaves in `produced`, for each sink, the rows claimed or whether a request was made. Only
+ * AETH_ERROR_HEADROOM leaves that output valid. */
 aeth_status aeth_dispatch(aeth_instance *instance, int kernel, int64_t *produced, bool *ran);
 
 /* scatter.c. `samples` is how many each outlet serves. */
-aeth_status aeth_open_plane_drain(aeth_drain *drain, const aeth_buffer *plane, int64_t samples);
+aeth_status aeth_open_plane_drain(aeth_drain *drain, const aeth_buffer *plane, int64_t samples,
+                                  aeth_block *local);
+bool aeth_logs_even_alone(const aeth_buffer *plane, int64_t samples);
 aeth_status aeth_merge_plane_drain(aeth_drain *drain);
 
 /* rows.c. `samples` is the most in one piece of work. */

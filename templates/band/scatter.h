@@ -22,6 +22,7 @@ AETH_INLINE band8v short_error_band8v(band8v a, band8v b, band8v sum)
                        splat_u64v(AETH_BAND8_NAN));
 }
 
+AETH_DEFINE_3(boolv, is_exact_sum_band8v, band8v, eq_band8v(short_error_band8v(a, b, c), splat_band8v(0)))
 AETH_ADD_EXACTLY(band8v, short_sum_band8v, short_error_band8v)
 #define AETH_EXACT_band8(to, component, total, term, mask, i) \
     add_exactly_band8v(to, component, total, shorten_band8v(term), mask, i)

@@ -113,20 +113,35 @@ AETH_INLINE void read_bin(bin_reader *reader, int bin, i64 sum)
     reader->recent = (u64)digit << 32 | reader->recent >> 32;
 }
 
-AETH_INLINE bin_reader read_exact(const u64 *cell, i64 stride, i64 sign)
+AETH_INLINE bin_reader read_exact(const u64 *cell, i64 stride, int first, int past, i64 sign)
 {
     bin_reader reader = {0, 0, false, 0, 0, 0, false};
-    for (int bin = 0; bin < AETH_EXACT_BINS; bin++)
+    for (int bin = first; bin < past; bin++)
         read_bin(&reader, bin, mul_i64(sign, (i64)cell[bin * stride]));
     return reader;
+}
+
+AETH_INLINE bool are_four_bins_empty(const u64 *cell, i64 stride, i64 first)
+{
+    cell += first * stride;
+    return !(cell[0] | cell[stride] | cell[2 * stride] | cell[3 * stride]);
 }
 
 AETH_OUTLINE u64 exact_total(const u64 *cell, i64 stride, bool to_odd)
 {
     if (cell[AETH_EXACT_SEEN * stride])
         return special_total(cell[AETH_EXACT_SEEN * stride]);
-    const bool negative = read_exact(cell, stride, 1).carry < 0;
-    const bin_reader reader = read_exact(cell, stride, negative ? -1 : 1);
+    int first = 0, past = AETH_EXACT_BINS;
+    while (first < past && are_four_bins_empty(cell, stride, first))
+        first += 4;
+    while (first < past && are_four_bins_empty(cell, stride, past - 4))
+        past -= 4;
+    past += past < AETH_EXACT_BINS; /* for the last carry */
+
+    bin_reader reader = read_exact(cell, stride, first, past, 1);
+    const bool negative = reader.carry < 0;
+    if (negative)
+        reader = read_exact(cell, stride, first, past, -1);
     if (!reader.leading)
         return 0;
     return round_words(reader.leading, reader.following, reader.any_beyond, 32 * reader.top, to_odd) |

@@ -21,6 +21,11 @@ AETH_INLINE bool has_bins(aeth_policy policy)
     return policy == AETH_BINNED || policy == AETH_EXACT;
 }
 
+AETH_INLINE i64 word_bytes(aeth_policy policy, size_t total_bytes)
+{
+    return (i64)(has_bins(policy) ? sizeof(u64) : total_bytes);
+}
+
 AETH_DEFINE_1(f64, f64_from_f64, f64, a)
 
 #define AETH_PLAIN_CELL(T, B) \

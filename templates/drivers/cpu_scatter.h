@@ -6,19 +6,10 @@
 #include "drivers/partials.h"
 #include "cells/binned_quads.h"
 
-/* A thread's lanes reach the plane one by one, so of those that are still neutral only the first does. */
-#define AETH_REDUCE_IN_BLOCK(T, to, component, total, has_result, i) \
-    (has_result) = or_boolv(eq_i64v(lane_numbers(), splat_i64v(0)), \
-                            is_extremum((to).policy) \
-                                ? eq_##T##v((total).value, (total).value) \
-                                : not_boolv(and_boolv(eq_##T##v((total).value, splat_##T##v(0)), \
-                                                      eq_##T##v((total).residual, splat_##T##v(0)))))
-
 AETH_INLINE void *private_cell(plane of, void *cells, i64 slot, i64 component, size_t size)
 {
-    const i64 words = AETH_POLICY_WORDS(of.policy);
-    return (char *)cells +
-           (slot * words * AETH_PADDED_WIDTH(of.width) + component) * (i64)(words > 2 ? sizeof(u64) : size);
+    return (char *)cells + (slot * AETH_POLICY_WORDS(of.policy) * AETH_PADDED_WIDTH(of.width) + component) *
+                               word_bytes(of.policy, size);
 }
 
 /* The thread's private copy; or else NULL, and its log has room for a vector of additions. */
@@ -47,8 +38,7 @@ AETH_INLINE void *cells_or_room(aeth_sink *sink)
     AETH_INLINE void add_to_cells_##T(plane to, void *cells, const i64 targets[], const Stored terms[], \
                                       u64 bits) \
     { \
-        if (__builtin_constant_p(to.policy) && !has_bins(to.policy) && \
-            bits == UINT64_MAX >> (64 - AETH_LANES)) { \
+        if (__builtin_constant_p(to.policy) && !has_bins(to.policy) && bits == AETH_ALL_LANES) { \
             _Pragma("GCC unroll 8") for (int lane = 0; lane < AETH_LANES; lane++) \
                 add_to_cell_##T(to, cells, (u64)targets[lane], terms[lane]); \
             return; \
@@ -108,5 +98,52 @@ AETH_INLINE void mark_cells(plane to, i64v cell, boolv mask, lanes i)
         add_to_sink_##T(to, i.sinks[to.sink], targets, terms, lane_bits(mask)); \
     }
 AETH_EACH_NUMBER(AETH_SCATTER)
+
+#if AETH_LANES > 1
+#define AETH_REGISTER_LANES(T) (AETH_REGISTER_BYTES / (int)sizeof(T))
+#define AETH_MERGE_REGISTERS(T, to, component, total, i) \
+    _Pragma("GCC unroll 4") for (int half = AETH_LANES / AETH_REGISTER_LANES(T) / 2; half > 0; half /= 2) \
+    { \
+        partial_##T##v upper = total; \
+        _Pragma("GCC unroll 4") for (int w = 0; w < half; w++) \
+        { \
+            upper.value.r[w] = (total).value.r[half + w]; \
+            upper.residual.r[w] = (total).residual.r[half + w]; \
+        } \
+        const boolv is_lower = lt_i64v(lane_numbers(), splat_i64v((i64)half * AETH_REGISTER_LANES(T))); \
+        merge_totals_##T##v(to, component, &(total), upper, is_lower, i); \
+    }
+#else
+#define AETH_REGISTER_LANES(T) 1
+#define AETH_MERGE_REGISTERS(T, to, component, total, i) (void)(i)
+#endif
+
+/* A total's registers are merged into one, whose lanes then reach the cell one by one. */
+#define AETH_FINISH_TOTAL(T) \
+    AETH_OUTLINE void hand_in_total_##T##v(plane to, int component, partial_##T##v total, \
+                                           aeth_sink *const *sinks) \
+    { \
+        const lanes i = {.sinks = sinks}; \
+        AETH_MERGE_REGISTERS(T, to, component, total, i); \
+        T values[AETH_LANES], residuals[AETH_LANES]; \
+        unpack_##T##v(values, total.value); \
+        unpack_##T##v(residuals, total.residual); \
+        const u64 has_residual = lane_bits(is_worth_adding_##T##v(total.residual)); \
+\
+        aeth_sink *sink = sinks[to.sink]; \
+        const i64 pitch = sink->is_alone ? to.array.pitch : 1; \
+        const i64 stride = sink->is_alone ? to.width * pitch : AETH_PADDED_WIDTH(to.width); \
+        char *cell = (char *)(sink->is_alone ? to.array.data : cells_or_room(sink)) + \
+                     component * pitch * word_bytes(to.policy, sizeof(T)); \
+        for (int lane = 0; lane < AETH_REGISTER_LANES(T); lane++) { \
+            cell_add_##T(to.policy, cell, stride, values[lane]); \
+            if (has_residual >> lane & 1) \
+                cell_add_##T(to.policy, cell, stride, residuals[lane]); \
+        } \
+    } \
+    AETH_INLINE void finish_total_##T##v(plane to, int component, partial_##T##v total, lanes i) \
+    { \
+        hand_in_total_##T##v(to, component, total, i.sinks); \
+    }
 
 #endif

@@ -12,7 +12,7 @@ AETH_INLINE void *shared_cell(plane of, i64 cell, size_t size)
 {
     const u64 width = (u64)of.width;
     return address_of(of.array, (i64)((u64)cell % width), (i64)((u64)cell / width),
-                      AETH_POLICY_WORDS(of.policy) > 2 ? sizeof(u64) : size);
+                      (size_t)word_bytes(of.policy, size));
 }
 
 AETH_INLINE void mark_cells(plane to, i64 cell, bool mask, lanes i)
@@ -87,22 +87,27 @@ AETH_INLINE u32 threads_adding(plane to, bool whole_slots)
     }
 AETH_EACH_NUMBER(AETH_SCATTER)
 
-/* Every thread of the block comes here. The first ends with the block's result. */
-#define AETH_REDUCE_IN_BLOCK(T, to, component, total, has_result, i) \
-    do { \
+/* Every thread of the block comes here. The first adds the block's result to the plane. */
+#define AETH_FINISH_TOTAL(T) \
+    AETH_INLINE void finish_total_##T##v(plane to, int component, partial_##T##v total, lanes i) \
+    { \
         __shared__ partial_##T##v of_warp[AETH_BLOCK / AETH_WARP]; \
         for (u32 distance = AETH_WARP / 2; distance > 0; distance /= 2) { \
-            const partial_##T##v other = {__shfl_down_sync(AETH_WHOLE_WARP, (total).value, distance), \
-                                          __shfl_down_sync(AETH_WHOLE_WARP, (total).residual, distance)}; \
-            merge_totals_##T##v(to, component, &(total), other, threadIdx.x % AETH_WARP < distance, i); \
+            const partial_##T##v other = {__shfl_down_sync(AETH_WHOLE_WARP, total.value, distance), \
+                                          __shfl_down_sync(AETH_WHOLE_WARP, total.residual, distance)}; \
+            merge_totals_##T##v(to, component, &total, other, threadIdx.x % AETH_WARP < distance, i); \
         } \
         if (threadIdx.x % AETH_WARP == 0) \
             of_warp[threadIdx.x / AETH_WARP] = total; \
         __syncthreads(); \
-        (has_result) = threadIdx.x == 0; \
-        for (int warp = 1; (has_result) && warp < AETH_BLOCK / AETH_WARP; warp++) \
-            merge_totals_##T##v(to, component, &(total), of_warp[warp], true, i); \
+        const bool has_result = threadIdx.x == 0; \
+        for (int warp = 1; has_result && warp < AETH_BLOCK / AETH_WARP; warp++) \
+            merge_totals_##T##v(to, component, &total, of_warp[warp], true, i); \
         __syncthreads(); \
-    } while (0)
+        scatter_slowly_##T##v(to, component, total.value, has_result, i); \
+        if (AETH_POLICY_WORDS(to.policy) > 1) \
+            scatter_slowly_##T##v(to, component, total.residual, \
+                                  has_result &&is_worth_adding_##T##v(total.residual), i); \
+    }
 
 #endif

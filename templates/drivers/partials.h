@@ -6,6 +6,8 @@
 #include "drivers/samples.h"
 #include "cells/plain.h"
 
+#define AETH_ALL_LANES (UINT64_MAX >> (64 - AETH_LANES)) /* as lane_bits() gives them */
+
 /* A member that samples add into at any slot. `sink` counts among the kernel's. */
 typedef struct {
     aeth_array array;

@@ -1,9 +1,13 @@
 /* Global planes. Each thread keeps partial results in its lanes, and scatters
- * them once, at the end of its work. Follows a target's scatter template. */
+ * them once, at the end of its work. Follows a target's scatter template, which has that last step. */
 #ifndef AETH_DRIVERS_TOTALS_H
 #define AETH_DRIVERS_TOTALS_H
 
 #include "drivers/partials.h"
+
+/* Whichever operand is the larger, taking it from the sum is exact. This is known sooner than the error. */
+AETH_DEFINE_3(boolv, is_exact_sum_f64v, f64v,
+              and_boolv(eq_f64v(sub_f64v(c, a), b), eq_f64v(sub_f64v(c, b), a)))
 
 /* Stays exact: value + residual hold about 106 bits, and whatever does not fit
  * goes to the plane at once. That is rare unless magnitudes differ wildly. */
@@ -12,18 +16,21 @@
                                      lanes i) \
     { \
         term = select_##V(mask, term, splat_##V(0)); \
-        const V value = add(total->value, term), carried = sum_error(total->value, term, value); \
-        const V residual = add(total->residual, carried); \
-        const V lost = sum_error(total->residual, carried, residual); \
-        const boolv spills = not_boolv(eq_##V(lost, splat_##V(0))); \
-        boolv is_kept = splat_boolv(true); \
-        if (AETH_RARELY(any_boolv(spills))) { \
+        V value = add(total->value, term); \
+        const V carried = sum_error(total->value, term, value); \
+        V residual = add(total->residual, carried); \
+        const boolv fits = is_exact_sum_##V(total->residual, carried, residual); \
+        if (AETH_RARELY(lane_bits(fits) != AETH_ALL_LANES)) { \
             /* After an overflow or with a non-finite term, `lost` is NaN and the term goes whole. */ \
-            is_kept = eq_##V(lost, lost); \
-            scatter_slowly_##V(to, splat_i64v(component), select_##V(is_kept, lost, term), spills, i); \
+            const V lost = sum_error(total->residual, carried, residual); \
+            const boolv is_kept = or_boolv(fits, eq_##V(lost, lost)); \
+            scatter_slowly_##V(to, splat_i64v(component), select_##V(is_kept, lost, term), not_boolv(fits), \
+                               i); \
+            value = select_##V(is_kept, value, total->value); \
+            residual = select_##V(is_kept, residual, total->residual); \
         } \
-        total->value = select_##V(is_kept, value, total->value); \
-        total->residual = select_##V(is_kept, residual, total->residual); \
+        total->value = value; \
+        total->residual = residual; \
     }
 AETH_ADD_EXACTLY(f64v, add_f64v, sum_error_f64v)
 
@@ -54,15 +61,7 @@ AETH_ADD_EXACTLY(f64v, add_f64v, sum_error_f64v)
             add_to_total_##T##v(to, component, total, other.residual, \
                                 and_boolv(mask, is_worth_adding_##T##v(other.residual)), i); \
     } \
-    AETH_INLINE void finish_total_##T##v(plane to, int component, partial_##T##v total, lanes i) \
-    { \
-        boolv has_result = splat_boolv(true); \
-        AETH_REDUCE_IN_BLOCK(T, to, component, total, has_result, i); \
-        scatter_slowly_##T##v(to, splat_i64v(component), total.value, has_result, i); \
-        if (AETH_POLICY_WORDS(to.policy) > 1) \
-            scatter_slowly_##T##v(to, splat_i64v(component), total.residual, \
-                                  and_boolv(has_result, is_worth_adding_##T##v(total.residual)), i); \
-    }
+    AETH_FINISH_TOTAL(T)
 AETH_EACH_NUMBER(AETH_TOTAL)
 
 #endif

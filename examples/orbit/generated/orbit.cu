@@ -952,22 +952,22 @@ AETH_INLINE void publish_fault(aeth_fault *shared, aeth_fault own, u64 ticket, i
 #ifndef AETH_TWO_SUM_H
 #define AETH_TWO_SUM_H
 
-/* a - b. Sums keep a CPU's adders busy, so its multipliers take a share. */
-#define AETH_DIFFERENCE(T, a, b) sub_##T(a, b)
+/* Exactly a + b - sum, where sum is the rounded a + b (Knuth). NaN after an overflow. `sub` and `difference`
+ * both subtract, so that they can use different units. */
+#define AETH_SUM_ERROR(add, sub, difference, a, b, sum) \
+    add(difference(a, sub(sum, sub(sum, a))), difference(b, sub(sum, a)))
+
+/* Sums keep a CPU's adders busy, so its multipliers take a share. */
 #if AETH_LANES > 1
-#define AETH_DIFFERENCEv(T, a, b) fnma_##T##v(b, splat_##T##v(1), a)
+#define AETH_DIFFERENCE(T, V) fnma_##T##V(b, AETH_CONSTANT(T, V, 1), a)
 #else
-#define AETH_DIFFERENCEv(T, a, b) sub_##T##v(a, b)
+#define AETH_DIFFERENCE(T, V) sub_##T##V(a, b)
 #endif
 
 #define AETH_TWO_SUM_AS(T, V) \
-    /* Exactly a + b - sum, where sum is the rounded a + b (Knuth). NaN after an overflow. */ \
-    AETH_INLINE T##V sum_error_##T##V(T##V a, T##V b, T##V sum) \
-    { \
-        const T##V b_part = sub_##T##V(sum, a); \
-        return add_##T##V(AETH_DIFFERENCE##V(T, a, sub_##T##V(sum, b_part)), \
-                          AETH_DIFFERENCE##V(T, b, b_part)); \
-    } \
+    AETH_DEFINE_2(T##V, difference_##T##V, T##V, AETH_DIFFERENCE(T, V)) \
+    AETH_DEFINE_3(T##V, sum_error_##T##V, T##V, \
+                  AETH_SUM_ERROR(add_##T##V, sub_##T##V, difference_##T##V, a, b, c)) \
     /* The total. An infinite value has a NaN residual, which must not show. */ \
     AETH_INLINE T##V deliver_##T##V(T##V value, T##V residual) \
     { \

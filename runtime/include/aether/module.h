@@ -194,9 +194,9 @@ typedef struct {
 
 /* One CPU thread's end of a sink. It starts with no room.
  *
- * A plane's additions go into `cells` once that is set: a private, cleared copy
+ * A plane's additions go into `cells` once that is set: memory that no other thread writes,
  * with word k of component c of slot s at (s * words + k) * padded + c, where
- * padded is AETH_PADDED_WIDTH. Until then `log` takes aeth_addition records.
+ * padded is AETH_PADDED_WIDTH. Until then `log` takes aeth_addition records; a global plane has no log.
  *
  * Rows go into `log` as columns, one for each component of the domain's fields
  * in order, and for tagged rows a last one of i64 tags. Column j
@@ -211,6 +211,7 @@ typedef struct aeth_sink {
     int64_t count, capacity; /* of the log, in records or rows */
     /* Sets `cells`, or leaves room for AETH_SINK_ROOM more. May change all four. */
     void (*make_room)(struct aeth_sink *sink);
+    bool is_alone; /* the thread may also add to the plane itself */
 } aeth_sink;
 
 enum { AETH_SINK_ROOM = 64 };
@@ -261,7 +262,8 @@ struct aeth_launch_info {
     bool (*next_work)(const aeth_launch_info *launch, int worker, aeth_work *work);
     void *dispatcher; /* next_work's own */
 
-    /* CPU: NULL, or by member: NULL, or its packed copy, with component c of sample i at 4 * i + c. */
+    /* CPU, by member with AETH_USE_PACKED: NULL, or its packed copy, with component c of sample i at 4 * i +
+     * c. */
     const double *const *packed;
 
     /* The samples to run, which may be a part of the domain. Of a grid: cells of `box`, numbered row-major.
