@@ -69,6 +69,18 @@ void command_fingerprint(arena *memory, string_list command, text *out)
     }
 }
 
+int command_wait(pid_t child, const char *name)
+{
+    int status = 0;
+    if (waitpid(child, &status, 0) < 0)
+        fail("cannot wait for '%s': %s", name, strerror(errno));
+    else if (WIFSIGNALED(status))
+        fail("'%s' was stopped by signal %d", name, WTERMSIG(status));
+    else
+        return WEXITSTATUS(status);
+    return -1;
+}
+
 bool command_run(arena *memory, string_list command, const char *variable)
 {
     char **words = NEW(memory, char *, command.count + 1);
@@ -84,11 +96,8 @@ bool command_run(arena *memory, string_list command, const char *variable)
         return fail("cannot run '%s': %s; set $%s to the compiler to use", words[0], strerror(error),
                     variable);
 
-    int status = 0;
-    if (waitpid(child, &status, 0) < 0)
-        return fail("cannot wait for '%s': %s", words[0], strerror(errno));
-    if (WIFSIGNALED(status))
-        return fail("'%s' was stopped by signal %d", words[0], WTERMSIG(status));
-    return WEXITSTATUS(status) == 0 || fail("'%s' ($%s) failed on the generated code, with status %d",
-                                            words[0], variable, WEXITSTATUS(status));
+    const int status = command_wait(child, words[0]);
+    if (status > 0)
+        fail("'%s' ($%s) failed on the generated code, with status %d", words[0], variable, status);
+    return status == 0;
 }

@@ -8,7 +8,7 @@
  * in front, since launchers take words such as ":" for themselves, wherever they stand. */
 enum { RANK_LIBRARY = 1, RANK_SHOWS_PROGRESS, RANK_OPTIONS };
 
-/* Builds the model, and then becomes the MPI launcher. Returns only to report a failure. */
+/* Builds the model, and then runs the MPI launcher. */
 bool run_on_ranks(arena *memory, const cli_options *options, const compile_result *model);
 
 #endif

@@ -1,5 +1,6 @@
 """aethc run --ranks, against the same run in one process."""
 
+import signal
 import unittest
 from pathlib import Path
 
@@ -57,6 +58,23 @@ class Ranks(AethcTest):
         line = [*RUN, "--capacity=high=500", "-I", ":", "-I", "--mca", "--out", "u=$(touch made) 'x'.npy"]
         self.assertEqual(self.succeeds(*line, "--ranks=2"), self.succeeds(*line))
         self.assertFalse(Path("made").exists())
+
+    def test_a_full_standard_output_is_an_error(self):
+        line = [*RUN, "--capacity=high=500", "--print=pos", "--out=u=kept.npy", "--ranks=2"]
+        with open("/dev/full", "w") as full:
+            _, err = self.aethc(*line, status=1, stdout=full)
+        self.assertEqual(err, "aethc: error: cannot write to standard output: No space left on device\n")
+        np.testing.assert_array_equal(np.load("kept.npy"), np.load("u.npy"))
+
+    def test_the_launcher_ends_with_aethc(self):
+        self.write("launcher", "echo started\nexec sleep 100\n")
+        self.environment["MPIEXEC"] = "sh launcher"
+        for number in signal.SIGTERM, signal.SIGKILL:
+            process = self.start(*RUN, "--ranks=2")
+            self.assertEqual(process.stdout.readline(), "started\n")
+            process.send_signal(number)
+            process.communicate(timeout=30)  # the launcher holds stderr open while it lives
+            self.assertEqual(process.returncode, -number)
 
     def test_a_missing_launcher(self):
         self.environment["MPIEXEC"] = "./absent"
