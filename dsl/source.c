@@ -94,8 +94,9 @@ static const char *render(arena *memory, const char *severity, span where, const
     return out.data;
 }
 
-static void show_once(diagnostics *diags, span where, const char *pattern, va_list values)
+void error_at_v(diagnostics *diags, span where, const char *pattern, va_list values)
 {
+    diags->errors++;
     diags->muted = true;
     if (diags->is_silent || diags->shown.count == MAX_SHOWN)
         return;
@@ -114,8 +115,7 @@ void error_at(diagnostics *diags, span where, const char *pattern, ...)
 {
     va_list values;
     va_start(values, pattern);
-    diags->errors++;
-    show_once(diags, where, pattern, values);
+    error_at_v(diags, where, pattern, values);
     va_end(values);
 }
 

@@ -32,6 +32,7 @@ const char *span_text(arena *memory, span where);
 
 /* With no file in the span, these print only the message. */
 PRINTF_LIKE(3) void error_at(diagnostics *diags, span where, const char *pattern, ...);
+void error_at_v(diagnostics *diags, span where, const char *pattern, va_list values);
 PRINTF_LIKE(3) void note_at(diagnostics *diags, span where, const char *pattern, ...);
 
 /* Further errors would not be shown, so looking for them is wasted. */

@@ -48,16 +48,23 @@ bool is_value(const decl *d);
 void resolve_value(checker *c, decl *d);
 type resolve_type(checker *c, expr *written);
 
-/* conversions.c */
+/* functions.c */
+void check_functions(checker *c);
+
+/* errors.c */
 PRINTF_LIKE(3) expr *invalid(checker *c, span where, const char *pattern, ...);
 expr *already_reported(checker *c, span where);
 expr *too_many_components(checker *c, span where);
 const char *describe(checker *c, type of);
+
+/* conversions.c */
 scalar default_scalar(const checker *c, scalar of);
 scalar common_scalar(checker *c, span where, scalar a, scalar b);
 expr *cast_to(checker *c, expr *e, type to);
 expr *convert(checker *c, expr *e, scalar to);
 expr *convert_to_type(checker *c, expr *e, type to, bool may_broadcast);
+
+/* folding.c */
 expr *evaluated(checker *c, expr *e);
 expr *finish(checker *c, expr *e, type result);
 bool constant_integer(checker *c, expr *e, const char *role, int64_t *value);

@@ -14,12 +14,8 @@ static void check(lowering *l, bool can_stop)
         return;
     const range_faults faults = take_range_faults(b);
     if (!l->outgrown) {
-        if (!is_integer_constant(b, build_2(b, OP_OR, faults.overflowed, faults.underflowed), false) &&
-            !l->failed) {
-            error_at(l->unit->diags, l->where,
-                     "this constant leaves the range of a band; choose other units");
-            l->failed = true;
-        }
+        if (!is_integer_constant(b, build_2(b, OP_OR, faults.overflowed, faults.underflowed), false))
+            refuse(l, l->where, "this constant leaves the range of a band; choose other units");
         return;
     }
     const value active = active_mask(l);

@@ -62,12 +62,9 @@ static void find_sums(group *g, const stmt *s)
         const member_sites *sites = FIND(member_sites, uses, member->id);
         if (!sites->change || !writes_own(l, member))
             continue;
-        if (sites->read) {
-            error_at(l->unit->diags, sites->read->where,
-                     "cannot read '%s' while the group adds to it; read it after the loop",
-                     member->name->text);
-            l->failed = true;
-        }
+        if (sites->read)
+            refuse(l, sites->read->where,
+                   "cannot read '%s' while the group adds to it; read it after the loop", member->name->text);
         if (!has_wide_cells(member))
             add_sum(g, own_place(l, sites->change), stored_width(member));
     }
@@ -210,10 +207,7 @@ static void run_rounds(const group *g, const stmt *s, value first, value end, va
 void lower_group(lowering *l, const stmt *s, value first, value end)
 {
     if (l->shares) {
-        if (!l->failed)
-            error_at(l->unit->diags, s->target->where,
-                     "this group would run inside another; groups do not nest");
-        l->failed = true;
+        refuse(l, s->target->where, "this group would run inside another; groups do not nest");
         return;
     }
     builder *b = &l->b;

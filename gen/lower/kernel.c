@@ -14,24 +14,28 @@ void set_line(lowering *l, span where)
     l->b.line = span_line(where);
 }
 
+void refuse(lowering *l, span where, const char *pattern, ...)
+{
+    va_list values;
+    va_start(values, pattern);
+    if (!l->failed)
+        error_at_v(l->unit->diags, where, pattern, values);
+    va_end(values);
+    l->failed = true;
+}
+
 /* Whether lowering should go on. */
 bool spend(lowering *l, int64_t steps)
 {
-    if (l->failed)
-        return false;
     const decl *launch = l->kernel->source;
     const span where = launch ? launch->where : (span){0};
-    if (steps > l->budget - l->steps || l->b.code.count > l->budget) {
-        error_at(l->unit->diags, where,
-                 "the module exceeds %d operations once inlined; use loops and smaller types",
-                 MAX_OPERATIONS);
-        l->failed = true;
-    } else if (l->nesting > MAX_TOTAL_NESTING) {
-        error_at(l->unit->diags, where, "once inlined, this is nested more than %d deep", MAX_TOTAL_NESTING);
-        l->failed = true;
-    } else {
+    if (steps > l->budget - l->steps || l->b.code.count > l->budget)
+        refuse(l, where, "the module exceeds %d operations once inlined; use loops and smaller types",
+               MAX_OPERATIONS);
+    else if (l->nesting > MAX_TOTAL_NESTING)
+        refuse(l, where, "once inlined, this is nested more than %d deep", MAX_TOTAL_NESTING);
+    else
         l->steps += (int)steps;
-    }
     return !l->failed;
 }
 

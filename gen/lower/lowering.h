@@ -81,6 +81,7 @@ typedef struct {
 enum { ALIVE_SLOT = 0 };
 
 /* kernel.c */
+PRINTF_LIKE(3) void refuse(lowering *l, span where, const char *pattern, ...); /* only the first shows */
 bool spend(lowering *l, int64_t steps);
 value own_lanes(lowering *l); /* those that hold a sample */
 void set_line(lowering *l, span where);

@@ -19,13 +19,10 @@ const char *component_name(lowering *l, const char *name, type of, int component
 int new_group_local(lowering *l, const char *name, type of, int group, span where)
 {
     PUSH(l->memory, l->kernel->locals, (ir_array){name, held_as(of.scalar), type_width(of), .group = group});
-    if (local_bytes(l->kernel) > MAX_LOCAL_BYTES && !l->failed) {
-        error_at(l->unit->diags, where, "one sample's indexed arrays exceed %d KiB; %s",
-                 MAX_LOCAL_BYTES >> 10,
-                 group ? "a group's lanes each have a share of this, so add to a reproducible plane instead"
-                       : "make this one a field");
-        l->failed = true;
-    }
+    if (local_bytes(l->kernel) > MAX_LOCAL_BYTES)
+        refuse(l, where, "one sample's indexed arrays exceed %d KiB; %s", MAX_LOCAL_BYTES >> 10,
+               group ? "a group's lanes each have a share of this, so add to a reproducible plane instead"
+                     : "make this one a field");
     return l->kernel->locals.count - 1;
 }
 
