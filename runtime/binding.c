@@ -192,7 +192,7 @@ static aeth_status surround(aeth_buffer *buffer, const aeth_memory *memory, cons
                     misalignment ? "a grid's must be aligned to its elements"
                                  : "every rank stores its whole domain");
     buffer->storage = layout->storage;
-    buffer->bound_part = aeth_shown(layout);
+    buffer->bound_part = layout->shown;
     TRY(aeth_buffer_copy(buffer, old));
     TRY(aeth_buffer_acquire(buffer, memory->space, READ_WRITE));
     buffer->copies[AETH_HOST].current = buffer->copies[AETH_DEVICE].current = buffer->changed = false;
@@ -233,7 +233,7 @@ aeth_status aeth_bind(aeth_instance *instance, int member, const aeth_memory *me
     bool in_place;
     const aeth_layout *cells = aeth_layout_of(instance, member);
     aeth_memory wanted = aeth_buffer_memory(instance->buffers[member], AETH_HOST);
-    wanted.count = aeth_cells_in(aeth_shown(cells));
+    wanted.count = aeth_cells_in(cells->shown);
     TRY(aeth_check_like(instance, member, &wanted, &layout));
     TRY(aeth_normalise_strides(spec.name, "bind", &layout));
     TRY(check_placement(instance->context, spec.name, &layout, &in_place));

@@ -125,6 +125,8 @@ void aeth_reshape(aeth_layout *layout, const int64_t shape[3])
     if (layout->ranks > 1) /* otherwise the place stays 0, and a commit is spared many divisions */
         find_place(layout, layout->rank, layout->place);
     layout->own = layout->ranks > 1 ? aeth_block_of(layout, layout->rank) : aeth_whole(layout);
+    layout->shown = layout->is_global ? aeth_whole(layout) : layout->own;
+    layout->shown_with_walls = aeth_with_walls(layout, layout->shown);
 
     layout->storage.zero = layout->is_replicated ? 0 : -layout->own.begin[0];
     layout->stored = layout->is_replicated ? shape[0] : layout->own.extent[0];
@@ -219,7 +221,7 @@ aeth_grid aeth_dense_storage(aeth_box box)
 
 void aeth_cell_stored_at(const aeth_layout *layout, int64_t stored, int64_t cell[3])
 {
-    const aeth_box reach = aeth_with_walls(layout, aeth_shown(layout));
+    const aeth_box reach = layout->shown_with_walls;
     int64_t rest = stored - aeth_stored_at(&layout->storage, reach.begin);
     for (int k = 2; k >= 0; k--) {
         const int64_t steps = k == 0 || k < layout->axes ? rest / layout->storage.stride[k] : 0;

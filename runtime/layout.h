@@ -26,6 +26,7 @@ typedef struct {
     /* The rest follows from the shape. */
     int parts[3], place[3]; /* of the lattice, and of this rank in it */
     aeth_box own;
+    aeth_box shown, shown_with_walls; /* by a view on this rank */
     aeth_grid storage;
     int64_t stored; /* samples, with ghosts and padding */
 } aeth_layout;
@@ -68,12 +69,6 @@ static inline aeth_box aeth_whole(const aeth_layout *layout)
 {
     const int64_t *shape = layout->storage.shape;
     return (aeth_box){.extent = {shape[0], shape[1], shape[2]}};
-}
-
-/* What a view on this rank shows. */
-static inline aeth_box aeth_shown(const aeth_layout *layout)
-{
-    return layout->is_global ? aeth_whole(layout) : layout->own;
 }
 
 static inline int64_t aeth_stored_at(const aeth_grid *storage, const int64_t cell[3])

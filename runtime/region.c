@@ -38,14 +38,21 @@ static int64_t rows_share(const void *data, int64_t begin, int64_t end)
 {
     const rows_job *rows = data;
     const int64_t *extent = rows->box.extent, *corner = rows->box.begin;
-    int64_t lowest = AETH_NO_SLOT;
-    for (int64_t count; begin < end; begin += count) {
-        const int64_t x = begin % extent[0], row = begin / extent[0];
+    int64_t lowest = AETH_NO_SLOT, x = 0, y = 0, z = 0;
+    if (begin > 0) { /* a lone thread is spared the divisions */
+        x = begin % extent[0];
+        y = begin / extent[0] % extent[1];
+        z = begin / extent[0] / extent[1];
+    }
+    for (int64_t count; begin < end; begin += count, x = 0) {
         const int64_t first =
-            aeth_stored_at(rows->storage, (int64_t[]){corner[0] + x, corner[1] + row % extent[1],
-                                                      corner[2] + row / extent[1]});
+            aeth_stored_at(rows->storage, (int64_t[]){corner[0] + x, corner[1] + y, corner[2] + z});
         count = aeth_min(end - begin, extent[0] - x);
         lowest = aeth_min(lowest, rows->task(rows->job, first, first + count, begin));
+        if (++y == extent[1]) {
+            y = 0;
+            z++;
+        }
     }
     return lowest;
 }
@@ -53,10 +60,6 @@ static int64_t rows_share(const void *data, int64_t begin, int64_t end)
 int64_t aeth_in_rows(aeth_row_task *task, const void *job, const aeth_grid *storage, aeth_box box,
                      int threads)
 {
-    if (threads == 1 && box.extent[0] > 0 && box.extent[0] == aeth_cells_in(box)) { /* spares the divisions */
-        const int64_t first = aeth_stored_at(storage, box.begin);
-        return task(job, first, first + box.extent[0], 0);
-    }
     return aeth_in_shares(rows_share, &(rows_job){task, job, storage, box}, aeth_cells_in(box), threads);
 }
 

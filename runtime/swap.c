@@ -24,7 +24,7 @@ static aeth_status swap_contents(aeth_instance *instance, int a, int b)
 {
     const aeth_layout *layout = aeth_layout_of(instance, a);
     const aeth_space space = instance->context->space;
-    const aeth_box box = aeth_with_walls(layout, aeth_shown(layout));
+    const aeth_box box = layout->shown_with_walls;
     aeth_note_new_walls(instance->buffers[a]);
     aeth_note_new_walls(instance->buffers[b]);
     return aeth_swap_regions(instance->context, instance->module->cuda_services,

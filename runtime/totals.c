@@ -90,9 +90,8 @@ static int64_t each_row(aeth_row_task *task, const aeth_instance *instance, int 
     const aeth_buffer *buffer = instance->buffers[member];
     const aeth_layout *layout = aeth_layout_of(instance, member);
     aeth_box boxes[7];
-    boxes[0] = aeth_shown(layout);
-    const int count =
-        1 + (layout->has_walls ? aeth_peel(aeth_with_walls(layout, boxes[0]), boxes[0], boxes + 1) : 0);
+    boxes[0] = layout->shown;
+    const int count = 1 + (layout->has_walls ? aeth_peel(layout->shown_with_walls, boxes[0], boxes + 1) : 0);
     int64_t lowest = AETH_NO_SLOT;
     for (int k = 0; k < count; k++) {
         const totals_job job = {buffer, (was_read || k > 0) && cells_of(buffer) == buffer};

@@ -72,7 +72,7 @@ static aeth_status release_totals(aeth_instance *instance, int member, aeth_spac
 
 static void describe_cells(aeth_view *view, const aeth_layout *layout)
 {
-    const aeth_box shown = aeth_shown(layout), reach = aeth_with_walls(layout, shown);
+    const aeth_box shown = layout->shown, reach = layout->shown_with_walls;
     view->count = aeth_cells_in(shown);
     view->sample_stride = layout->axes < 2;
     if (view->count > 0)

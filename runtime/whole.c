@@ -46,7 +46,7 @@ static aeth_status transfer(const aeth_view *view, int root, aeth_memory memory,
     const aeth_buffer *buffer = instance->buffers[view->loan.member];
     const aeth_region own =
         aeth_region_in(aeth_buffer_memory(view->loan.of_totals ? buffer->totals : buffer, AETH_HOST),
-                       &layout->storage, aeth_shown(layout));
+                       &layout->storage, layout->shown);
     const aeth_grid dense = aeth_dense_storage(aeth_whole(layout));
     const bool others_take_part = !(layout->is_global && collects);
     aeth_exchange_reset(&instance->exchange, false);
