@@ -3,10 +3,7 @@
 #include "cells/binned.h"
 
 #include "binned_totals.h"
-
-#if defined(__clang__)
-#pragma clang diagnostic ignored "-Wpass-failed" /* sanitizers keep the loop from being vectorised */
-#endif
+#include "variants.h"
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -113,21 +110,11 @@ INLINE bool deliver_batch(const i64 *cells, i64 stride, void *restrict totals, i
         return is_single ? deliver_batch(cells, stride, totals, count, true) \
                          : deliver_batch(cells, stride, totals, count, false); \
     }
-DELIVERY(deliver_portably, (noinline))
-#if defined(__x86_64__)
-DELIVERY(deliver_with_avx2, (noinline, target("avx2")))
-DELIVERY(deliver_with_avx512, (noinline, target("avx512f,avx512dq,avx512vl")))
-#endif
+AETH_DEFINE_VARIANTS(DELIVERY, deliver)
 
 int64_t aeth_deliver_binned(const aeth_plane *plane, aeth_array totals, int64_t begin, int64_t end)
 {
-    __typeof__(deliver_portably) *deliver = deliver_portably;
-#if defined(__x86_64__)
-    const aeth_isa isa = plane->isa;
-    deliver = isa == AETH_ISA_AVX512 ? deliver_with_avx512
-              : isa == AETH_ISA_AVX2 ? deliver_with_avx2
-                                     : deliver;
-#endif
+    __typeof__(deliver_portable) *deliver = AETH_VARIANT_FOR(plane->isa, deliver);
     const i64 pitch = plane->words.pitch, size = (i64)aeth_scalar_size(plane->scalar);
     for (; begin < end; begin += AETH_BINNED_BATCH)
         for (i64 c = 0; c < plane->width; c++)

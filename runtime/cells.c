@@ -4,13 +4,14 @@
 #include "band/plain.h"
 
 #include "binned_totals.h"
+#include "float_sums.h"
 #include "fp_environment.h"
 
 typedef enum { DELIVER, SEED, MERGE, REPLAY } action;
 
 typedef struct {
     action action;
-    aeth_plane plane;
+    const aeth_plane *plane;
     aeth_array totals;
     const void *source; /* private cells, or additions that all lie in range */
     int64_t begin, end; /* slots; for REPLAY, additions */
@@ -19,6 +20,12 @@ typedef struct {
 AETH_INLINE int64_t lower_if_full(int64_t lowest, aeth_policy policy, const void *cell, i64 stride, i64 slot)
 {
     return policy == AETH_BINNED && !binned_has_headroom(cell, stride) && slot < lowest ? slot : lowest;
+}
+
+/* A division would delay each cache miss. */
+AETH_INLINE i64 slot_of(i64 cell, i64 width)
+{
+    return width == 1 ? cell : width == 3 ? cell / 3 : cell / width;
 }
 
 #define WITH_POLICY(T, policy) \
@@ -34,14 +41,15 @@ AETH_INLINE int64_t lower_if_full(int64_t lowest, aeth_policy policy, const void
 #define CELL_LOOPS(T, POLICIES) \
     AETH_INLINE int64_t loop_##T(aeth_policy policy, job work) \
     { \
-        const i64 size = word_bytes(policy, sizeof(T)), width = work.plane.width; \
-        const i64 pitch = work.plane.words.pitch, stride = width * pitch, padded = AETH_PADDED_WIDTH(width); \
-        char *const words = work.plane.words.data; \
+        const i64 size = word_bytes(policy, sizeof(T)), width = work.plane->width; \
+        const i64 pitch = work.plane->words.pitch, stride = width * pitch, \
+                  padded = AETH_PADDED_WIDTH(width); \
+        char *const words = work.plane->words.data; \
         int64_t lowest = AETH_NO_SLOT; \
         for (i64 k = work.begin; work.action == REPLAY && k < work.end; k++) { \
             const aeth_addition *addition = (const aeth_addition *)work.source + k; \
-            const i64 slot = addition->cell / width; \
-            void *cell = words + (addition->cell % width * pitch + slot) * size; \
+            const i64 slot = slot_of(addition->cell, width); \
+            void *cell = words + ((addition->cell - slot * width) * pitch + slot) * size; \
             T value; \
             memcpy(&value, &addition->bits, sizeof value); \
             cell_add_##T(policy, cell, stride, value); \
@@ -75,7 +83,7 @@ AETH_INLINE int64_t lower_if_full(int64_t lowest, aeth_policy policy, const void
     } \
     AETH_OUTLINE int64_t run_##T(const job *work) \
     { \
-        switch (work->plane.policy) { \
+        switch (work->plane->policy) { \
             POLICIES(T) \
         default: return loop_##T(AETH_ATOMIC, *work); \
         } \
@@ -106,10 +114,16 @@ static const struct {
     [AETH_F64] = {run_f64, blank_f64},    [AETH_BAND] = {run_band8, blank_band8},
 };
 
-static int64_t run(job work)
+static int64_t run(const job *work)
 {
     const aeth_fp_environment saved = aeth_fp_enter();
-    const int64_t lowest = by_scalar[work.plane.scalar].run(&work);
+    int64_t lowest = AETH_NO_SLOT;
+    if (work->action == DELIVER && aeth_is_float_sum(work->plane))
+        aeth_deliver_float_sums(work->plane, work->totals, work->begin, work->end);
+    else if (work->action == MERGE && aeth_is_float_sum(work->plane))
+        aeth_merge_float_sums(work->plane, work->source, work->begin, work->end);
+    else
+        lowest = by_scalar[work->plane->scalar].run(work);
     aeth_fp_leave(saved);
     return lowest;
 }
@@ -127,12 +141,12 @@ uint64_t aeth_cell_neutral(aeth_policy policy, aeth_scalar scalar)
 int64_t aeth_cells_deliver(const aeth_plane *plane, aeth_array totals, int64_t begin, int64_t end)
 {
     if (plane->policy != AETH_BINNED || plane->scalar == AETH_BAND)
-        return run((job){DELIVER, *plane, totals, NULL, begin, end});
+        return run(&(job){DELIVER, plane, totals, NULL, begin, end});
     int64_t lowest = AETH_NO_SLOT;
     const aeth_fp_environment saved = aeth_fp_enter();
     while ((begin = aeth_deliver_binned(plane, totals, begin, end)) < end) {
         const int64_t stop = aeth_min(begin + AETH_BINNED_BATCH, end);
-        lowest = aeth_min(lowest, run((job){DELIVER, *plane, totals, NULL, begin, stop}));
+        lowest = aeth_min(lowest, run(&(job){DELIVER, plane, totals, NULL, begin, stop}));
         begin = stop;
     }
     aeth_fp_leave(saved);
@@ -141,12 +155,12 @@ int64_t aeth_cells_deliver(const aeth_plane *plane, aeth_array totals, int64_t b
 
 int64_t aeth_cells_seed(const aeth_plane *plane, aeth_array totals, int64_t begin, int64_t end)
 {
-    return run((job){SEED, *plane, totals, NULL, begin, end});
+    return run(&(job){SEED, plane, totals, NULL, begin, end});
 }
 
 int64_t aeth_cells_merge(const aeth_plane *plane, const void *cells, int64_t begin, int64_t end)
 {
-    return run((job){MERGE, *plane, {0}, cells, begin, end});
+    return run(&(job){MERGE, plane, {0}, cells, begin, end});
 }
 
 /* Picks a batch of the range's additions without branching, so that their cache misses then overlap. */
@@ -163,7 +177,7 @@ int64_t aeth_cells_replay(const aeth_plane *plane, const aeth_addition *log, int
             batch[picked] = log[next];
             picked += (uint64_t)log[next].cell - first < cells;
         }
-        lowest = aeth_min(lowest, run((job){REPLAY, *plane, {0}, batch, 0, picked}));
+        lowest = aeth_min(lowest, run(&(job){REPLAY, plane, {0}, batch, 0, picked}));
     }
     return lowest;
 }
