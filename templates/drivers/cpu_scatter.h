@@ -23,6 +23,33 @@ AETH_INLINE void *cells_or_room(aeth_sink *sink)
 #define AETH_EACH_LANE(lane, bits) \
     for (u64 left = (bits), lane; left && ((lane) = (u64)__builtin_ctzll(left), true); left &= left - 1)
 
+/* Macros, since a function cannot take a short vector by value on every target. */
+#define AETH_PLUS(a, b) ((a) + (b))
+#define AETH_MINUS(a, b) ((a) - (b))
+#define AETH_SHORT_SUM_ERROR(a, b, sum) AETH_SUM_ERROR(AETH_PLUS, AETH_MINUS, AETH_MINUS, a, b, sum)
+
+typedef f64 f64_pair __attribute__((vector_size(2 * sizeof(f64)), aligned(sizeof(f64)), may_alias));
+
+/* A compensated cell is a value and its residual. Two cells that differ share each instruction. */
+AETH_INLINE void add_in_pairs(f64_pair cells[], const i64 targets[], const f64_pair terms[])
+{
+    _Pragma("GCC unroll 4") for (int pair = 0; pair < AETH_LANES / 2; pair++, targets += 2)
+    {
+        f64_pair *first = &cells[targets[0]], *second = &cells[targets[1]];
+        const f64_pair term = terms[pair], a = *first, b = *second;
+        const f64_pair old = {a[0], b[0]}, residual = {a[1], b[1]};
+        if (AETH_RARELY(first == second)) {
+            const f64_pair before = {a[0], a[0] + term[0]}, sum = before + term;
+            const f64_pair lost = AETH_SHORT_SUM_ERROR(before, term, sum);
+            *first = (f64_pair){sum[1], a[1] + lost[0] + lost[1]};
+            continue;
+        }
+        const f64_pair sum = old + term, rest = residual + AETH_SHORT_SUM_ERROR(old, term, sum);
+        *first = (f64_pair){sum[0], rest[0]};
+        *second = (f64_pair){sum[1], rest[1]};
+    }
+}
+
 #define AETH_SCATTER_LANES(T, Stored) \
     AETH_INLINE void add_to_cell_##T(plane to, void *cells, u64 target, Stored term) \
     { \
@@ -39,6 +66,11 @@ AETH_INLINE void *cells_or_room(aeth_sink *sink)
                                       u64 bits) \
     { \
         if (__builtin_constant_p(to.policy) && !has_bins(to.policy) && bits == AETH_ALL_LANES) { \
+            if (AETH_LANES > 1 && to.policy == AETH_COMPENSATED && to.width == 1 && \
+                __builtin_types_compatible_p(T, f64)) { \
+                add_in_pairs((f64_pair *)cells, targets, (const f64_pair *)terms); \
+                return; \
+            } \
             _Pragma("GCC unroll 8") for (int lane = 0; lane < AETH_LANES; lane++) \
                 add_to_cell_##T(to, cells, (u64)targets[lane], terms[lane]); \
             return; \

@@ -34,17 +34,13 @@ AETH_INLINE void interleave_f32v(f32_quad to[], f32v x, f32v y, f32v z, f32v w)
 #define AETH_WIDEN_f64(a) (a)
 #define AETH_WIDEN_f32(a) f64v_from_f32v(a)
 
-/* Macros, since a function cannot take a quad by value on every target. */
-#define AETH_PLUS(a, b) ((a) + (b))
-#define AETH_MINUS(a, b) ((a) - (b))
-
 #define AETH_SLOT_SUMS(T, B) \
     AETH_INLINE void add_quad_##T(aeth_policy policy, T##_quad words[], const T##_quad *term) \
     { \
         const T##_quad old = words[0], sum = old + *term; \
         words[0] = sum; \
         if (policy == AETH_COMPENSATED) \
-            words[1] += AETH_SUM_ERROR(AETH_PLUS, AETH_MINUS, AETH_MINUS, old, *term, sum); \
+            words[1] += AETH_SHORT_SUM_ERROR(old, *term, sum); \
     } \
     /* In a sorted list a run of lanes has one slot, which then stays in registers. */ \
     AETH_INLINE void add_quads_##T(aeth_policy policy, T##_quad cells[], const i64 slots[], \

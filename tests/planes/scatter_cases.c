@@ -80,6 +80,13 @@ static void make_known_terms(void)
                           (int32_t)random_below(2000) - 1000};
 }
 
+/* `size` is the sum of the terms' magnitudes. */
+static bool is_compensated(double total, __int128 sum, double size, double count)
+{
+    const double error = ldexp((double)(units(total) - sum), UNIT), gamma = (count + 1) * 0x1p-53;
+    return fabs(error) <= 0x1p-53 * fabs(ldexp((double)sum, UNIT)) + gamma * gamma * size;
+}
+
 /* `times` is how often each term was added. No term hits the last slot. */
 static void check_known_slot(const totals *got, int s, int times)
 {
@@ -102,9 +109,8 @@ static void check_known_slot(const totals *got, int s, int times)
     }
     for (int c = 0; c < 3; c++) {
         const double sum = ldexp((double)sums[c], UNIT), gamma = (hits + 1) * 0x1p-53;
-        const double careful_error = ldexp((double)(units(got->careful[s][c]) - sums[c]), UNIT);
         CHECK(got->binned[s][c] == sum);
-        CHECK(fabs(careful_error) <= 0x1p-53 * fabs(sum) + gamma * gamma * sizes[c]);
+        CHECK(is_compensated(got->careful[s][c], sums[c], sizes[c], hits));
         CHECK(fabs(got->plain[s][c] - sum) <= gamma * sizes[c]);
     }
     CHECK(got->single[s] == got->binned[s][0] && got->narrow_binned[s] == ldexp((float)narrow, UNIT));
@@ -179,6 +185,32 @@ static void every_policy(int threads)
         if (writer == HELPERS) {
             check_previous_values(&r);
             check_delivery_by_hand(&r);
+        }
+        close_rig(r);
+    }
+}
+
+/* The lanes of a scalar sum go in pairs, which may have one slot or two. */
+static void compensated_scalars(int threads)
+{
+    make_known_terms();
+    for (int run = 0; run < 4; run++) {
+        if (run == 2)
+            qsort(terms, TERMS, sizeof *terms, by_slot);
+        const rig r = open_rig(threads, run % 2 ? SPARSE : 1);
+        load_terms(&r, r.board, terms);
+        OK(board_scatter_singly((board_model *)r.board));
+        double got[SLOTS];
+        read_member(&r, board_member_careful_single, SLOTS, r.spread, got);
+        for (int s = 0; s < SLOTS; s++) {
+            __int128 sum = 0;
+            double size = 0, hits = 0;
+            for (const term *t = terms; t < terms + TERMS; t++) {
+                sum += t->slot == s ? units(t->value[0]) : 0;
+                size += t->slot == s ? fabs(t->value[0]) : 0;
+                hits += t->slot == s;
+            }
+            CHECK(is_compensated(got[s], sum, size, hits));
         }
         close_rig(r);
     }
@@ -298,6 +330,8 @@ void scatter_cases(int first, int last)
 {
     for (int threads = first; threads <= last; threads += 5)
         every_policy(threads);
+    compensated_scalars(first);
+    compensated_scalars(last);
     one_bit_pattern(first, last);
     launches_at_once(first == ON_GPU ? ON_GPU : 3);
     headroom(last);
