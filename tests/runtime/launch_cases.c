@@ -62,6 +62,18 @@ TEST(each_kind_of_fault_has_its_message)
           "sample 332: assertion failed");
 }
 
+static aeth_status lift_by_swapping(lab_model *lab)
+{
+    OK(lab_lift_next(lab));
+    return lab_flip(lab);
+}
+
+static bool fetches(const fixture *f, double value)
+{
+    OK(lab_fetch(f->lab));
+    return has_pattern(f->instance, lab_member_y, 0, value);
+}
+
 /* Enough samples for a CPU to gather from packed copies, which must follow their members. */
 TEST(gathered_vectors_are_never_stale)
 {
@@ -71,14 +83,24 @@ TEST(gathered_vectors_are_never_stale)
     write_pattern(f->instance, lab_member_tint, 1, 0);
     for (int round = 1; round <= 2; round++) {
         write_pattern(f->instance, lab_member_corner, -1, round);
-        OK(lab_fetch(f->lab));
-        CHECK(has_pattern(f->instance, lab_member_y, 0, round + 1));
+        CHECK(fetches(f, round + 1));
     }
+    for (int round = 1; round <= 5; round++) {
+        OK(round <= 2 ? lab_lift(f->lab) : lift_by_swapping(f->lab));
+        CHECK(fetches(f, round + 3));
+    }
+    OK(lab_resize_table(f->lab, 4));
+    OK(lab_resize_table(f->lab, 5));
+    CHECK(fetches(f, 0));
+
+    lab_model *other = another_lab(f);
+    OK(lab_resize_table(other, 5));
+    OK(aeth_share(lab_instance(other), lab_member_corner, f->instance, lab_member_corner));
     for (int round = 1; round <= 2; round++) {
-        OK(lab_lift(f->lab));
-        OK(lab_fetch(f->lab));
-        CHECK(has_pattern(f->instance, lab_member_y, 0, round + 3));
+        OK(round == 1 ? lab_lift(other) : lift_by_swapping(other));
+        CHECK(fetches(f, round));
     }
+    OK(lab_destroy(other));
 }
 
 /* A launch that is repeated skips its checks, until something happens that could change their outcome. */
@@ -108,11 +130,11 @@ TEST(bad_arguments_are_errors)
     FAILS(aeth_open(f->instance, -1, AETH_HOST_READ, &view), AETH_ERROR_ARGUMENT, "no member -1");
     FAILS(aeth_open(f->instance, 0, (aeth_access)7, &view), AETH_ERROR_ARGUMENT, "unknown access");
     FAILS(aeth_open(f->instance, 0, AETH_HOST_READ, NULL), AETH_ERROR_ARGUMENT, "view is NULL");
-    FAILS(aeth_resize(f->instance, 2, 1), AETH_ERROR_ARGUMENT, "no domain 2");
+    FAILS(aeth_resize(f->instance, 3, 1), AETH_ERROR_ARGUMENT, "no domain 3");
     FAILS(aeth_set_param(f->instance, 2, &view), AETH_ERROR_ARGUMENT, "no param 2");
     FAILS(aeth_clear(f->instance, 99), AETH_ERROR_ARGUMENT, "no member 99");
     FAILS(aeth_context_create(&(aeth_options){.threads = -1}, &context), AETH_ERROR_ARGUMENT, "-1 threads");
-    CHECK(aeth_count(f->instance, 2) == -1 && aeth_capacity(NULL, 0) == -1);
+    CHECK(aeth_count(f->instance, 3) == -1 && aeth_capacity(NULL, 0) == -1);
     OK(aeth_destroy(NULL));
     if (f->options.target == AETH_CPU)
         FAILS(lab_open_x(f->lab, AETH_DEVICE_READ, &view), AETH_ERROR_UNAVAILABLE, "'x' on the device");
