@@ -15,7 +15,7 @@ static void add_use(walk *w, value v, value user)
 
 static bool is_unused(const walk *w, value v)
 {
-    return class_of(w->p.code[v].op) == IR_PURE && w->uses[v].count == 0;
+    return class_of(w->p.code[v].op) == IR_PURE && w->p.code[v].op != IR_EXPECT && w->uses[v].count == 0;
 }
 
 void count_uses(walk *w, int count)
@@ -82,22 +82,52 @@ static bool is_worth_inlining(const walk *w, value v, const char *spelled)
     return w->stretch[v] == w->stretch[use.last_user] && user != IR_CARRY && use.last_user - v <= 3;
 }
 
+static const char *shared_invariant(const walk *w, value v, const char *spelled)
+{
+    for (int k = 0; w->p.is_quick && k < w->invariants.count; k++) {
+        const known_invariant known = w->invariants.items[k];
+        if (strcmp(known.expression, spelled) == 0 && (!w->uses[v].in_body || strstr(known.name, "->")))
+            return known.name;
+    }
+    return NULL;
+}
+
+static void print_invariant(walk *w, value v, const char *spelled)
+{
+    printer *p = &w->p;
+    if ((p->spelled[v] = shared_invariant(w, v, spelled)))
+        return;
+    if (w->uses[v].in_body) {
+        text_print(&p->fields, "    %s %s;\n", type_of(p, v), name_value(w, v));
+        p->spelled[v] = format(p->memory, "args->%s", p->spelled[v]);
+        text_print(p->prepare, "    %s = %s;\n", p->spelled[v], spelled);
+        p->argument_bytes += 8;
+    } else {
+        text_print(p->prepare, "    const %s %s = %s;\n", type_of(p, v), name_value(w, v), spelled);
+    }
+    PUSH(p->memory, w->invariants, (known_invariant){spelled, p->spelled[v]});
+}
+
 static void print_value(walk *w, value v)
 {
     printer *p = &w->p;
     const ir_inst *inst = &p->code[v];
     const char *spelled = expression(p, v);
-    if (is_worth_inlining(w, v, spelled)) {
+    if (inst->op == IR_PLACES) {
+        print_line(w, inst, "AETH_PLACES(%s, %s);", name_value(w, v), spelled);
+    } else if (inst->op == IR_EXPECT) {
+        print_line(w, inst, "AETH_EXPECT(%s, %s);", spelled,
+                   p->code[w->open.items[0].marker].subject ? "n" : "0");
+        p->spelled[v] = "true";
+    } else if (inst->op == IR_KEEP) {
+        text_print(&w->kept, "    %s %s[AETH_STAGED];\n", type_of(p, v), name_value(w, v));
+        print_line(w, NULL, "%s = %s;", p->spelled[v] = format(p->memory, "%s[n]", p->spelled[v]), spelled);
+    } else if (is_worth_inlining(w, v, spelled)) {
         p->spelled[v] = spelled;
-    } else if (!inst->is_invariant) {
-        print_line(w, inst, "const %s %s = %s;", type_of(p, v), name_value(w, v), spelled);
-    } else if (!w->uses[v].in_body) {
-        text_print(p->prepare, "    const %s %s = %s;\n", type_of(p, v), name_value(w, v), spelled);
+    } else if (inst->is_invariant) {
+        print_invariant(w, v, spelled);
     } else {
-        text_print(&p->fields, "    %s %s;\n", type_of(p, v), name_value(w, v));
-        p->spelled[v] = format(p->memory, "args->%s", p->spelled[v]);
-        text_print(p->prepare, "    %s = %s;\n", p->spelled[v], spelled);
-        p->argument_bytes += 8;
+        print_line(w, inst, "const %s %s = %s;", type_of(p, v), name_value(w, v), spelled);
     }
 }
 
@@ -114,7 +144,8 @@ static const char *any_lane(const walk *w, const ir_inst *marker)
 {
     const printer *p = &w->p;
     const value condition = marker->args[0], mask = marker->args[1];
-    if (p->code[condition].is_varying && !mask)
+    if (p->code[condition].is_varying &&
+        (!mask || (p->code[mask].op == IR_CONSTANT && p->code[mask].constant.i)))
         return format(p->memory, "any_boolv(%s)", p->spelled[condition]);
     if (p->code[condition].is_varying)
         return format(p->memory, "any_boolv(and_boolv(%s, %s))", p->spelled[condition],
@@ -237,6 +268,13 @@ static void close_region(walk *w, value v)
     print_line(w, NULL, "}");
 }
 
+static void open_stage(walk *w, value v)
+{
+    print_line(w, NULL, "for (int n = 0; n < vectors; n++) {");
+    PUSH(w->p.memory, w->open, (open_block){.marker = v});
+    print_line(w, NULL, "AETH_UNUSED const lanes i = lanes_further(block, (i64)n * AETH_LANES);");
+}
+
 void print_range(walk *w, value first, value end)
 {
     for (value v = first; v < end; v++) {
@@ -244,6 +282,11 @@ void print_range(walk *w, value first, value end)
         switch (inst->op) {
         case IR_GUARD:
         case IR_LOOP: open_region(w, v); break;
+        case IR_STAGE: open_stage(w, v); break;
+        case IR_END_STAGE:
+            if (w->p.code[innermost(w)->marker].subject)
+                print_lines(w, prefetches(&w->p));
+            /* fall through */
         case IR_END_GUARD:
         case IR_END_LOOP: close_region(w, v); break;
         case IR_EXIT_UNLESS: print_exit(w, v); break;
@@ -251,6 +294,7 @@ void print_range(walk *w, value first, value end)
             declare_variable(w, v, inst->args[0]);
             PUSH(w->p.memory, w->carries, v);
             break;
+        case IR_INTERIOR: w->interior = operands(&w->p, inst, false); break;
         case IR_MERGE:
         case IR_EXIT_VALUE:
         case IR_SUBROUTINE:

@@ -17,7 +17,14 @@ typedef struct {
 } open_block;
 
 typedef struct {
+    const char *expression, *name;
+} known_invariant;
+
+typedef struct {
     printer p;
+    LIST(known_invariant) invariants; /* of the full body, for the quick form to share */
+    text kept;                        /* the declarations of what stages hand on */
+    const char *interior;
     usage *uses;
     int *stretch; /* by value: which run of straight-line code it is in */
     const value *ends;

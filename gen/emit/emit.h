@@ -46,11 +46,11 @@ typedef struct {
     int ordered_sinks;
     bool has_state; /* set when it is printed */
     bool has_loop, is_uneven;
-    bool shares_threads; /* a GPU can give a group's lanes a thread each */
-    bool has_tiles;      /* set when it is printed */
+    bool shares_threads;         /* a GPU can give a group's lanes a thread each */
+    bool has_tiles;              /* set when it is printed */
+    bool has_stages, may_repeat; /* likewise, of its quick form */
+    const char *interior;        /* likewise: the first sample that it may take, and the end */
     bool can_fault;
-    bool wants_few_lanes; /* it needs many registers, or serves one bucket at a time */
-    bool waits_on_gathers;
     bool waits_on_latency; /* it is short and scatters, or spends its time in a short loop */
     int64_t bytes_read, bytes_written;
     int64_t operations; /* per sample, with each loop counted once */
@@ -74,7 +74,12 @@ kernel_summary summarize(arena *memory, const ir_kernel *kernel);
 /* -1 if there is none. SINK_ROWS stands for every kind of rows. */
 int find_sink(const kernel_summary *kernel, sink_kind kind, int target);
 int find_request(const kernel_summary *kernel, int request);
+bool is_idempotent(const kernel_summary *kernel); /* running a sample twice does no harm */
 bool is_kept_in_lanes(const decl *plane);
+
+/* interleaving.c */
+enum { MOST_TIGHT_CARRIES = 6 }; /* with more lane values, four registers for each would spill */
+void print_interleaving(text *out, const module *m);
 
 /* counting.c */
 value end_of_appends(const kernel_summary *kernel); /* outside every region */
@@ -85,9 +90,9 @@ map find_reread_members(arena *memory, const kernel_summary *kernel); /* by id *
 const char *describe_work(arena *memory, const kernel_summary *kernel);
 void print_report(text *out, const module *m);
 
-/* functions.c: the same text serves every target, and `prepare` only the host.
+/* functions.c: the same text serves every target, and `host` only the CPU.
  * Returns about how many bytes the arguments take. */
-int print_kernel(module *m, kernel_summary *kernel, text *body, text *prepare);
+int print_kernel(module *m, kernel_summary *kernel, text *body, text *host);
 
 /* templates.c: appends a template, with the templates that it includes, unless it is in `printed`. */
 void print_template(text *out, string_list *printed, const char *name);
@@ -99,7 +104,7 @@ void print_descriptor(text *out, const module *m);
 void print_header(text *out, const module *m);
 
 /* launchers.c: the macros that run a kernel's body on each target, and the drivers that define them. */
-void print_host_launcher(text *out, const kernel_summary *kernel, int position, bool is_short);
+void print_host_launcher(text *out, const kernel_summary *kernel, int position);
 void print_cuda_launcher(text *out, const kernel_summary *kernel, int position);
 string_list drivers_for(const module *m, const char *target);
 bool needs_services(const module *m);

@@ -117,32 +117,66 @@ static void print_body(walk *w, value first)
     if (kernel->ordered_sinks)
         print_line(w, NULL, "AETH_ROWS_ARE_COUNTED(i);");
     print_range(w, counted, kernel->ir.code.count);
-    print_lines(w, prefetches(&w->p));
+    if (!kernel->ir.quick)
+        print_lines(w, prefetches(&w->p));
     text_print(w->p.body, "}\n\n");
 }
 
-int print_kernel(module *m, kernel_summary *kernel, text *body, text *prepare)
+static void start_walk(walk *w, const kernel_summary *kernel, text *body)
+{
+    arena *memory = w->p.memory;
+    const int count = kernel->ir.code.count;
+    w->p.kernel = kernel;
+    w->p.code = kernel->ir.code.items;
+    w->p.body = body;
+    w->p.spelled = NEW(memory, const char *, count);
+    w->p.tiles = NEW(memory, const char *, count);
+    w->p.printed_until = 0;
+    w->uses = NEW(memory, usage, count);
+    w->stretch = NEW(memory, int, count);
+    w->ends = find_region_ends(memory, &kernel->ir.code);
+    count_uses(w, count);
+}
+
+/* It shares the full body's arguments, state and sinks. */
+static void print_quick_form(walk *w, kernel_summary *kernel, text *out)
+{
+    arena *memory = w->p.memory;
+    kernel_summary *quick = arena_copy(memory, kernel, 1, sizeof *kernel);
+    quick->ir = *kernel->ir.quick;
+    quick->members = summarize(memory, &quick->ir).members;
+    text *stages = NEW(memory, text, 1);
+    *stages = text_new(memory);
+    start_walk(w, quick, stages);
+    w->p.is_quick = true;
+    w->may_tile = false;
+    w->kept = text_new(memory);
+    if (w->has_locals)
+        print_line(w, NULL, "AETH_LOCALS(%s_);", kernel->prefix);
+    print_range(w, 1, quick->ir.code.count);
+    text_print(out, "AETH_QUICK(%s_)\n{\n%s%s    return vectors;\n}\n\n", kernel->prefix, w->kept.data,
+               stages->data);
+    kernel->interior = format(w->p.module->memory, "%s", w->interior ? w->interior : "0, INT64_MAX / 2");
+    kernel->has_stages = w->kept.length > 0;
+    kernel->may_repeat = is_idempotent(quick) && is_idempotent(kernel);
+}
+
+int print_kernel(module *m, kernel_summary *kernel, text *body, text *host)
 {
     arena scratch = {0}, *memory = &scratch;
-    const int count = kernel->ir.code.count;
     const char *prefix = kernel->prefix;
-    text functions = text_new(memory);
-    walk w = {.p = {memory, m, kernel, kernel->ir.code.items, .spelled = NEW(memory, const char *, count),
-                    .arrays.memory = memory, .indexes.memory = memory,
-                    .tiles = NEW(memory, const char *, count), .copies.memory = memory,
-                    .locals = NEW(memory, const char *, kernel->ir.locals.count), .names = {.memory = memory},
-                    .fields = text_new(memory), .prepare = prepare, .body = &functions,
+    text functions = text_new(memory), prepare = text_new(memory);
+    walk w = {.p = {memory, m, .arrays.memory = memory, .packed.memory = memory, .indexes.memory = memory,
+                    .copies.memory = memory, .locals = NEW(memory, const char *, kernel->ir.locals.count),
+                    .names = {.memory = memory}, .fields = text_new(memory), .prepare = &prepare,
                     .reread = find_reread_members(memory, kernel), .state_names.memory = memory,
-                    .state = text_new(memory), .begin = text_new(memory), .end = text_new(memory)},
-              .uses = NEW(memory, usage, count),
-              .stretch = NEW(memory, int, count),
-              .ends = find_region_ends(memory, &kernel->ir.code)};
-    count_uses(&w, count);
-
-    text_print(prepare, "AETH_PREPARE(%s_)\n{\n", prefix);
+                    .state = text_new(memory), .begin = text_new(memory), .end = text_new(memory)}};
+    start_walk(&w, kernel, &functions);
     w.has_locals = print_arrays(&w.p, &functions);
     (kernel->ir.refilled_loop ? print_phases : print_body)(&w, print_subroutines(&w));
-    text_print(prepare, "}\n");
+    if (kernel->ir.quick)
+        print_quick_form(&w, kernel, host);
+    text_print(host, "AETH_PREPARE(%s_)\n{\n%s}\n", prefix, prepare.data);
 
     const span where = kernel->ir.source->where;
     text_print(body, "/* %s (%s:%d): %s. */\n", kernel->ir.source->name->text,

@@ -19,14 +19,20 @@ static void print_locator(text *out, const kernel_summary *kernel)
         text_print(out, "AETH_ON_SAMPLES(%s_)\n", kernel->prefix);
 }
 
-void print_host_launcher(text *out, const kernel_summary *kernel, int position, bool is_short)
+void print_host_launcher(text *out, const kernel_summary *kernel, int position)
 {
     const char *prefix = kernel->prefix;
     text_print(out, "AETH_%s(%s_)\n", kernel->ir.refilled_loop ? "REFILLED" : "DIRECT", prefix);
     if (kernel->ir.source->group)
         text_print(out, "AETH_BY_GROUPS(%s_, %d)\n", prefix, kernel->ir.source->group);
+    else if (!kernel->ir.quick)
+        text_print(out, "AETH_BY_LANES(%s_)\n", prefix);
     else
-        text_print(out, "AETH_BY_LANES(%s_, %s)\n", prefix, bool_literal(is_short));
+        text_print(out, "AETH_QUICKLY(%s_, %s, %s, %s)\n", prefix, kernel->interior,
+                   kernel->ir.quick->is_scalar ? "1, 1"
+                   : kernel->has_stages        ? "AETH_LANES, AETH_STAGED"
+                                               : "AETH_LANES, 1",
+                   bool_literal(kernel->may_repeat));
     print_locator(out, kernel);
     text_print(out, "AETH_KERNEL(%s_, %d, %s)\n\n", prefix, position, bool_literal(kernel->ordered_sinks));
 }
@@ -68,22 +74,29 @@ bool needs_services(const module *m)
 string_list drivers_for(const module *m, const char *target)
 {
     const bool is_cpu = strcmp(target, "cpu") == 0;
-    bool has_grids = false, has_groups = false, has_refills = false, has_tiles = false;
+    bool has_grids = false, has_groups = false, has_refills = false, has_tiles = false,
+         has_quick_forms = false;
     for (int k = 0; k < m->kernels.count; k++) {
         const kernel_summary *kernel = &m->kernels.items[k];
         has_grids = has_grids || is_on_grid(kernel);
         has_groups = has_groups || kernel->ir.source->group;
         has_refills = has_refills || kernel->ir.refilled_loop;
         has_tiles = has_tiles || kernel->has_tiles;
+        has_quick_forms = has_quick_forms || kernel->ir.quick;
     }
     const struct {
         bool is_needed;
         const char *name; /* after the target's, if it starts with '_' */
     } drivers[] = {
-        {m->has_scatters, "_scatter"}, {m->has_slot_sums && is_cpu, "_slots"},
-        {m->has_totals, "totals"},     {m->has_rows, "_rows"},
-        {has_grids, "_grid"},          {has_groups, "_groups"},
-        {has_refills, "_refill"},      {has_tiles, "tiles"},
+        {m->has_scatters, "_scatter"},
+        {m->has_slot_sums && is_cpu, "_slots"},
+        {m->has_totals, "totals"},
+        {m->has_rows, "_rows"},
+        {has_grids, "_grid"},
+        {has_groups, "_groups"},
+        {has_refills, "_refill"},
+        {has_tiles, "tiles"},
+        {has_quick_forms && is_cpu, "_quick"},
     };
     string_list names = {0};
     PUSH(m->memory, names, format(m->memory, "drivers/%s.h", target));

@@ -3,12 +3,6 @@
 
 enum { MOST_PREFETCHED = 32, PREFETCHED_BYTES = 8192, SHORTEST_PREFETCH = 1024 };
 
-static bool fixed_distance(const printer *p, const ir_inst *neighbour)
-{
-    const ir_inst *sum = &p->code[neighbour->args[1]];
-    return sum->op == OP_ADD && p->code[sum->args[0]].op == IR_SAMPLE && p->code[sum->args[1]].is_invariant;
-}
-
 /* Higher for a read further on in memory. */
 static int leading_direction(const ir_inst *read)
 {
@@ -22,8 +16,8 @@ string_list prefetches(printer *p)
     int count = 0;
     for (value v = 1; v < p->kernel->ir.code.count; v++) {
         const ir_inst *inst = &p->code[v];
-        const bool is_neighbour =
-            is_run(p->code, inst) && p->code[inst->args[2]].op == IR_ACTIVE && fixed_distance(p, inst);
+        value distance = 0;
+        const bool is_neighbour = is_run(p->code, inst) && is_beside(p->code, inst->args[1], &distance);
         if ((inst->op != IR_LOAD && !(is_neighbour && p->spelled[v])) ||
             p->code[inst->args[0]].op != IR_CONSTANT || !inst->is_varying)
             continue;
@@ -40,12 +34,16 @@ string_list prefetches(printer *p)
     /* The same bytes are in flight however many streams share them. */
     const int share = count ? PREFETCHED_BYTES / count / 64 * 64 : 0,
               ahead = share > SHORTEST_PREFETCH ? share : SHORTEST_PREFETCH;
+    if (count)
+        PUSH(p->memory, lines, "if (i.streaming) {");
     for (int k = 0; k < count; k++) {
         const ir_inst *inst = &p->code[chosen[k]];
         PUSH(p->memory, lines,
-             format(p->memory, "prefetch(%s, %d, %d, %s, %d);", array_of(p, inst->subject),
+             format(p->memory, "    prefetch(%s, %d, %d, %s, %d);", array_of(p, inst->subject),
                     (int)p->code[inst->args[0]].constant.i, scalar_bytes(inst->type),
                     inst->op == IR_LOAD ? "i.first" : first_of_run(p, inst->args[1]), ahead));
     }
+    if (count)
+        PUSH(p->memory, lines, "}");
     return lines;
 }

@@ -9,8 +9,10 @@ typedef struct {
     module *module;
     const kernel_summary *kernel;
     const ir_inst *code;
+    bool is_quick;        /* `kernel` stands for the quick form */
     const char **spelled; /* by value: a name, a literal or a short expression */
     map arrays;           /* by member: its field in the arguments */
+    map packed;           /* by member: likewise, for its packed copy */
     map indexes;          /* by index: likewise */
     const char **tiles;   /* by GATHER: where a GPU has staged it, if anywhere */
     map copies;           /* by param: likewise, if it has run-time indices */

@@ -3,13 +3,7 @@
 
 #include <assert.h>
 
-enum {
-    GUESSED_TRIPS = 100,
-    GUESSED_GROUP_TRIPS = 100000,
-    TIGHT_LOOP = 160,
-    MOST_TIGHT_CARRIES = 6,
-    WIDEST_TOTAL = 16
-};
+enum { GUESSED_TRIPS = 100, GUESSED_GROUP_TRIPS = 100000, TIGHT_LOOP = 160, WIDEST_TOTAL = 16 };
 static const double HIGHEST_COST = 1e9;
 
 typedef struct {
@@ -209,39 +203,6 @@ static void find_sinks(arena *memory, kernel_summary *s)
     }
 }
 
-/* The most lane values that are needed at once, in straight-line order. */
-static int peak_pressure(arena *memory, const ir_code *code)
-{
-    value *last_use = NEW(memory, value, code->count);
-    for (value v = 1; v < code->count; v++)
-        for (int k = 0; k < 3; k++)
-            last_use[code->items[v].args[k]] = v;
-    int *ending = NEW(memory, int, code->count), live = 0, peak = 0;
-    for (value v = 1; v < code->count; v++) {
-        const bool takes_register =
-            code->items[v].is_varying && code->items[v].type != SCALAR_BOOL && last_use[v] > v;
-        ending[last_use[v]] += takes_register;
-        live += takes_register - ending[v];
-        peak = live > peak ? live : peak;
-    }
-    return peak;
-}
-
-static void weigh_interleaving(kernel_summary *s)
-{
-    arena scratch = {0};
-    const ir_inst *code = s->ir.code.items;
-    s->wants_few_lanes = peak_pressure(&scratch, &s->ir.code) > MOST_TIGHT_CARRIES;
-    for (value v = 1; v < s->ir.code.count; v++) {
-        s->waits_on_gathers |= code[v].op == IR_GATHER && code[v].is_varying && !is_run(code, &code[v]);
-        if (code[v].op == IR_IS_COHERENT && code[code[v].args[0]].is_varying) {
-            s->wants_few_lanes = true;
-            s->waits_on_latency = false;
-        }
-    }
-    arena_free(&scratch);
-}
-
 kernel_summary summarize(arena *memory, const ir_kernel *kernel)
 {
     kernel_summary s = {*kernel,
@@ -251,12 +212,22 @@ kernel_summary summarize(arena *memory, const ir_kernel *kernel)
                         .sink_positions.memory = memory,
                         .shares_threads = true};
     count_work(memory, &s);
-    weigh_interleaving(&s);
     find_uses(&s);
     find_sinks(memory, &s);
     put_ordered_rows_first(memory, &s);
     s.shares_threads = s.shares_threads && !s.ordered_sinks;
     return s;
+}
+
+bool is_idempotent(const kernel_summary *kernel)
+{
+    for (value v = 1; v < kernel->ir.code.count; v++) {
+        const ir_inst *inst = &kernel->ir.code.items[v];
+        if (inst->op == IR_ADD_TO_OWN ||
+            (inst->op == IR_STORE && FIND(member_use, kernel->members, inst->subject)->loads))
+            return false;
+    }
+    return kernel->sinks.count == 0;
 }
 
 bool is_kept_in_lanes(const decl *plane)

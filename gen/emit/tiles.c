@@ -8,13 +8,10 @@ enum { MOST_TILES = 16 }; /* of one kernel; each takes up to 2 KiB */
 static value plain_counter(const ir_inst *code, const ir_inst *exit)
 {
     const ir_inst *test = &code[exit->args[0]], *counter = &code[test->args[0]];
-    if (test->op != OP_LT || test->is_varying || !code[test->args[1]].is_invariant || counter->op != IR_CARRY)
-        return 0;
-    const ir_inst *start = &code[counter->args[0]], *next = &code[counter->args[1]],
-                  *step = &code[next->args[1]];
-    const bool counts = start->op == IR_CONSTANT && start->constant.i == 0 && next->op == OP_ADD &&
-                        next->args[0] == test->args[0] && step->op == IR_CONSTANT && step->constant.i == 1;
-    return counts ? test->args[0] : 0;
+    const bool counts = test->op == OP_LT && !test->is_varying && code[test->args[1]].is_invariant &&
+                        counts_by_one(code, test->args[0]);
+    const ir_inst *start = &code[counter->args[0]];
+    return counts && start->op == IR_CONSTANT && start->constant.i == 0 ? test->args[0] : 0;
 }
 
 string_list stage_tiles(printer *p, value exit, value end)

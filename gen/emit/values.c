@@ -131,35 +131,48 @@ const char *first_of_run(const printer *p, value index)
                   p->spelled[inst->args[1 - k]]);
 }
 
+/* No sample is left out of a read with this mask, and the lanes without one need nothing. */
+static bool is_every_sample(const printer *p, value mask)
+{
+    const ir_inst *inst = &p->code[mask];
+    return inst->op == IR_ACTIVE || inst->op == IR_EXPECT ||
+           (p->is_quick && inst->op == IR_CONSTANT && inst->constant.i);
+}
+
 static const char *gather(printer *p, value v)
 {
     const ir_inst *inst = &p->code[v];
     const char *array = array_of(p, inst->subject), *of = type_of(p, v);
-    const char *component = p->spelled[inst->args[0]],
-               *in_range = operand(p, inst->args[2], inst->is_varying);
+    const char *component = p->spelled[inst->args[0]];
     if (p->code[inst->args[0]].is_varying)
         return format(p->memory, "gather_part_%s(%s, %s)", of, array, operands(p, inst, true));
     if (p->tiles[v])
         return format(p->memory, "staged_%s(%s, %s, %s, %s)", of, p->tiles[v], array, component,
                       p->spelled[inst->args[1]]);
     if (is_run(p->code, inst)) {
-        const bool is_own_mask = p->code[inst->args[2]].op == IR_ACTIVE;
+        const bool is_own_mask = is_every_sample(p, inst->args[2]);
+        const char *first = first_of_run(p, inst->args[1]), *in_range = operand(p, inst->args[2], true);
+        value distance = 0;
+        /* Masked loads do not start the CPU's own prefetcher. */
+        if (!is_own_mask && !is_beside(p->code, inst->args[1], &distance))
+            return format(p->memory, "(prefetch(%s, %s, %d, %s, 1024), load_run_%s(%s, %s, %s, %s))", array,
+                          component, scalar_bytes(inst->type), first, of, array, component, first, in_range);
         return format(p->memory, "load_%s_%s(%s, %s, %s, %s)", is_own_mask ? "beside" : "run", of, array,
-                      component, first_of_run(p, inst->args[1]), is_own_mask ? "i" : in_range);
+                      component, first, is_own_mask ? "i" : in_range);
     }
-    return format(p->memory, "gather_%s(%s, %s, %s, %s)", of, array, component,
-                  operand(p, inst->args[1], inst->is_varying), in_range);
+    return format(p->memory, "gather_%s(%s, %s)", of, array, operands(p, inst, false));
 }
 
 static const char *gather_slot(printer *p, const ir_inst *inst)
 {
     const decl *member = p->module->unit->members.items[inst->subject];
     const char *array = array_of(p, member->id);
-    const char *packed =
-        new_argument(p, "const f64 *", format(p->memory, "%s_packed", member->name->text),
-                     format(p->memory, "launch->packed ? launch->packed[%d] : NULL", member->id));
+    const char **packed = ENTRY(const char *, p->packed, member->id);
+    if (!*packed)
+        *packed = new_argument(p, "const f64 *", format(p->memory, "%s_packed", member->name->text),
+                               format(p->memory, "launch->packed ? launch->packed[%d] : NULL", member->id));
     need_header(p->module, "drivers/packed.h");
-    return format(p->memory, "gather_slot(%s, %s, %d, %s)", array, packed, type_width(member->type),
+    return format(p->memory, "gather_slot(%s, %s, %d, %s)", array, *packed, type_width(member->type),
                   operands(p, inst, true));
 }
 
@@ -254,6 +267,14 @@ const char *expression(printer *p, value v)
     case IR_IN_RANGE:
         return format(p->memory, "in_range_%s(%s)", lane_type(p, SCALAR_I64, inst->is_varying),
                       operands(p, inst, inst->is_varying));
+    case IR_WRAP:
+        need_header(p->module, "drivers/wrap.h");
+        return format(p->memory, "wrap_%s(%s)", of, operands(p, inst, inst->is_varying));
+    case IR_PLACES:
+        return format(p->memory, p->code[inst->args[1]].is_varying ? "%s, any_boolv(%s)" : "%s, %s",
+                      operand(p, inst->args[0], true), p->spelled[inst->args[1]]);
+    case IR_KEEP: return position;
+    case IR_EXPECT: return format(p->memory, first->is_varying ? "!lacks_any(%s)" : "%s", position);
     case IR_LOAD:
     case IR_RELOAD: return load(p, v);
     case IR_GATHER: return gather(p, v);
@@ -276,8 +297,10 @@ static const char *store(printer *p, const ir_inst *inst)
 {
     const char *array = array_of(p, inst->subject), *of = scalar_name(inst->type);
     const char *position = p->spelled[inst->args[0]], *stored = operand(p, inst->args[1], true);
+    if (p->kernel->ir.is_scalar)
+        return format(p->memory, "put_%s(%s, %s, i);", of, array, operands(p, inst, false));
     const bool is_loaded = FIND(member_use, p->kernel->members, inst->subject)->loads;
-    if (p->code[inst->args[2]].op == IR_CONSTANT)
+    if (p->code[inst->args[2]].op == IR_CONSTANT && !p->code[inst->args[0]].is_varying)
         return format(p->memory, "%s_%sv(%s, %s, %s, i);", is_loaded ? "store" : "overwrite", of, array,
                       position, stored);
     if (inst->constant.i == UNLESS_STOPPED && !is_loaded)

@@ -109,14 +109,30 @@ static value pack_identity(builder *b, value x)
                                        : operand_of(b, x, IR_UNPACK);
 }
 
+/* Gathers what is fixed for the launch into one last term, so that equal sums are seen to be. */
+static value sum_identity(builder *b, const ir_inst *inst)
+{
+    const value x = inst->args[0], y = inst->args[1];
+    const ir_inst left = *inst_at(b, x);
+    if (left.is_invariant)
+        return inst->op == OP_ADD && !inst_at(b, y)->is_invariant ? build_2(b, OP_ADD, y, x) : 0;
+    if (!inst_at(b, y)->is_invariant)
+        return 0;
+    if (inst->op == OP_SUB)
+        return build_2(b, OP_ADD, x, build_1(b, OP_NEG, y));
+    if (left.op != OP_ADD || !inst_at(b, left.args[1])->is_invariant)
+        return 0;
+    return build_2(b, OP_ADD, left.args[0], build_2(b, OP_ADD, left.args[1], y));
+}
+
 static value integer_identity(builder *b, const ir_inst *inst)
 {
     const value x = inst->args[0], y = inst->args[1];
     const int64_t n = is_constant(b, y) ? inst_at(b, y)->constant.i : -1;
     const bool is_power_of_two = n > 0 && (n & (n - 1)) == 0;
     switch (inst->op) {
-    case OP_ADD: return n == 0 ? x : is_integer_constant(b, x, 0) ? y : 0;
-    case OP_SUB: return n == 0 ? x : x == y ? build_integer(b, inst->type, 0) : 0;
+    case OP_ADD: return n == 0 ? x : is_integer_constant(b, x, 0) ? y : sum_identity(b, inst);
+    case OP_SUB: return n == 0 ? x : x == y ? build_integer(b, inst->type, 0) : sum_identity(b, inst);
     case OP_SHL:
     case OP_SHR: return n == 0 ? x : 0;
     case OP_MUL:
@@ -163,6 +179,21 @@ static value logic_identity(builder *b, const ir_inst *inst)
     return simpler ? simpler : logic_identity_with(b, inst->op, inst->args[1], inst->args[0]);
 }
 
+static bool selects(const builder *b, value v, value choice)
+{
+    const ir_inst *inst = inst_at(b, v);
+    return inst->op == IR_SELECT && !inst->subject && (inst->args[1] == choice || inst->args[2] == choice);
+}
+
+/* Nested conditions that leave one value alone need one select, and all components share its mask. */
+static value merged_select(builder *b, value condition, value changed, value unchanged)
+{
+    const ir_inst inner = *inst_at(b, changed);
+    const bool is_inverted = inner.args[1] == unchanged;
+    const value changes = is_inverted ? build_1(b, OP_NOT, inner.args[0]) : inner.args[0];
+    return build_select(b, build_2(b, OP_AND, condition, changes), inner.args[1 + is_inverted], unchanged);
+}
+
 static value select_identity(builder *b, value condition, value yes, value no)
 {
     if (yes == no || is_integer_constant(b, condition, true))
@@ -175,6 +206,10 @@ static value select_identity(builder *b, value condition, value yes, value no)
         return build_select(b, condition, inst_at(b, yes)->args[1], no);
     if (operand_of(b, no, IR_SELECT) == condition)
         return build_select(b, condition, yes, inst_at(b, no)->args[2]);
+    if (b->merges_selects && selects(b, yes, no))
+        return merged_select(b, condition, yes, no);
+    if (b->merges_selects && selects(b, no, yes))
+        return merged_select(b, build_1(b, OP_NOT, condition), no, yes);
     if (inst_at(b, yes)->type != SCALAR_BOOL)
         return 0;
     const value taken = build_2(b, OP_AND, condition, yes);
@@ -192,6 +227,8 @@ value apply_identities(builder *b, const ir_inst *inst)
     if (inst->op == IR_CAST && first->op == IR_CAST && first->subject == KNOWN_TO_FIT &&
         inst_at(b, first->args[0])->type == inst->type)
         return first->args[0];
+    if (inst->op == IR_EXPECT)
+        return first->op == IR_EXPECT || is_integer_constant(b, inst->args[0], true) ? inst->args[0] : 0;
     if (inst->op == IR_PACK)
         return pack_identity(b, inst->args[0]);
     if (inst->op >= OP_COUNT)

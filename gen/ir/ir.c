@@ -42,6 +42,25 @@ bool is_run(const ir_inst *code, const ir_inst *inst)
     return inst->op == IR_GATHER && !code[inst->args[0]].is_varying && is_consecutive(code, inst->args[1]);
 }
 
+bool is_beside(const ir_inst *code, value index, value *distance)
+{
+    const ir_inst *sum = &code[index];
+    *distance = sum->op == OP_ADD ? sum->args[1] : 0;
+    return code[*distance].is_invariant && code[*distance ? sum->args[0] : index].op == IR_SAMPLE;
+}
+
+bool counts_by_one(const ir_inst *code, value v)
+{
+    const ir_inst *next = &code[code[v].args[1]], *step = &code[next->args[1]];
+    return code[v].op == IR_CARRY && is_integer(code[v].type) && next->op == OP_ADD && next->args[0] == v &&
+           step->op == IR_CONSTANT && step->constant.i == 1;
+}
+
+bool uses_divider(const ir_inst *inst)
+{
+    return inst->is_varying && (inst->op == OP_DIV || inst->op == OP_SQRT || inst->op == OP_RSQRT_CUBE);
+}
+
 bool touches_local(int op)
 {
     return op == IR_LOCAL_LOAD || op == IR_LOCAL_STORE || op == IR_LOCAL_CLEAR;
@@ -78,10 +97,11 @@ scalar held_as(scalar of)
 
 bool opens_region(int op)
 {
-    return op == IR_GUARD || op == IR_LOOP || op == IR_SUBROUTINE || op == IR_PHASE;
+    return op == IR_GUARD || op == IR_LOOP || op == IR_SUBROUTINE || op == IR_PHASE || op == IR_STAGE;
 }
 
 bool closes_region(int op)
 {
-    return op == IR_END_GUARD || op == IR_END_LOOP || op == IR_END_SUBROUTINE || op == IR_END_PHASE;
+    return op == IR_END_GUARD || op == IR_END_LOOP || op == IR_END_SUBROUTINE || op == IR_END_PHASE ||
+           op == IR_END_STAGE;
 }

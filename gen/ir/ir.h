@@ -13,7 +13,9 @@
  *         with their callers through local arrays;
  *     PHASE ... END_PHASE
  *         the parts before, of and after a loop whose lanes are refilled. They
- *         exchange values through parked arrays.
+ *         exchange values through parked arrays;
+ *     STAGE ... END_STAGE
+ *         in a quick form, a loop over a block of vectors. Later ones read its KEEPs.
  *
  * In a kernel with groups, all lanes hold one sample, and differ only inside a
  * group's loop. ACTIVE is then the one lane that has the sample's effects.
@@ -53,6 +55,8 @@ typedef enum {
     X(GATHER_SLOT,    PURE,   12) /* member; , index, in range. All components, only on lanes */ \
     X(PART,           PURE,    0) /* position; one of the two above */ \
     X(IN_RANGE,       PURE,    1) /* ; index, limit */ \
+    X(WRAP,           PURE,    6) /* ; coordinate, period */ \
+    X(PLACES,         PURE,    4) /* ; index, whether any element exists. For gathers, with its lanes apart */ \
     X(LOAD,           PURE,    1) /* member; component. The own sample, as the launch found it */ \
     X(GATHER,         PURE,    8) /* member; component, index, in range. `constant` is its reach */ \
     X(BUCKET_START,   PURE,    8) /* index; key. `constant` is 1 for the bucket's end */ \
@@ -76,6 +80,9 @@ typedef enum {
     X(LOCAL_CLEAR,    EFFECT,  8) /* array */ \
     X(LOCAL_FORGET,   ORDERED, 0) /* array. All of it is about to be overwritten; only derivatives care */ \
     X(FAULT,          EFFECT,  2) /* site; , offending value, mask */ \
+    X(EXPECT,         PURE,    3) /* ; condition. True, since a quick form gives up unless all lanes have it */ \
+    X(INTERIOR,       EFFECT,  0) /* ; the first sample that a quick form may take, and the end */ \
+    X(KEEP,           ORDERED, 1) /* ; value. For later stages */ \
     X(UNDERFLOW,      EFFECT,  1) /* ; , , mask */ \
     X(CHECKPOINT,     ORDERED, 0) /* site; , , mask. For the range of the derivatives of the bands before it */ \
     X(CALL,           EFFECT, 99) /* function */ \
@@ -101,11 +108,15 @@ typedef enum {
     X(SUBROUTINE,     MARKER,  0) /* function */ \
     X(END_SUBROUTINE, MARKER,  0) \
     X(PHASE,          MARKER,  0) /* phase */ \
-    X(END_PHASE,      MARKER,  0)
+    X(END_PHASE,      MARKER,  0) \
+    X(STAGE,          MARKER,  0) /* whether it is the last */ \
+    X(END_STAGE,      MARKER,  0)
 /* clang-format on */
 
 /* Marks a select whose result does not matter in the lanes past the last sample. */
 enum { FOR_SAMPLES_ONLY = 1 };
+
+/* The subject of the AND that takes a FAULT's lanes out of those still alive is 1 + its site. */
 
 /* As the `constant` of a STORE whose mask leaves out only samples that have faulted. */
 enum { UNLESS_STOPPED = 1 };
@@ -190,7 +201,7 @@ typedef struct {
 typedef LIST(ir_inst) ir_code;
 typedef LIST(ir_array) ir_arrays;
 
-typedef struct {
+typedef struct ir_kernel {
     const program *unit;
     const decl *source;
     ir_code code;
@@ -200,6 +211,8 @@ typedef struct {
     LIST(span) derivatives;
     int refilled_loop; /* its name, or 0 */
     int patience;      /* of that loop: the idle lanes to put up with, in sixteenths of a trip of all lanes */
+    struct ir_kernel *quick; /* a second form for CPUs, if any: see passes/quick.c */
+    bool is_scalar;          /* such a form that takes one sample at a time */
 } ir_kernel;
 
 int64_t local_bytes(const ir_kernel *kernel); /* per sample */
@@ -211,6 +224,12 @@ bool is_consecutive(const ir_inst *code, value index);
 int consecutive_operand(const ir_inst *code, const ir_inst *sum);
 
 bool is_run(const ir_inst *code, const ir_inst *inst); /* a GATHER of adjacent elements */
+
+/* Whether the index is the own sample plus *distance, which is invariant, or 0 for none. */
+bool is_beside(const ir_inst *code, value index, value *distance);
+
+bool counts_by_one(const ir_inst *code, value v); /* a loop's counter */
+bool uses_divider(const ir_inst *inst);
 bool touches_local(int op);
 ir_class class_of(int op);
 int cost_of(const ir_inst *inst);

@@ -109,20 +109,6 @@ static void locate_neighbour(lowering *l, place *p, const value *cell)
     p->sample_in_range = own_lanes(l);
 }
 
-/* Nearly all coordinates are within one period, so the division is rare. */
-static value wrapped(lowering *l, value x, value period)
-{
-    builder *b = &l->b;
-    const value below = build_2(b, OP_LT, x, build_integer(b, SCALAR_I64, 0));
-    const value lowered = build_select(b, build_2(b, OP_LT, x, period), x, build_2(b, OP_SUB, x, period));
-    const value near = build_select(b, below, build_2(b, OP_ADD, x, period), lowered);
-    const int result = new_slot(l, SLOT_KEPT, SCALAR_I64, near);
-    const region far = enter_region(l, build_1(b, OP_NOT, build_in_range(b, near, period)), true);
-    write_slot(l, result, build_2(b, OP_MOD, x, period));
-    apply_changes(l, leave_region(l, &far, (change_list){0}));
-    return pop_slots(l, result, scalar_type(SCALAR_I64))[0];
-}
-
 static value axes_outside(lowering *l, const decl *grid, const value *cell)
 {
     builder *b = &l->b;
@@ -150,23 +136,29 @@ static void locate_anywhere(lowering *l, place *p, const value *cell)
 {
     builder *b = &l->b;
     const decl *grid = p->root->decl->domain;
-    value corner = grid_value(l, grid, GRID_ZERO, 0);
-    p->sample = build_integer(b, SCALAR_I64, 0);
+    p->sample = grid_value(l, grid, GRID_ZERO, 0);
+    for (int axis = 0; axis < grid->rank; axis++)
+        p->sample = build_2(
+            b, OP_ADD, p->sample,
+            build_2(b, OP_MUL, grid_value(l, grid, GRID_LOW, axis), grid_value(l, grid, GRID_STRIDE, axis)));
     p->sample_in_range = build_integer(b, SCALAR_BOOL, true);
     for (int axis = grid->rank; axis-- > 0;) {
         const value low = grid_value(l, grid, GRID_LOW, axis),
                     stride = grid_value(l, grid, GRID_STRIDE, axis);
         value step = build_2(b, OP_SUB, cell[axis], low);
-        step = grid->periodic[axis] ? wrapped(l, step, grid_value(l, grid, GRID_SHAPE, axis)) : step;
-        const value is_stored = build_in_range(b, step, grid_value(l, grid, GRID_SPAN, axis));
+        if (grid->periodic[axis])
+            step = BUILD(b, IR_WRAP, SCALAR_I64, .args = {step, grid_value(l, grid, GRID_SHAPE, axis)});
+        /* Only a kernel on ghosts may be given less than a whole period. */
+        const bool is_whole = grid->periodic[axis] && !l->kernel->source->on_ghosts;
+        const value is_stored = is_whole ? build_2(b, OP_LT, build_integer(b, SCALAR_I64, 0),
+                                                   grid_value(l, grid, GRID_SHAPE, axis))
+                                         : build_in_range(b, step, grid_value(l, grid, GRID_SPAN, axis));
         require(l, is_stored,
                 (ir_site){FAULT_CELL_INDEX, p->root->args.items[0]->where, grid->id, .axis = axis},
                 cell[axis]);
         p->sample_in_range = build_2(b, OP_AND, p->sample_in_range, is_stored);
         p->sample = build_2(b, OP_ADD, p->sample, build_2(b, OP_MUL, step, stride));
-        corner = build_2(b, OP_ADD, corner, build_2(b, OP_MUL, low, stride));
     }
-    p->sample = build_2(b, OP_ADD, p->sample, corner);
 }
 
 static const value *lower_cell(lowering *l, const decl *grid, const expr *written)

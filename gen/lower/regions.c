@@ -135,10 +135,17 @@ change_list leave_region(lowering *l, const region *r, change_list other_branch)
     return changes;
 }
 
-void stop_unless(lowering *l, value holds)
+static void stop_at(lowering *l, value holds, int site)
 {
     const value survives = build_2(&l->b, OP_OR, holds, build_1(&l->b, OP_NOT, l->path));
-    write_slot(l, ALIVE_SLOT, build_2(&l->b, OP_AND, read_slot(l, ALIVE_SLOT), survives));
+    write_slot(
+        l, ALIVE_SLOT,
+        BUILD(&l->b, OP_AND, SCALAR_BOOL, .subject = 1 + site, .args = {read_slot(l, ALIVE_SLOT), survives}));
+}
+
+void stop_unless(lowering *l, value holds)
+{
+    stop_at(l, holds, -1);
 }
 
 /* Faults and stops the active lanes in which `holds` is false. */
@@ -161,6 +168,6 @@ void require(lowering *l, value holds, ir_site site, value offender)
     PUSH(l->memory, l->kernel->sites, site);
     BUILD(&l->b, IR_FAULT, SCALAR_INVALID, .subject = l->kernel->sites.count - 1,
           .args = {0, offender ? offender : build_integer(&l->b, SCALAR_I64, 0), stopping});
-    stop_unless(l, holds);
+    stop_at(l, holds, l->kernel->sites.count - 1);
     PUSH(l->memory, l->checked, holds);
 }

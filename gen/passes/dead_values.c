@@ -41,7 +41,7 @@ void remove_dead_values(arena *memory, ir_kernel *kernel)
 
     int_list pending = {0}, order = {0};
     for (value v = 1; v < code->count; v++)
-        if (class_of(code->items[v].op) == IR_EFFECT)
+        if (class_of(code->items[v].op) == IR_EFFECT || code->items[v].op == IR_EXPECT)
             PUSH(&scratch, pending, v);
     while (pending.count) {
         const value v = pending.items[--pending.count];

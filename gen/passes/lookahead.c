@@ -47,9 +47,7 @@ static bool is_counted(loop *l)
         return false;
     for (l->end = l->body; class_of(old[l->end].op) != IR_MARKER;)
         l->end++;
-    const ir_inst *next = &old[old[l->counter].args[1]], *step = &old[next->args[1]];
-    return old[l->end].op == IR_END_LOOP && next->op == OP_ADD && next->args[0] == l->counter &&
-           !is_float(step->type) && step->op == IR_CONSTANT && step->constant.i == 1;
+    return old[l->end].op == IR_END_LOOP && counts_by_one(old, l->counter);
 }
 
 static bool is_in_body(const loop *l, value v)

@@ -17,6 +17,13 @@ int choose_refilled_loop(const ir_kernel *kernel); /* 0 for none */
 bool split_into_phases(arena *memory, ir_kernel *kernel);
 void schedule(arena *memory, ir_kernel *kernel);
 void look_ahead(arena *memory, ir_kernel *kernel);
+void cut_into_stages(arena *memory, ir_kernel *kernel);
+void share_places(arena *memory, ir_kernel *kernel);
+
+bool gains_from_quick_form(const ir_kernel *kernel);
+bool expects_all_checks(const ir_kernel *kernel); /* in that form */
+bool is_faster_one_by_one(const ir_kernel *kernel);
+void make_quick(arena *memory, ir_kernel *kernel);
 
 /* Keeps just the instructions in `order`, in that order. */
 void reorder(arena *memory, ir_kernel *kernel, int_list order);

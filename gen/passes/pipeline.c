@@ -1,6 +1,6 @@
 #include "gen/passes/passes.h"
 
-enum { MOST_ROUNDS = 6 };
+enum { MOST_ROUNDS = 6, LONGEST_QUICK_FORM = 600 };
 
 /* Runs a pass and drops dead values. `held` then has the new code alone, so that old copies do not pile up.
  */
@@ -9,8 +9,10 @@ static void run_pass(arena *held, ir_kernel *kernel, void (*pass)(arena *, ir_ke
     arena scratch = {0};
     find_varying(kernel);
     pass(&scratch, kernel);
+    arena fresh = {0};
+    remove_dead_values(&fresh, kernel);
     arena_free(held);
-    remove_dead_values(held, kernel);
+    *held = fresh;
     arena_free(&scratch);
 }
 
@@ -26,6 +28,33 @@ static void simplify_fully(arena *held, ir_kernel *kernel)
     find_varying(kernel);
 }
 
+/* Moves the code from `held` to `memory`. */
+static void finish(arena *memory, arena *held, ir_kernel *kernel, bool is_quick)
+{
+    run_pass(held, kernel, combine_siblings);
+    run_pass(held, kernel, schedule);
+    run_pass(held, kernel, look_ahead);
+    if (is_quick)
+        run_pass(held, kernel, cut_into_stages);
+    run_pass(held, kernel, share_places);
+    remove_dead_values(memory, kernel);
+    find_varying(kernel);
+    arena_free(held);
+}
+
+static ir_kernel *quick_form(arena *memory, const ir_kernel *kernel)
+{
+    if (kernel->code.count > LONGEST_QUICK_FORM || !gains_from_quick_form(kernel))
+        return NULL;
+    arena held = {0};
+    ir_kernel *quick = arena_copy(memory, kernel, 1, sizeof *kernel);
+    quick->is_scalar = is_faster_one_by_one(kernel);
+    run_pass(&held, quick, make_quick);
+    simplify_fully(&held, quick);
+    finish(memory, &held, quick, true);
+    return quick;
+}
+
 bool optimize(arena *memory, ir_kernel *kernel, bool contract)
 {
     if (kernel->derivatives.count && !differentiate(memory, kernel, contract))
@@ -34,6 +63,7 @@ bool optimize(arena *memory, ir_kernel *kernel, bool contract)
     remove_dead_values(&lowered, kernel);
     ir_kernel refilled = *kernel;
     simplify_fully(&held, kernel);
+    ir_kernel *quick = quick_form(memory, kernel);
 
     /* Simplifying took the loop's counter for uniform, so a refilled one starts over. */
     refilled.refilled_loop = choose_refilled_loop(kernel);
@@ -44,11 +74,8 @@ bool optimize(arena *memory, ir_kernel *kernel, bool contract)
     }
     arena_free(&lowered);
     arena_free(&held_refilled);
-    run_pass(&held, kernel, combine_siblings);
-    find_varying(kernel);
-    schedule(memory, kernel);
-    arena_free(&held);
-    look_ahead(memory, kernel);
+    finish(memory, &held, kernel, false);
+    kernel->quick = quick && (quick->is_scalar || !kernel->refilled_loop) ? quick : NULL;
     return true;
 }
 

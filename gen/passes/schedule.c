@@ -16,6 +16,8 @@ enum {
     WORK_AFTER_DIVIDER = 60,
     WAIT_WEIGHT = 20,
     PRESSURE_WEIGHT = 10,
+    REGISTERS = 12,
+    CROWDED_WEIGHT = 1000, /* in place of that, once all registers are taken */
     LOOKAHEAD = 256,
 };
 
@@ -24,6 +26,7 @@ typedef struct {
     int ready_at;
     int height; /* the longest chain from here to the end of the stretch */
     int uses_left;
+    value first_part, next_part; /* PARTs follow their whole at once */
 } timing;
 
 typedef struct {
@@ -32,6 +35,7 @@ typedef struct {
     timing *of;
     int_list order;
     int now, divider_free_at;
+    int live; /* lane values that are still needed */
 } scheduler;
 
 static int later(int a, int b)
@@ -41,8 +45,7 @@ static int later(int a, int b)
 
 static int divider_time(const ir_inst *inst)
 {
-    const bool uses_divider = inst->op == OP_DIV || inst->op == OP_SQRT || inst->op == OP_RSQRT_CUBE;
-    return uses_divider && inst->is_varying ? cost_of(inst) * 7 / 5 : 0;
+    return uses_divider(inst) ? cost_of(inst) * 7 / 5 : 0;
 }
 
 static int latency(const ir_inst *inst)
@@ -69,8 +72,9 @@ static void place(scheduler *s, value v)
     for (int k = 0; k < 3; k++) {
         if (!s->of[inst->args[k]].is_placed && inst->args[k] < v)
             place(s, inst->args[k]);
-        s->of[inst->args[k]].uses_left--;
+        s->live -= --s->of[inst->args[k]].uses_left == 0 && s->code[inst->args[k]].is_varying;
     }
+    s->live += inst->is_varying && s->of[v].uses_left > 0;
     const int start = start_of(s, inst), slow = divider_time(inst);
     if (slow)
         s->divider_free_at = later(start, s->divider_free_at) + slow;
@@ -78,16 +82,19 @@ static void place(scheduler *s, value v)
     s->of[v].is_placed = true;
     s->now = start + (slow ? 1 : cost_of(inst));
     PUSH(s->memory, s->order, v);
+    for (value part = s->of[v].first_part; part; part = s->of[part].next_part)
+        place(s, part);
 }
 
 static int urgency(const scheduler *s, value v)
 {
     const ir_inst *inst = &s->code[v];
-    int new_registers = 1;
+    int new_registers = inst->op == IR_GATHER_SLOT ? 3 : 1;
     for (int k = 0; k < 3; k++)
         if (s->code[inst->args[k]].is_varying)
             new_registers += !s->of[inst->args[k]].is_placed - (s->of[inst->args[k]].uses_left == 1);
-    return s->of[v].height - WAIT_WEIGHT * (start_of(s, inst) - s->now) - PRESSURE_WEIGHT * new_registers;
+    return s->of[v].height - WAIT_WEIGHT * (start_of(s, inst) - s->now) -
+           (s->live < REGISTERS ? PRESSURE_WEIGHT : CROWDED_WEIGHT) * new_registers;
 }
 
 /* `first` is ready, since everything before it is placed or deferred. */
@@ -146,6 +153,12 @@ void schedule(arena *memory, ir_kernel *kernel)
     const int count = kernel->code.count;
     scheduler s = {&scratch, kernel->code.items, .of = NEW(&scratch, timing, count)};
     s.of[0].is_placed = true;
+    for (value v = count; v-- > 1;) {
+        if (s.code[v].op == IR_PART) {
+            s.of[v].next_part = s.of[s.code[v].args[0]].first_part;
+            s.of[s.code[v].args[0]].first_part = v;
+        }
+    }
     for (value v = 1; v < count; v++)
         for (int k = 0; k < 3; k++)
             s.of[s.code[v].args[k]].uses_left++;

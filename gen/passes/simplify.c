@@ -2,6 +2,7 @@
  *
  *   - dropping guards that cost more than they skip;
  *   - reading a uniform condition as true where it must be, so its selects vanish;
+ *   - reading a condition as its EXPECT, once that has passed;
  *   - dropping carried values that never change;
  *   - hoisting out of each loop what it does not change.
  *
@@ -35,6 +36,7 @@ typedef struct {
     open_region just_closed;
     int_list carries; /* of the open loops, in the old code */
     int claimed_carries, depth;
+    map expected;        /* by condition, in the new code */
     value refilled_loop; /* no guard may stay around it */
 } simplifier;
 
@@ -44,9 +46,22 @@ static open_region *innermost(const simplifier *s)
     return &s->open.items[s->open.count - 1];
 }
 
+/* The EXPECT stands in, and not a constant, so that a read stays after the check that it relies on. */
+static value as_expected(const simplifier *s, value v)
+{
+    const value *passed = FIND(value, s->expected, v);
+    return passed && is_in_scope(&s->b, *passed) ? *passed : v;
+}
+
 static value copy_inst(simplifier *s, value v)
 {
-    return build(&s->b, translate(&s->b, s->old[v], s->copy));
+    ir_inst inst = translate(&s->b, s->old[v], s->copy);
+    for (int k = 0; k < 3 && class_of(inst.op) == IR_PURE; k++)
+        inst.args[k] = as_expected(s, inst.args[k]);
+    const value copy = build(&s->b, inst);
+    if (inst_at(&s->b, copy)->op == IR_EXPECT && !is_constant(&s->b, inst_at(&s->b, copy)->args[0]))
+        *ENTRY(value, s->expected, inst_at(&s->b, copy)->args[0]) = copy;
+    return copy;
 }
 
 static void assume_within(simplifier *s, open_region *r)
@@ -180,13 +195,15 @@ void simplify(arena *memory, ir_kernel *kernel)
     const int count = kernel->code.count;
     simplifier s = {kernel->code.items,          find_region_ends(memory, &kernel->code),
                     NEW(memory, int, count + 1), NEW(memory, int, count + 1),
-                    builder_new(memory),         .copy = NEW(memory, value, count)};
+                    builder_new(memory),         .copy = NEW(memory, value, count),
+                    .expected.memory = memory};
     for (value v = 1; v < count; v++) {
         const int op = s.old[v].op;
         if (op == IR_LOOP && kernel->refilled_loop && s.old[v].constant.i == kernel->refilled_loop)
             s.refilled_loop = v;
         s.cost_before[v + 1] = s.cost_before[v] + cost_of(&s.old[v]);
-        s.effects_before[v + 1] = s.effects_before[v] + (class_of(op) == IR_EFFECT || op == IR_LOOP);
+        s.effects_before[v + 1] =
+            s.effects_before[v] + (class_of(op) == IR_EFFECT || op == IR_LOOP || op == IR_EXPECT);
     }
 
     /* Invariants are used beyond the region where they stand, so its assumptions must not reach them. */

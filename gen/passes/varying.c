@@ -7,12 +7,13 @@
 
 static bool starts_varying(const ir_kernel *kernel, const ir_inst *inst)
 {
+    const bool has_one_sample = kernel->source->group || kernel->is_scalar;
     switch (inst->op) {
     case IR_SAMPLE:
     case IR_LOAD:
-    case IR_RELOAD: return !kernel->source->group;
+    case IR_RELOAD: return !has_one_sample;
     /* A refilled loop's lanes come from any row, and are at any trip. */
-    case IR_COORDINATE: return !kernel->source->group && (inst->subject == 0 || kernel->refilled_loop);
+    case IR_COORDINATE: return !has_one_sample && (inst->subject == 0 || kernel->refilled_loop);
     case IR_CARRY: return kernel->refilled_loop && inst->constant.i == kernel->refilled_loop;
     default:
         return inst->op == IR_ACTIVE || inst->op == IR_LOCAL_LOAD || inst->op == IR_LANE ||
@@ -22,7 +23,8 @@ static bool starts_varying(const ir_kernel *kernel, const ir_inst *inst)
 
 static bool stays_uniform(int op)
 {
-    return op == IR_FROM_FIRST || op == IR_IN_ANY_LANE || op == IR_IS_COHERENT || op == IR_IN_FIRST_OF;
+    return op == IR_FROM_FIRST || op == IR_IN_ANY_LANE || op == IR_IS_COHERENT || op == IR_IN_FIRST_OF ||
+           op == IR_EXPECT;
 }
 
 void find_varying(ir_kernel *kernel)

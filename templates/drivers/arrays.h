@@ -5,6 +5,7 @@
 #include "drivers/samples.h"
 
 /* Bools are bytes in memory. Whole vectors go eight to a little-endian word; the rest lane by lane. */
+#define AETH_BOOLS_AT_ONCE (AETH_LANES < 8 ? AETH_LANES : 8)
 #define AETH_LOW_SEVENS 0x7f7f7f7f7f7f7f7fU
 
 AETH_INLINE boolv pack_mask(const i32 flags[AETH_LANES])
@@ -12,16 +13,14 @@ AETH_INLINE boolv pack_mask(const i32 flags[AETH_LANES])
     return lt_i32v(splat_i32v(0), read_i32v(flags, splat_boolv(true), true));
 }
 
-AETH_INLINE boolv read_indexed_boolv(const uint8_t *base, i64v index, boolv mask)
+AETH_INLINE boolv pick_boolv(const uint8_t *base, const i64 at[], bool exist)
 {
     i32 flags[AETH_LANES];
-    i64 indices[AETH_LANES];
-    unpack_mask(flags, mask);
-    write_i64v(indices, index, splat_boolv(true), true);
     for (int lane = 0; lane < AETH_LANES; lane++)
-        flags[lane] = flags[lane] ? base[indices[lane]] : 0;
+        flags[lane] = exist ? base[at[lane]] : 0;
     return pack_mask(flags);
 }
+AETH_READ_INDEXED(bool, uint8_t)
 
 AETH_INLINE boolv read_boolv(const uint8_t *from, boolv mask, bool full)
 {
@@ -32,8 +31,8 @@ AETH_INLINE boolv read_boolv(const uint8_t *from, boolv mask, bool full)
 #else
     u64 bits = 0;
     for (int lane = 0; lane < AETH_LANES; lane += 8) {
-        u64 eight;
-        memcpy(&eight, from + lane, sizeof eight);
+        u64 eight = 0;
+        memcpy(&eight, from + lane, AETH_BOOLS_AT_ONCE);
         const u64 is_set = (((eight & AETH_LOW_SEVENS) + AETH_LOW_SEVENS) | eight) & ~AETH_LOW_SEVENS;
         bits |= is_set * 0x0002040810204081U >> 56 << lane;
     }
@@ -44,9 +43,9 @@ AETH_INLINE boolv read_boolv(const uint8_t *from, boolv mask, bool full)
 #define AETH_WRITE_INDEXED(T, Stored, Unpacked, unpack) \
     AETH_INLINE void write_indexed_##T##v(void *base, i64v index, T##v value, boolv mask) \
     { \
-        i32 flags[AETH_LANES]; \
-        i64 indices[AETH_LANES]; \
-        Unpacked values[AETH_LANES]; \
+        AETH_ALIGNED i32 flags[AETH_LANES]; \
+        AETH_ALIGNED i64 indices[AETH_LANES]; \
+        AETH_ALIGNED Unpacked values[AETH_LANES]; \
         unpack_mask(flags, mask); \
         write_i64v(indices, index, splat_boolv(true), true); \
         unpack; \
@@ -69,7 +68,7 @@ AETH_INLINE void write_boolv(uint8_t *to, boolv value, boolv mask, bool full)
     for (int lane = 0; lane < AETH_LANES; lane += 8) {
         const u64 own_bits = (bits >> lane & 0xff) * 0x0101010101010101U & 0x8040201008040201U;
         const u64 eight = ((own_bits + AETH_LOW_SEVENS) & ~AETH_LOW_SEVENS) >> 7;
-        memcpy(to + lane, &eight, sizeof eight);
+        memcpy(to + lane, &eight, AETH_BOOLS_AT_ONCE);
     }
 #endif
 }
@@ -82,8 +81,8 @@ AETH_INLINE void write_around_boolv(uint8_t *to, boolv value)
 /* As an integer sum, since masked lanes may point outside the array. */
 AETH_INLINE void *address_of(aeth_array array, i64 component, i64 sample, size_t size)
 {
-    const uintptr_t offset = (uintptr_t)add_i64(component * array.pitch, sample) * size;
-    return (void *)((uintptr_t)array.data + offset); /* NOLINT(performance-no-int-to-ptr) */
+    const uintptr_t start = (uintptr_t)array.data + (uintptr_t)(component * array.pitch) * size;
+    return (void *)(start + (uintptr_t)sample * size); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
@@ -127,22 +126,25 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
     } \
     AETH_INLINE T##v load_run_##T##v(aeth_array array, i64 component, i64 first, boolv in_range) \
     { \
-        prefetch(array, component, sizeof(Stored), first, \
-                 1024); /* masked loads do not start the CPU's own */ \
-        return read_##T##v(AETH_FROM(Stored, first), in_range, !any_boolv(not_boolv(in_range))); \
+        return read_##T##v(AETH_FROM(Stored, first), in_range, !lacks_any(in_range)); \
     } \
     AETH_INLINE T gather_##T(aeth_array array, i64 component, i64 sample, bool in_range) \
     { \
         return in_range ? element_##T(array.data, component * array.pitch + sample) : 0; \
     } \
-    AETH_INLINE T##v gather_##T##v(aeth_array array, i64 component, i64v sample, boolv in_range) \
+    AETH_INLINE void put_##T(aeth_array array, i64 component, T value, bool mask, lanes i) \
     { \
-        return read_indexed_##T##v((const Stored *)address_of(array, component, 0, sizeof(Stored)), sample, \
-                                   in_range); \
+        if (mask) \
+            *AETH_FROM(Stored, i.first) = value; \
+    } \
+    AETH_INLINE T##v gather_##T##v(aeth_array array, i64 component, const places *samples) \
+    { \
+        return pick_##T##v(AETH_FROM(const Stored, 0), samples->at, samples->exist); \
     } \
     AETH_INLINE T##v gather_part_##T##v(aeth_array array, i64v component, i64v sample, boolv in_range) \
     { \
-        return gather_##T##v(array, 0, offsets_of(array, component, sample), in_range); \
+        return read_indexed_##T##v((const Stored *)array.data, offsets_of(array, component, sample), \
+                                   in_range); \
     } \
     AETH_INLINE T##v load_part_##T##v(aeth_array array, i64v component, lanes i) \
     { \
@@ -164,7 +166,7 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
     AETH_INLINE void store_where_##T##v(aeth_array array, i64 component, T##v value, boolv mask, lanes i) \
     { \
         if (!i.counting) \
-            write_##T##v(AETH_FROM(Stored, i.first), value, mask, !any_boolv(not_boolv(mask))); \
+            write_##T##v(AETH_FROM(Stored, i.first), value, mask, !lacks_any(mask)); \
     } \
     AETH_INLINE void store_part_##T##v(aeth_array array, i64v component, T##v value, boolv mask, lanes i) \
     { \
@@ -173,18 +175,19 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
     }
 AETH_ACCESS(bool, uint8_t)
 
-AETH_DEFINE_1(i64v, local_offsets, i64v, add_i64v(mul_i64v(a, splat_i64v(AETH_LANES)), lane_numbers()))
+#define AETH_LOCAL_OFFSETS(T) \
+    add_i64v(mul_i64v(position, splat_i64v(sizeof(T##v) / sizeof(T))), lane_numbers())
 
 #define AETH_NUMBER_ACCESS(T, B) \
     AETH_WRITE_INDEXED(T, T, T, write_##T##v(values, value, splat_boolv(true), true)) \
     AETH_ACCESS(T, T) \
     AETH_INLINE T##v load_local_##T##v(const T##v array[], i64v position) \
     { \
-        return element_##T##v(array, local_offsets(position)); \
+        return element_##T##v(array, AETH_LOCAL_OFFSETS(T)); \
     } \
     AETH_INLINE void store_local_##T##v(T##v array[], i64v position, T##v value, boolv mask) \
     { \
-        write_indexed_##T##v(array, local_offsets(position), value, mask); \
+        write_indexed_##T##v(array, AETH_LOCAL_OFFSETS(T), value, mask); \
         __asm__ volatile("" \
                          : \
                          : \

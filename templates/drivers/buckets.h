@@ -27,7 +27,7 @@ AETH_INLINE i64 bucket_start_i64(aeth_index index, i64 key, int after)
 AETH_INLINE i64v bucket_start_i64v(aeth_index index, i64v key, int after)
 {
     if (AETH_RARELY(index.keys != NULL)) {
-        i64 keys[AETH_LANES];
+        AETH_ALIGNED i64 keys[AETH_LANES];
         unpack_i64v(keys, key);
         for (int lane = 0; lane < AETH_LANES; lane++)
             keys[lane] = search_keys(index, keys[lane]);
@@ -66,7 +66,7 @@ AETH_INLINE i64 in_first_of(i64v a, AETH_UNUSED boolv mask)
 #if AETH_LANES == 1
     return a;
 #else
-    i64 each[AETH_LANES];
+    AETH_ALIGNED i64 each[AETH_LANES];
     unpack_i64v(each, a);
     return any_boolv(mask) ? each[__builtin_ctzll(lane_bits(mask))] : 0;
 #endif

@@ -123,15 +123,11 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
     { \
     }
 
-/* <kernel>_row takes adjacent samples. A short body gets a second copy for full vectors, where every mask
- * folds away. */
-#define AETH_BY_LANES(kernel, is_short) \
+/* <kernel>_row takes adjacent samples. */
+#define AETH_BY_LANES(kernel) \
     AETH_INLINE void kernel##row(AETH_TAKER(kernel), lanes i, i64 count) \
     { \
-        i64 done = 0; \
-        for (; AETH_LANES > 1 && (is_short) && done <= count - AETH_LANES; done += AETH_LANES) \
-            kernel##take(args, state, window, lanes_further(i, done)); \
-        for (; done < count; done += AETH_LANES) \
+        for (i64 done = 0; done < count; done += AETH_LANES) \
             kernel##take(args, state, window, at_most(count - done, lanes_further(i, done))); \
     }
 
@@ -145,11 +141,16 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
         kernel##row(args, state, window, lanes_further(i, begin), end - begin); \
     }
 
+#define AETH_LARGEST_COPIED 1024
 #define AETH_KERNEL(kernel, number, in_order) \
     AETH_OUTLINE void kernel##range(const aeth_launch_info *launch, const void *__restrict arguments, \
                                     const aeth_work *work, aeth_fault *fault) \
     { \
+        /* No store can change a private copy, so addresses are worked out ahead of the loop. */ \
+        kernel##args copy; \
         const kernel##args *args = (const kernel##args *)arguments; \
+        if (sizeof copy <= AETH_LARGEST_COPIED) \
+            copy = *args, args = &copy; \
         i64 rounds = 0; \
         const lanes i = {splat_boolv(true), true,           launch->streaming, \
                          .rounds = &rounds, .fault = fault, .sinks = work->sinks}; \

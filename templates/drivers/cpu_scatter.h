@@ -100,7 +100,7 @@ AETH_INLINE void mark_cells(plane to, i64v cell, boolv mask, lanes i)
 {
     if (!any_boolv(mask))
         return;
-    i64 targets[AETH_LANES];
+    AETH_ALIGNED i64 targets[AETH_LANES];
     uint8_t marks[AETH_LANES];
     unpack_i64v(targets, cell);
     memset(marks, 1, sizeof marks);
@@ -112,8 +112,8 @@ AETH_INLINE void mark_cells(plane to, i64v cell, boolv mask, lanes i)
     AETH_INLINE void scatter_cells_##T##v(plane to, i64v cell, T##v term, boolv mask, lanes i) \
     { \
         aeth_sink *sink = i.sinks[to.sink]; \
-        i64 targets[AETH_LANES]; \
-        T terms[AETH_LANES]; \
+        AETH_ALIGNED i64 targets[AETH_LANES]; \
+        AETH_ALIGNED T terms[AETH_LANES]; \
         unpack_i64v(targets, cell); \
         unpack_##T##v(terms, term); \
         if (sink->cells) \
@@ -123,8 +123,8 @@ AETH_INLINE void mark_cells(plane to, i64v cell, boolv mask, lanes i)
     } \
     AETH_INLINE void scatter_slowly_##T##v(plane to, i64v cell, T##v term, boolv mask, lanes i) \
     { \
-        i64 targets[AETH_LANES]; \
-        T terms[AETH_LANES]; \
+        AETH_ALIGNED i64 targets[AETH_LANES]; \
+        AETH_ALIGNED T terms[AETH_LANES]; \
         unpack_i64v(targets, cell); \
         unpack_##T##v(terms, term); \
         add_to_sink_##T(to, i.sinks[to.sink], targets, terms, lane_bits(mask)); \
@@ -132,7 +132,7 @@ AETH_INLINE void mark_cells(plane to, i64v cell, boolv mask, lanes i)
 AETH_EACH_NUMBER(AETH_SCATTER)
 
 #if AETH_LANES > 1
-#define AETH_REGISTER_LANES(T) (AETH_REGISTER_BYTES / (int)sizeof(T))
+#define AETH_REGISTER_LANES(T) (AETH_WAYS == 1 ? AETH_LANES : AETH_REGISTER_BYTES / (int)sizeof(T))
 #define AETH_MERGE_REGISTERS(T, to, component, total, i) \
     _Pragma("GCC unroll 4") for (int half = AETH_LANES / AETH_REGISTER_LANES(T) / 2; half > 0; half /= 2) \
     { \

@@ -87,7 +87,7 @@ AETH_INLINE void interleave_f32v(f32_quad to[], f32v x, f32v y, f32v z, f32v w)
                 scatter_slowly_##T##v(to, cell_of(slot, to.width, 3), w, mask, i); \
             return; \
         } \
-        i64 slots[AETH_LANES]; \
+        AETH_ALIGNED i64 slots[AETH_LANES]; \
         unpack_i64v(slots, slot); \
         if (to.policy == AETH_BINNED) { \
             binned_add_slots((u64 *)cells, slots, lane_bits(mask), AETH_WIDEN_##T(x), AETH_WIDEN_##T(y), \

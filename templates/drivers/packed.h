@@ -10,27 +10,25 @@ typedef struct {
 } f64v_slot;
 
 #define AETH_READ_PACKED(w, slot) \
-    read_interleaved_64r(parts, packed, at + (i64)(w)*AETH_STEP(64)), \
+    read_interleaved_64r(parts, packed, samples->at + (i64)(w)*AETH_STEP(64)), \
         (slot).part[0].r[w] = (f64r)parts[0], (slot).part[1].r[w] = (f64r)parts[1], \
         (slot).part[2].r[w] = (f64r)parts[2], (slot).part[3].r[w] = (f64r)parts[3]
 
-AETH_INLINE f64v_slot gather_slot(aeth_array array, AETH_UNUSED const f64 *packed, int width, i64v sample,
-                                  boolv in_range)
+AETH_INLINE f64v_slot gather_slot(aeth_array array, AETH_UNUSED const f64 *packed, int width,
+                                  const places *samples)
 {
     f64v_slot slot;
 #if AETH_LANES > 1
     if (packed) {
-        i64 at[AETH_LANES];
         u64r parts[4];
-        unpack_i64v(at, select_i64v(in_range, shl_i64v(sample, splat_i64v(2)), splat_i64v(0)));
         AETH_WAYS_64(AETH_READ_PACKED, slot);
         return slot;
     }
 #endif
-    slot.part[0] = gather_f64v(array, 0, sample, in_range);
-    slot.part[1] = gather_f64v(array, 1, sample, in_range);
-    slot.part[2] = gather_f64v(array, 2, sample, in_range);
-    slot.part[3] = width == 4 ? gather_f64v(array, 3, sample, in_range) : splat_f64v(0);
+    slot.part[0] = gather_f64v(array, 0, samples);
+    slot.part[1] = gather_f64v(array, 1, samples);
+    slot.part[2] = gather_f64v(array, 2, samples);
+    slot.part[3] = width == 4 ? gather_f64v(array, 3, samples) : splat_f64v(0);
     return slot;
 }
 

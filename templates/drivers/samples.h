@@ -50,7 +50,7 @@ AETH_DEFINE_1(i64v, sample_numbers, lanes, a.group ? splat_i64v(a.first) : count
 
 AETH_INLINE lanes only_where(boolv mask, lanes i)
 {
-    if (AETH_RARELY(any_boolv(not_boolv(mask)))) {
+    if (AETH_RARELY(lacks_any(mask))) {
         i.active = mask;
         i.full = i.streaming = false;
     }

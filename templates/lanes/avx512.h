@@ -38,6 +38,23 @@ AETH_DEFINE_1(u32h, high_half, u32r, (u32h)_mm512_extracti64x4_epi64((__m512i)a,
 AETH_AVX512_WIDTH(64)
 AETH_AVX512_WIDTH(32)
 
+AETH_DEFINE_1(u32r, as_low_half, u32h, (u32r)_mm512_zextsi256_si512((__m256i)a))
+
+AETH_INLINE u32h read_half(const void *from, mask64r mask, AETH_UNUSED bool full)
+{
+    return (u32h)_mm256_maskz_loadu_epi32(mask, from);
+}
+
+AETH_INLINE void write_half(void *to, u32h value, mask64r mask, AETH_UNUSED bool full)
+{
+    _mm256_mask_storeu_epi32(to, mask, (__m256i)value);
+}
+
+AETH_INLINE void write_around_half(void *to, u32h value)
+{
+    _mm256_stream_si256((__m256i *)to, (__m256i)value);
+}
+
 /* Clang would mark the comparing intrinsics as fast-math; gcc makes poor code of the operators. */
 #if defined(__clang__)
 #define AETH_COMPARE(T, B, op, ...) _mm512_movepi##B##_mask((__m512i)(hidden_##T##r(a) op hidden_##T##r(b)))
@@ -79,12 +96,12 @@ AETH_INLINE void write_interleaved_64r(void *to, u64r a, u64r b, u64r c, u64r d)
     _mm512_storeu_si512((__m512i *)to + 3, _mm512_permutex2var_epi64(ab_second, odd, cd_second));
 }
 
-/* The reverse, from four adjacent elements at each of the places. */
+/* The reverse, from the groups of four elements that `at` numbers. */
 AETH_INLINE void read_interleaved_64r(u64r parts[4], const f64 *base, const i64 at[])
 {
 #define AETH_TWO_QUADS(k) \
-    _mm512_insertf64x4(_mm512_castpd256_pd512(_mm256_loadu_pd(base + at[k])), \
-                       _mm256_loadu_pd(base + at[(k) + 2]), 1)
+    _mm512_insertf64x4(_mm512_castpd256_pd512(_mm256_loadu_pd(base + 4 * at[k])), \
+                       _mm256_loadu_pd(base + 4 * at[(k) + 2]), 1)
     const __m512i a = (__m512i)AETH_TWO_QUADS(0), b = (__m512i)AETH_TWO_QUADS(1),
                   c = (__m512i)AETH_TWO_QUADS(4), d = (__m512i)AETH_TWO_QUADS(5);
     const __m512i even_first = _mm512_unpacklo_epi64(a, b), odd_first = _mm512_unpackhi_epi64(a, b);

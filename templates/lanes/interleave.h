@@ -1,10 +1,14 @@
 /* Lane types as structs of registers. Independent registers advance together,
  * which hides the latency of long dependency chains.
  *
- * AETH_WAYS (2, 4 or 8) registers hold a 64-bit type, half as many a 32-bit one.
+ * AETH_WAYS (1, 2, 4 or 8) registers hold a 64-bit type, half as many a 32-bit one: with one way,
+ * the low half of a register, whose high half is never stored or tested.
  * Masks are laid out for types of AETH_MASK_BITS, and converted for the others.
  */
 #ifndef AETH_LANES_INTERLEAVE_H
+#if AETH_WAYS == 1 && AETH_MASK_BITS != 64
+#error "AETH_WAYS 1 needs AETH_MASK_BITS 64"
+#endif
 #define AETH_LANES_INTERLEAVE_H
 
 #include "lanes/registers.h"
@@ -23,7 +27,7 @@
 
 #ifndef AETH_WAYS
 #define AETH_WAYS 4
-#elif AETH_WAYS * AETH_REGISTER_BYTES < 64 /* other templates rely on a multiple of eight lanes */
+#elif AETH_WAYS < 4 && defined(AETH_TARGET_NEON)
 #undef AETH_WAYS
 #define AETH_WAYS 4
 #endif
@@ -39,7 +43,10 @@
 #define AETH_FIRST_4(F, ...) AETH_FIRST_2(F, __VA_ARGS__), F(2, __VA_ARGS__), F(3, __VA_ARGS__)
 #define AETH_FIRST_8(F, ...) \
     AETH_FIRST_4(F, __VA_ARGS__), F(4, __VA_ARGS__), F(5, __VA_ARGS__), F(6, __VA_ARGS__), F(7, __VA_ARGS__)
-#if AETH_WAYS == 2
+#if AETH_WAYS == 1
+#define AETH_WAYS_64 AETH_FIRST_1
+#define AETH_WAYS_32 AETH_FIRST_1
+#elif AETH_WAYS == 2
 #define AETH_WAYS_64 AETH_FIRST_2
 #define AETH_WAYS_32 AETH_FIRST_1
 #elif AETH_WAYS == 4
@@ -55,7 +62,7 @@
 
 #define AETH_LANE_TYPE(T, B) \
     typedef struct { \
-        T##r r[AETH_WAYS * (B) / 64]; \
+        T##r r[(AETH_WAYS * (B) + 32) / 64]; \
     } T##v;
 AETH_EACH_NUMBER(AETH_LANE_TYPE)
 
@@ -68,8 +75,13 @@ typedef struct {
 #define AETH_OWN_MASK(op) op##_mask64r
 #define AETH_MASK_WAYS AETH_WAYS_64
 #define AETH_MASK_64(m, w) (m).r[w]
+#if AETH_WAYS == 1
+#define AETH_MASK_32(m, w) join_masks((m).r[0], splat_mask64r(false))
+#define AETH_SPLIT_TEST(w, F, ...) low_mask(F(w, __VA_ARGS__))
+#else
 #define AETH_MASK_32(m, w) join_masks((m).r[2 * (w)], (m).r[2 * (w) + 1])
 #define AETH_SPLIT_TEST(w, F, ...) low_mask(F(w, __VA_ARGS__)), high_mask(F(w, __VA_ARGS__))
+#endif
 #define AETH_TEST_64(F, ...) ((boolv){{AETH_WAYS_64(F, __VA_ARGS__)}})
 #define AETH_TEST_32(F, ...) ((boolv){{AETH_WAYS_32(AETH_SPLIT_TEST, F, __VA_ARGS__)}})
 #else

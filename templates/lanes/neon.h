@@ -121,10 +121,10 @@ AETH_INLINE void write_interleaved_64r(void *to, u64r a, u64r b, u64r c, u64r d)
     memcpy(to, rows, sizeof rows);
 }
 
-/* The reverse, from four adjacent elements at each of the places. */
+/* The reverse, from the groups of four elements that `at` numbers. */
 AETH_INLINE void read_interleaved_64r(u64r parts[4], const f64 *base, const i64 at[])
 {
-#define AETH_TWO_PARTS(lane, part) (uint64x2_t) vld1q_f64(base + at[lane] + (part))
+#define AETH_TWO_PARTS(lane, part) (uint64x2_t) vld1q_f64(base + 4 * at[lane] + (part))
     parts[0] = (u64r)vzip1q_u64(AETH_TWO_PARTS(0, 0), AETH_TWO_PARTS(1, 0));
     parts[1] = (u64r)vzip2q_u64(AETH_TWO_PARTS(0, 0), AETH_TWO_PARTS(1, 0));
     parts[2] = (u64r)vzip1q_u64(AETH_TWO_PARTS(0, 2), AETH_TWO_PARTS(1, 2));

@@ -21,6 +21,14 @@ AETH_INLINE bool any_boolv(boolv a)
     return AETH_OWN_MASK(any)(merged);
 }
 
+#define AETH_INTERSECT(w, into) ((into) &= a.r[w])
+AETH_INLINE bool lacks_any(boolv a)
+{
+    __typeof__(a.r[0]) common = a.r[0];
+    (void)(AETH_MASK_WAYS(AETH_INTERSECT, common));
+    return AETH_OWN_MASK(bits_of)(common) != (1U << AETH_REGISTER_BYTES * 8 / AETH_MASK_BITS) - 1;
+}
+
 #define AETH_COLLECT(w, into) \
     ((into) |= AETH_OWN_MASK(bits_of)(a.r[w]) << (w) * (AETH_REGISTER_BYTES * 8 / AETH_MASK_BITS))
 AETH_INLINE u64 lane_bits(boolv a)
@@ -30,12 +38,28 @@ AETH_INLINE u64 lane_bits(boolv a)
     return bits;
 }
 
+/* For an array that lanes are unpacked into: reading back a store that spans two cache lines stalls. */
+#define AETH_ALIGNED __attribute__((aligned(AETH_REGISTER_BYTES)))
+
 #define AETH_STEP(B) (AETH_REGISTER_BYTES * 8 / (B))
 #define AETH_SELECT(w, T, B) select_##T##r(AETH_MASK_##B(condition, w), yes.r[w], no.r[w])
-#define AETH_READ(w, T, B) (T##r) read_##B##r(from + (i64)(w)*AETH_STEP(B), AETH_MASK_##B(mask, w), full)
-#define AETH_WRITE(w, B) \
+#define AETH_READ_WHOLE(w, B) read_##B##r(from + (i64)(w)*AETH_STEP(B), AETH_MASK_##B(mask, w), full)
+#define AETH_WRITE_WHOLE(w, B) \
     write_##B##r(to + (i64)(w)*AETH_STEP(B), (u##B##r)value.r[w], AETH_MASK_##B(mask, w), full)
-#define AETH_WRITE_AROUND(w, B) write_around_register(to + (i64)(w)*AETH_STEP(B), (u64r)value.r[w])
+#define AETH_WHOLE_AROUND(w, B) write_around_register(to + (i64)(w)*AETH_STEP(B), (u64r)value.r[w])
+#define AETH_READ_64 AETH_READ_WHOLE
+#define AETH_WRITE_64 AETH_WRITE_WHOLE
+#define AETH_AROUND_64 AETH_WHOLE_AROUND
+#if AETH_WAYS == 1
+#define AETH_READ_32(w, B) as_low_half(read_half(from, mask.r[0], full))
+#define AETH_WRITE_32(w, B) write_half(to, low_half((u32r)value.r[0]), mask.r[0], full)
+#define AETH_AROUND_32(w, B) write_around_half(to, low_half((u32r)value.r[0]))
+#else
+#define AETH_READ_32 AETH_READ_WHOLE
+#define AETH_WRITE_32 AETH_WRITE_WHOLE
+#define AETH_AROUND_32 AETH_WHOLE_AROUND
+#endif
+#define AETH_READ(w, T, B) (T##r) AETH_READ_##B(w, B)
 #define AETH_WRITE_PACKED(w, B) \
     write_packed_##B##r(to, (u##B##r)value.r[w], AETH_MASK_##B(mask, w)), \
         to += __builtin_popcountll(bits_of_mask##B##r(AETH_MASK_##B(mask, w)))
@@ -47,13 +71,18 @@ AETH_INLINE u64 lane_bits(boolv a)
 #define AETH_PICK_16(k) AETH_PICK_8(k), AETH_PICK_8((k) + 8)
 #if AETH_REGISTER_BYTES == 64
 #define AETH_PICK_64(w, T) ((T##r){AETH_PICK_8(8 * (w))})
-#define AETH_PICK_32(w, T) ((T##r){AETH_PICK_16(16 * (w))})
+#define AETH_PICK_WHOLE_32(w, T) ((T##r){AETH_PICK_16(16 * (w))})
 #elif AETH_REGISTER_BYTES == 32
 #define AETH_PICK_64(w, T) ((T##r){AETH_PICK_4(4 * (w))})
-#define AETH_PICK_32(w, T) ((T##r){AETH_PICK_8(8 * (w))})
+#define AETH_PICK_WHOLE_32(w, T) ((T##r){AETH_PICK_8(8 * (w))})
 #else
 #define AETH_PICK_64(w, T) ((T##r){AETH_PICK_2(2 * (w))})
-#define AETH_PICK_32(w, T) ((T##r){AETH_PICK_4(4 * (w))})
+#define AETH_PICK_WHOLE_32(w, T) ((T##r){AETH_PICK_4(4 * (w))})
+#endif
+#if AETH_WAYS == 1
+#define AETH_PICK_32 AETH_PICK_64
+#else
+#define AETH_PICK_32 AETH_PICK_WHOLE_32
 #endif
 
 #define AETH_SIMD_NUMBER(T, B) \
@@ -77,14 +106,14 @@ AETH_INLINE u64 lane_bits(boolv a)
     } \
     AETH_INLINE void write_##T##v(T to[], T##v value, boolv mask, bool full) \
     { \
-        AETH_WAYS_##B(AETH_WRITE, B); \
+        AETH_WAYS_##B(AETH_WRITE_##B, B); \
     } \
     AETH_INLINE void write_around_##T##v(T to[], T##v value) \
     { \
-        if ((uintptr_t)to % AETH_REGISTER_BYTES) \
+        if ((uintptr_t)to % (AETH_REGISTER_BYTES / (AETH_WAYS == 1 ? 64 / (B) : 1))) \
             write_##T##v(to, value, splat_boolv(true), true); \
         else \
-            AETH_WAYS_##B(AETH_WRITE_AROUND, B); \
+            AETH_WAYS_##B(AETH_AROUND_##B, B); \
     } \
     AETH_INLINE void write_packed_##T##v(T to[], T##v value, boolv mask) \
     { \
@@ -99,12 +128,10 @@ AETH_INLINE u64 lane_bits(boolv a)
 AETH_EACH_NUMBER(AETH_SIMD_NUMBER)
 
 #define AETH_SIMD_INDEXED(T, B) \
-    AETH_INLINE T##v read_indexed_##T##v(const T *base, i64v index, boolv mask) \
+    AETH_INLINE T##v pick_##T##v(const T *base, const i64 at[], bool exist) \
     { \
         static const T nothing = 0; \
-        i64 at[AETH_LANES]; \
-        unpack_i64v(at, select_i64v(mask, index, splat_i64v(0))); \
-        base = any_boolv(mask) ? base : &nothing; \
+        base = exist ? base : &nothing; \
         return AETH_BUILD(T, B, AETH_PICK_##B, T); \
     }
 AETH_EACH_NUMBER(AETH_SIMD_INDEXED)
@@ -160,11 +187,21 @@ AETH_EACH_INTEGER(AETH_SIMD_INTEGER)
 #else
 #define AETH_NARROW(w, To, From) ((u32h) __builtin_convertvector(a.r[w], To##h))
 #endif
-#define AETH_CAST_64_64(w, To, From) __builtin_convertvector(a.r[w], To##r)
-#define AETH_CAST_32_32 AETH_CAST_64_64
+#define AETH_CAST_32_32(w, To, From) __builtin_convertvector(a.r[w], To##r)
+#if defined(AETH_TARGET_AVX2)
+#define AETH_CAST_64_64(w, To, From) \
+    ((To)0.5 > (From)0.5 ? (To##r)f64r_from_halves((u64r)a.r[w], (u64)AETH_IS_SIGNED(From) << 31) \
+                         : AETH_CAST_32_32(w, To, From))
+#else
+#define AETH_CAST_64_64 AETH_CAST_32_32
+#endif
 #define AETH_CAST_64_32(w, To, From) To##r_from_##From##h((From##h)AETH_HALF(w))
+#if AETH_WAYS == 1
+#define AETH_CAST_32_64(w, To, From) ((To##r)as_low_half(AETH_NARROW(0, To, From)))
+#else
 #define AETH_CAST_32_64(w, To, From) \
     ((To##r)join_halves(AETH_NARROW(2 * (w), To, From), AETH_NARROW(2 * (w) + 1, To, From)))
+#endif
 #define AETH_SIMD_CONVERSION(name, To, ToBits, From, FromBits) \
     AETH_DEFINE_1(To##v, name, From##v, AETH_BUILD(To, ToBits, AETH_CAST_##ToBits##_##FromBits, To, From))
 #define AETH_SIMD_CAST(To, ToBits, From, FromBits) \

@@ -6,9 +6,12 @@
 
 #define AETH_LANES 1
 
+#define AETH_ALIGNED
+
 typedef bool boolv;
 AETH_DEFINE_1(boolv, splat_boolv, bool, a)
 AETH_DEFINE_1(bool, any_boolv, boolv, a)
+AETH_DEFINE_1(bool, lacks_any, boolv, !a)
 AETH_DEFINE_1(u64, lane_bits, boolv, a)
 AETH_DEFINE_1(boolv, not_boolv, boolv, !a)
 AETH_DEFINE_2(boolv, and_boolv, boolv, and_bool(a, b))
@@ -20,8 +23,8 @@ AETH_DEFINE_2(boolv, xor_boolv, boolv, xor_bool(a, b))
 #define AETH_SINGLE_3(R, op, T) AETH_DEFINE_3(R, op##_##T##v, T, op##_##T(a, b, c))
 
 /* read and write touch memory only in lanes whose mask is set; `full` promises
- * that all are. read_indexed may also read element 0 if any is set. What the
- * other lanes get is unspecified. write_around bypasses the caches if it can.
+ * that all are. What the other lanes get is unspecified. pick reads an element for each lane,
+ * unless none exist and all places are 0. write_around bypasses the caches if it can.
  * write_packed stores the set lanes side by side, and may spoil AETH_LANES elements. */
 #define AETH_SINGLE_NUMBER(T, B) \
     typedef T T##v; \
@@ -59,9 +62,9 @@ AETH_DEFINE_2(boolv, xor_boolv, boolv, xor_bool(a, b))
     { \
         *to = value; \
     } \
-    AETH_INLINE T read_indexed_##T##v(const T *base, i64 index, bool mask) \
+    AETH_INLINE T pick_##T##v(const T *base, const i64 at[], bool exist) \
     { \
-        return mask ? base[index] : 0; \
+        return exist ? base[at[0]] : 0; \
     }
 AETH_EACH_NUMBER(AETH_SINGLE_NUMBER)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from derivatives import Derivatives
 from formulas import Formulas
-from gathers import Gathers, Neighbours
+from gathers import Gathers, Neighbours, Walks
 from grids import Grids
 from launches import record
 from loops import Groups, Pairs, Uneven
@@ -22,7 +22,7 @@ from programs import Generator
 from recording import replay
 from syntax import blocks_of
 
-THEMES = (Generator, Groups, Uneven, Pairs, Grids, Derivatives, Matrices, Once, Formulas, Gathers, Neighbours)
+THEMES = (Generator, Groups, Uneven, Pairs, Grids, Derivatives, Matrices, Once, Formulas, Gathers, Neighbours, Walks)
 
 
 def fails(m, folder, **options):

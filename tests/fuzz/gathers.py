@@ -80,6 +80,27 @@ class Gathers(Formulas):
         return [s for _ in range(self.random.randint(1, 3)) for s in self.nested(0.4)]
 
 
+class Walks(Gathers):
+    """Each sample sums its own stretch of an array, as in a sparse matrix."""
+
+    def step(self, readers, of):
+        counter = next(e for e in reversed(self.readable) if e.detail[0] == "k")
+        link = Expr("member", Type("i32"), (counter,), "g_other_link")
+        values = [read(link if self.chance(0.3) else counter) for read in readers]
+        uses = [s for value in values for s in self.use(value)]
+        return [Stmt("if", (apply("<", link.to(of.scalar), counter),), body=uses)] if self.chance(0.3) else uses
+
+    def body(self, _):
+        self.program.members["g_other_link"] = Member("other", Type("i32"))
+        members, of = self.program.members, Type(self.random.choice(["i32", "i64"]))
+        names = self.random.sample([name for name in self.program.members_of("other") if name[0] == "g"], 2)
+        readers = [lambda j, n=n: Expr("member", members[n].type, (j,), n) for n in names]
+        first = self.regular_index("other").to(of.scalar)
+        end = apply("+", first, self.bound(of, 4))
+        end = apply("min", end, count_of("other").to(of.scalar)) if self.chance(0.7) else end
+        return self.counted((first, end), lambda: self.step(readers, of))
+
+
 class Neighbours(Visits):
     """Each kernel sums over the near samples of the buckets around its own."""
 

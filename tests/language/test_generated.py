@@ -29,6 +29,14 @@ class GeneratedTest(AethcTest):
         self.assertTrue(first == self.generate("second"))
         self.assertEqual([name for name, text in first.items() if str(ROOT) in text or str(self.folder) in text], [])
 
+    def test_the_cases_for_quick_forms_get_them(self):
+        sources = self.generate("out")
+        self.assertIn("#define AETH_WAYS 1\n", sources["crowded.c"])
+        self.assertEqual(sources["ends.c"].count("\nAETH_QUICKLY(k_"), 6)
+        self.assertNotIn("INT64_MAX / 2, AETH_LANES", sources["ends.c"])
+        self.assertRegex(sources["lone_faults.c"], r"AETH_QUICKLY\(k_chain_, .*, AETH_STAGED, false\)")
+        self.assertRegex(sources["lone_faults.c"], r"AETH_QUICKLY\(k_product_, .*, 1, 1, false\)")
+
     def test_all_headers_compile_together_as_c_and_cpp(self):
         headers = [name for name in self.generate("out") if name.endswith(".h")]
         self.write("all.c", "".join(f'#include "out/{name}"\n' for name in headers * 2))

@@ -342,9 +342,12 @@ AETH_EACH_TRUNCATION(AETH_SCALAR_TRUNCATION)
 
 #define AETH_LANES 1
 
+#define AETH_ALIGNED
+
 typedef bool boolv;
 AETH_DEFINE_1(boolv, splat_boolv, bool, a)
 AETH_DEFINE_1(bool, any_boolv, boolv, a)
+AETH_DEFINE_1(bool, lacks_any, boolv, !a)
 AETH_DEFINE_1(u64, lane_bits, boolv, a)
 AETH_DEFINE_1(boolv, not_boolv, boolv, !a)
 AETH_DEFINE_2(boolv, and_boolv, boolv, and_bool(a, b))
@@ -356,8 +359,8 @@ AETH_DEFINE_2(boolv, xor_boolv, boolv, xor_bool(a, b))
 #define AETH_SINGLE_3(R, op, T) AETH_DEFINE_3(R, op##_##T##v, T, op##_##T(a, b, c))
 
 /* read and write touch memory only in lanes whose mask is set; `full` promises
- * that all are. read_indexed may also read element 0 if any is set. What the
- * other lanes get is unspecified. write_around bypasses the caches if it can.
+ * that all are. What the other lanes get is unspecified. pick reads an element for each lane,
+ * unless none exist and all places are 0. write_around bypasses the caches if it can.
  * write_packed stores the set lanes side by side, and may spoil AETH_LANES elements. */
 #define AETH_SINGLE_NUMBER(T, B) \
     typedef T T##v; \
@@ -395,9 +398,9 @@ AETH_DEFINE_2(boolv, xor_boolv, boolv, xor_bool(a, b))
     { \
         *to = value; \
     } \
-    AETH_INLINE T read_indexed_##T##v(const T *base, i64 index, bool mask) \
+    AETH_INLINE T pick_##T##v(const T *base, const i64 at[], bool exist) \
     { \
-        return mask ? base[index] : 0; \
+        return exist ? base[at[0]] : 0; \
     }
 AETH_EACH_NUMBER(AETH_SINGLE_NUMBER)
 
@@ -463,6 +466,27 @@ AETH_INLINE void finish_writes(void)
 #define AETH_SPLATv(T, value) splat_##T##v((T)(value))
 #define AETH_CONSTANT(T, V, value) AETH_SPLAT##V(T, value)
 
+/* An index for each lane, taken apart once for all the reads that use it. All are in range, or else none
+ * `exist` and all are 0. */
+typedef struct {
+    AETH_ALIGNED i64 at[AETH_LANES];
+    bool exist;
+} places;
+
+#define AETH_PLACES(name, index, any_exists) \
+    places name[1]; \
+    unpack_i64v((name)->at, index); \
+    (name)->exist = any_exists
+
+#define AETH_READ_INDEXED(T, Stored) \
+    AETH_INLINE T##v read_indexed_##T##v(const Stored *base, i64v index, boolv mask) \
+    { \
+        AETH_PLACES(found, select_i64v(mask, index, splat_i64v(0)), any_boolv(mask)); \
+        return pick_##T##v(base, found->at, found->exist); \
+    }
+#define AETH_READ_INDEXED_NUMBER(T, B) AETH_READ_INDEXED(T, T)
+AETH_EACH_NUMBER(AETH_READ_INDEXED_NUMBER)
+
 /* min and max ignore one NaN and order -0 below +0. */
 #define AETH_EXTREMUM(name, T, B, V, pick, merge) \
     AETH_INLINE T##V name##_##T##V(T##V a, T##V b) \
@@ -487,10 +511,23 @@ AETH_EACH_FLOAT(AETH_DERIVED_FLOAT)
 #define AETH_DERIVED_INTEGER(T, B) AETH_DERIVED_INTEGER_AS(T, ) AETH_DERIVED_INTEGER_AS(T, v)
 AETH_EACH_INTEGER(AETH_DERIVED_INTEGER)
 
+/* Most floats that become integers are small, and AVX2 converts only those at speed. */
+#define AETH_TRUNCATE_SMALL(To, From) (void)0
+#define AETH_TRUNCATE_SMALLv(To, From) \
+    if (AETH_LANES > 1 && AETH_IS_SIGNED(To) && \
+        !AETH_RARELY(lacks_any(lt_##From##v(abs_##From##v(a), splat_##From##v(0x1p31F))))) \
+    return AETH_TRUNCATED_SMALL(To, From)
+#if defined(AETH_TARGET_AVX2)
+#define AETH_TRUNCATED_SMALL(To, From) To##v_from_i32v(i32v_within_##From##v(a))
+#else
+#define AETH_TRUNCATED_SMALL(To, From) To##v_within_##From##v(a)
+#endif
+
 /* Truncates and saturates; NaN gives 0. Both bounds are exact in either float type. */
 #define AETH_SATURATE_AS(To, B, From, V) \
     AETH_INLINE To##V To##V##_from_##From##V(From##V a) \
     { \
+        AETH_TRUNCATE_SMALL##V(To, From); \
         const u##B top = ~(u##B)0 >> AETH_IS_SIGNED(To); \
         const From##V low = AETH_CONSTANT(From, V, (To)~top), zero = AETH_CONSTANT(From, V, 0); \
         const From##V high = AETH_CONSTANT(From, V, 2 * (From)((top >> 1) + 1)); \
@@ -552,7 +589,7 @@ AETH_DEFINE_1(i64v, sample_numbers, lanes, a.group ? splat_i64v(a.first) : count
 
 AETH_INLINE lanes only_where(boolv mask, lanes i)
 {
-    if (AETH_RARELY(any_boolv(not_boolv(mask)))) {
+    if (AETH_RARELY(lacks_any(mask))) {
         i.active = mask;
         i.full = i.streaming = false;
     }
@@ -608,6 +645,7 @@ AETH_INLINE void fault_where(boolv stopping, int site, i64v offender, lanes i)
 #endif
 
 /* Bools are bytes in memory. Whole vectors go eight to a little-endian word; the rest lane by lane. */
+#define AETH_BOOLS_AT_ONCE (AETH_LANES < 8 ? AETH_LANES : 8)
 #define AETH_LOW_SEVENS 0x7f7f7f7f7f7f7f7fU
 
 AETH_INLINE boolv pack_mask(const i32 flags[AETH_LANES])
@@ -615,16 +653,14 @@ AETH_INLINE boolv pack_mask(const i32 flags[AETH_LANES])
     return lt_i32v(splat_i32v(0), read_i32v(flags, splat_boolv(true), true));
 }
 
-AETH_INLINE boolv read_indexed_boolv(const uint8_t *base, i64v index, boolv mask)
+AETH_INLINE boolv pick_boolv(const uint8_t *base, const i64 at[], bool exist)
 {
     i32 flags[AETH_LANES];
-    i64 indices[AETH_LANES];
-    unpack_mask(flags, mask);
-    write_i64v(indices, index, splat_boolv(true), true);
     for (int lane = 0; lane < AETH_LANES; lane++)
-        flags[lane] = flags[lane] ? base[indices[lane]] : 0;
+        flags[lane] = exist ? base[at[lane]] : 0;
     return pack_mask(flags);
 }
+AETH_READ_INDEXED(bool, uint8_t)
 
 AETH_INLINE boolv read_boolv(const uint8_t *from, boolv mask, bool full)
 {
@@ -635,8 +671,8 @@ AETH_INLINE boolv read_boolv(const uint8_t *from, boolv mask, bool full)
 #else
     u64 bits = 0;
     for (int lane = 0; lane < AETH_LANES; lane += 8) {
-        u64 eight;
-        memcpy(&eight, from + lane, sizeof eight);
+        u64 eight = 0;
+        memcpy(&eight, from + lane, AETH_BOOLS_AT_ONCE);
         const u64 is_set = (((eight & AETH_LOW_SEVENS) + AETH_LOW_SEVENS) | eight) & ~AETH_LOW_SEVENS;
         bits |= is_set * 0x0002040810204081U >> 56 << lane;
     }
@@ -647,9 +683,9 @@ AETH_INLINE boolv read_boolv(const uint8_t *from, boolv mask, bool full)
 #define AETH_WRITE_INDEXED(T, Stored, Unpacked, unpack) \
     AETH_INLINE void write_indexed_##T##v(void *base, i64v index, T##v value, boolv mask) \
     { \
-        i32 flags[AETH_LANES]; \
-        i64 indices[AETH_LANES]; \
-        Unpacked values[AETH_LANES]; \
+        AETH_ALIGNED i32 flags[AETH_LANES]; \
+        AETH_ALIGNED i64 indices[AETH_LANES]; \
+        AETH_ALIGNED Unpacked values[AETH_LANES]; \
         unpack_mask(flags, mask); \
         write_i64v(indices, index, splat_boolv(true), true); \
         unpack; \
@@ -672,7 +708,7 @@ AETH_INLINE void write_boolv(uint8_t *to, boolv value, boolv mask, bool full)
     for (int lane = 0; lane < AETH_LANES; lane += 8) {
         const u64 own_bits = (bits >> lane & 0xff) * 0x0101010101010101U & 0x8040201008040201U;
         const u64 eight = ((own_bits + AETH_LOW_SEVENS) & ~AETH_LOW_SEVENS) >> 7;
-        memcpy(to + lane, &eight, sizeof eight);
+        memcpy(to + lane, &eight, AETH_BOOLS_AT_ONCE);
     }
 #endif
 }
@@ -685,8 +721,8 @@ AETH_INLINE void write_around_boolv(uint8_t *to, boolv value)
 /* As an integer sum, since masked lanes may point outside the array. */
 AETH_INLINE void *address_of(aeth_array array, i64 component, i64 sample, size_t size)
 {
-    const uintptr_t offset = (uintptr_t)add_i64(component * array.pitch, sample) * size;
-    return (void *)((uintptr_t)array.data + offset); /* NOLINT(performance-no-int-to-ptr) */
+    const uintptr_t start = (uintptr_t)array.data + (uintptr_t)(component * array.pitch) * size;
+    return (void *)(start + (uintptr_t)sample * size); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 AETH_INLINE i64v offsets_of(aeth_array array, i64v component, i64v sample)
@@ -730,22 +766,24 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
     } \
     AETH_INLINE T##v load_run_##T##v(aeth_array array, i64 component, i64 first, boolv in_range) \
     { \
-        prefetch(array, component, sizeof(Stored), first, \
-                 1024); /* masked loads do not start the CPU's own */ \
-        return read_##T##v(AETH_FROM(Stored, first), in_range, !any_boolv(not_boolv(in_range))); \
+        return read_##T##v(AETH_FROM(Stored, first), in_range, !lacks_any(in_range)); \
     } \
     AETH_INLINE T gather_##T(aeth_array array, i64 component, i64 sample, bool in_range) \
     { \
         return in_range ? element_##T(array.data, component * array.pitch + sample) : 0; \
     } \
-    AETH_INLINE T##v gather_##T##v(aeth_array array, i64 component, i64v sample, boolv in_range) \
+    AETH_INLINE void put_##T(aeth_array array, i64 component, T value, bool mask, lanes i) \
     { \
-        return read_indexed_##T##v((const Stored *)address_of(array, component, 0, sizeof(Stored)), sample, \
-                                   in_range); \
+        if (mask) \
+            *AETH_FROM(Stored, i.first) = value; \
+    } \
+    AETH_INLINE T##v gather_##T##v(aeth_array array, i64 component, const places *samples) \
+    { \
+        return pick_##T##v(AETH_FROM(const Stored, 0), samples->at, samples->exist); \
     } \
     AETH_INLINE T##v gather_part_##T##v(aeth_array array, i64v component, i64v sample, boolv in_range) \
     { \
-        return gather_##T##v(array, 0, offsets_of(array, component, sample), in_range); \
+        return read_indexed_##T##v((const Stored *)array.data, offsets_of(array, component, sample), in_range); \
     } \
     AETH_INLINE T##v load_part_##T##v(aeth_array array, i64v component, lanes i) \
     { \
@@ -767,7 +805,7 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
     AETH_INLINE void store_where_##T##v(aeth_array array, i64 component, T##v value, boolv mask, lanes i) \
     { \
         if (!i.counting) \
-            write_##T##v(AETH_FROM(Stored, i.first), value, mask, !any_boolv(not_boolv(mask))); \
+            write_##T##v(AETH_FROM(Stored, i.first), value, mask, !lacks_any(mask)); \
     } \
     AETH_INLINE void store_part_##T##v(aeth_array array, i64v component, T##v value, boolv mask, lanes i) \
     { \
@@ -776,18 +814,18 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
     }
 AETH_ACCESS(bool, uint8_t)
 
-AETH_DEFINE_1(i64v, local_offsets, i64v, add_i64v(mul_i64v(a, splat_i64v(AETH_LANES)), lane_numbers()))
+#define AETH_LOCAL_OFFSETS(T) add_i64v(mul_i64v(position, splat_i64v(sizeof(T##v) / sizeof(T))), lane_numbers())
 
 #define AETH_NUMBER_ACCESS(T, B) \
     AETH_WRITE_INDEXED(T, T, T, write_##T##v(values, value, splat_boolv(true), true)) \
     AETH_ACCESS(T, T) \
     AETH_INLINE T##v load_local_##T##v(const T##v array[], i64v position) \
     { \
-        return element_##T##v(array, local_offsets(position)); \
+        return element_##T##v(array, AETH_LOCAL_OFFSETS(T)); \
     } \
     AETH_INLINE void store_local_##T##v(T##v array[], i64v position, T##v value, boolv mask) \
     { \
-        write_indexed_##T##v(array, local_offsets(position), value, mask); \
+        write_indexed_##T##v(array, AETH_LOCAL_OFFSETS(T), value, mask); \
         __asm__ volatile("" \
                          : \
                          : \
@@ -1373,15 +1411,6 @@ AETH_INLINE void k_gravity_body(AETH_ARGUMENTS(k_gravity_), AETH_LANES_ARGUMENT)
     store_f64v(args->acc_1, 3, acc_x_residual_2, i);
     store_f64v(args->acc_1, 4, acc_y_residual_2, i);
     store_f64v(args->acc_1, 5, acc_z_residual_2, i);
-    prefetch(args->pos_1, 0, 8, i.first, 1024);
-    prefetch(args->pos_1, 1, 8, i.first, 1024);
-    prefetch(args->pos_1, 2, 8, i.first, 1024);
-    prefetch(args->acc_1, 0, 8, i.first, 1024);
-    prefetch(args->acc_1, 1, 8, i.first, 1024);
-    prefetch(args->acc_1, 3, 8, i.first, 1024);
-    prefetch(args->acc_1, 2, 8, i.first, 1024);
-    prefetch(args->acc_1, 4, 8, i.first, 1024);
-    prefetch(args->acc_1, 5, 8, i.first, 1024);
 }
 
 /* zonal (orbit.aeth:17): 72 bytes read, 48 written, 28 operations per sample. */
@@ -1427,15 +1456,6 @@ AETH_INLINE void k_zonal_body(AETH_ARGUMENTS(k_zonal_), AETH_LANES_ARGUMENT)
     store_f64v(args->acc_1, 3, acc_x_residual_2, i);
     store_f64v(args->acc_1, 4, acc_y_residual_2, i);
     store_f64v(args->acc_1, 5, acc_z_residual_2, i);
-    prefetch(args->pos_1, 0, 8, i.first, 1024);
-    prefetch(args->pos_1, 1, 8, i.first, 1024);
-    prefetch(args->pos_1, 2, 8, i.first, 1024);
-    prefetch(args->acc_1, 0, 8, i.first, 1024);
-    prefetch(args->acc_1, 1, 8, i.first, 1024);
-    prefetch(args->acc_1, 3, 8, i.first, 1024);
-    prefetch(args->acc_1, 2, 8, i.first, 1024);
-    prefetch(args->acc_1, 4, 8, i.first, 1024);
-    prefetch(args->acc_1, 5, 8, i.first, 1024);
 }
 
 /* atmosphere (orbit.aeth:18): 104 bytes read, 48 written, 29 operations per sample. */
@@ -1491,19 +1511,6 @@ AETH_INLINE void k_atmosphere_body(AETH_ARGUMENTS(k_atmosphere_), AETH_LANES_ARG
     store_f64v(args->acc_1, 3, acc_x_residual_2, i);
     store_f64v(args->acc_1, 4, acc_y_residual_2, i);
     store_f64v(args->acc_1, 5, acc_z_residual_2, i);
-    prefetch(args->pos_1, 0, 8, i.first, 1024);
-    prefetch(args->vel_1, 1, 8, i.first, 1024);
-    prefetch(args->pos_1, 1, 8, i.first, 1024);
-    prefetch(args->vel_1, 0, 8, i.first, 1024);
-    prefetch(args->pos_1, 2, 8, i.first, 1024);
-    prefetch(args->vel_1, 2, 8, i.first, 1024);
-    prefetch(args->bc_1, 0, 8, i.first, 1024);
-    prefetch(args->acc_1, 0, 8, i.first, 1024);
-    prefetch(args->acc_1, 1, 8, i.first, 1024);
-    prefetch(args->acc_1, 3, 8, i.first, 1024);
-    prefetch(args->acc_1, 2, 8, i.first, 1024);
-    prefetch(args->acc_1, 4, 8, i.first, 1024);
-    prefetch(args->acc_1, 5, 8, i.first, 1024);
 }
 
 /* solar (orbit.aeth:19): 72 bytes read, 48 written, 25 operations per sample. */
@@ -1553,15 +1560,6 @@ AETH_INLINE void k_solar_body(AETH_ARGUMENTS(k_solar_), AETH_LANES_ARGUMENT)
     store_f64v(args->acc_1, 3, acc_x_residual_2, i);
     store_f64v(args->acc_1, 4, acc_y_residual_2, i);
     store_f64v(args->acc_1, 5, acc_z_residual_2, i);
-    prefetch(args->pos_1, 0, 8, i.first, 1024);
-    prefetch(args->pos_1, 1, 8, i.first, 1024);
-    prefetch(args->pos_1, 2, 8, i.first, 1024);
-    prefetch(args->acc_1, 0, 8, i.first, 1024);
-    prefetch(args->acc_1, 1, 8, i.first, 1024);
-    prefetch(args->acc_1, 3, 8, i.first, 1024);
-    prefetch(args->acc_1, 2, 8, i.first, 1024);
-    prefetch(args->acc_1, 4, 8, i.first, 1024);
-    prefetch(args->acc_1, 5, 8, i.first, 1024);
 }
 
 /* lunar (orbit.aeth:20): 72 bytes read, 48 written, 25 operations per sample. */
@@ -1611,15 +1609,6 @@ AETH_INLINE void k_lunar_body(AETH_ARGUMENTS(k_lunar_), AETH_LANES_ARGUMENT)
     store_f64v(args->acc_1, 3, acc_x_residual_2, i);
     store_f64v(args->acc_1, 4, acc_y_residual_2, i);
     store_f64v(args->acc_1, 5, acc_z_residual_2, i);
-    prefetch(args->pos_1, 0, 8, i.first, 1024);
-    prefetch(args->pos_1, 1, 8, i.first, 1024);
-    prefetch(args->pos_1, 2, 8, i.first, 1024);
-    prefetch(args->acc_1, 0, 8, i.first, 1024);
-    prefetch(args->acc_1, 1, 8, i.first, 1024);
-    prefetch(args->acc_1, 3, 8, i.first, 1024);
-    prefetch(args->acc_1, 2, 8, i.first, 1024);
-    prefetch(args->acc_1, 4, 8, i.first, 1024);
-    prefetch(args->acc_1, 5, 8, i.first, 1024);
 }
 
 /* light (orbit.aeth:21): 80 bytes read, 48 written, 35 operations per sample. */
@@ -1684,16 +1673,6 @@ AETH_INLINE void k_light_body(AETH_ARGUMENTS(k_light_), AETH_LANES_ARGUMENT)
     store_f64v(args->acc_1, 3, acc_x_residual_2, i);
     store_f64v(args->acc_1, 4, acc_y_residual_2, i);
     store_f64v(args->acc_1, 5, acc_z_residual_2, i);
-    prefetch(args->pos_1, 0, 8, i.first, 1024);
-    prefetch(args->pos_1, 1, 8, i.first, 1024);
-    prefetch(args->pos_1, 2, 8, i.first, 1024);
-    prefetch(args->acc_1, 0, 8, i.first, 1024);
-    prefetch(args->acc_1, 1, 8, i.first, 1024);
-    prefetch(args->acc_1, 2, 8, i.first, 1024);
-    prefetch(args->acc_1, 3, 8, i.first, 1024);
-    prefetch(args->acc_1, 4, 8, i.first, 1024);
-    prefetch(args->acc_1, 5, 8, i.first, 1024);
-    prefetch(args->cr_1, 0, 8, i.first, 1024);
 }
 
 /* forces (orbit.aeth:24): 64 bytes read, 48 written, 141 operations per sample. */
@@ -1736,100 +1715,95 @@ AETH_INLINE void k_forces_body(AETH_ARGUMENTS(k_forces_), AETH_LANES_ARGUMENT)
     const f64v vel_z_1 = load_f64v(args->vel_1, 2, i); /* orbit.aeth:18 */
     const f64v t_18 = fma_f64v(vel_z_1, vel_z_1, fma_f64v(wind_y_1, wind_y_1, mul_f64v(wind_x_1, wind_x_1))); /* orbit_terms.aeth:28 */
     const f64v d_y_1 = sub_f64v(splat_f64v(args->sun_y_1), pos_y_1); /* orbit_terms.aeth:32 */
-    const f64v d_z_1 = sub_f64v(splat_f64v(args->sun_z_1), pos_z_1);
     const f64v t_19 = sqrt_f64v(t_18); /* orbit_terms.aeth:28 */
+    const f64v d_z_1 = sub_f64v(splat_f64v(args->sun_z_1), pos_z_1); /* orbit_terms.aeth:32 */
     const f64v t_20 = fma_f64v(d_z_1, d_z_1, fma_f64v(d_y_1, d_y_1, mul_f64v(d_x_1, d_x_1))); /* orbit_terms.aeth:33 */
+    const f64v t_21 = rsqrt_cube_f64v(t_20);
     const f64v d_x_2 = sub_f64v(splat_f64v(args->moon_x_1), pos_x_1); /* orbit_terms.aeth:32 */
     const f64v d_y_2 = sub_f64v(splat_f64v(args->moon_y_1), pos_y_1);
     const f64v d_z_2 = sub_f64v(splat_f64v(args->moon_z_1), pos_z_1);
-    const f64v t_21 = fma_f64v(d_z_2, d_z_2, fma_f64v(d_y_2, d_y_2, mul_f64v(d_x_2, d_x_2))); /* orbit_terms.aeth:33 */
-    const f64v bc_2 = load_f64v(args->bc_1, 0, i); /* orbit.aeth:18 */
-    const f64v t_22 = mul_f64v(splat_f64v(-0.5), bc_2); /* orbit_terms.aeth:28 */
-    const f64v t_23 = mul_f64v(pos_x_1, splat_f64v(args->t_13)); /* orbit_terms.aeth:37 */
-    const f64v cr_2 = load_f64v(args->cr_1, 0, i); /* orbit.aeth:21 */
-    const f64v t_24 = mul_f64v(splat_f64v(-102050624.50596106), cr_2); /* orbit_terms.aeth:40 */
+    const f64v t_22 = fma_f64v(d_z_2, d_z_2, fma_f64v(d_y_2, d_y_2, mul_f64v(d_x_2, d_x_2))); /* orbit_terms.aeth:33 */
+    const f64v t_23 = rsqrt_cube_f64v(t_22);
+    const f64v t_24 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_17), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
     const f64v inverse_r_1 = div_f64v(splat_f64v(1.0), t_17); /* orbit_terms.aeth:17 */
-    const f64v t_25 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_17), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
-    const f64v t_26 = exp_f64v(t_25);
-    const f64v t_27 = rsqrt_cube_f64v(t_20); /* orbit_terms.aeth:33 */
-    const f64v along_1 = fma_f64v(pos_z_1, splat_f64v(args->t_15), fma_f64v(pos_y_1, splat_f64v(args->t_14), t_23)); /* orbit_terms.aeth:37 */
-    const f64v t_28 = mul_f64v(inverse_r_1, inverse_r_1); /* orbit_terms.aeth:17 */
-    const f64v t_29 = mul_f64v(pos_z_1, inverse_r_1); /* orbit_terms.aeth:21 */
-    const f64v t_30 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_28, inverse_r_1)); /* orbit_terms.aeth:17 */
-    const f64v t_31 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_28, t_28), inverse_r_1)); /* orbit_terms.aeth:22 */
-    const f64v q_1 = mul_f64v(splat_f64v(5.0), mul_f64v(t_29, t_29)); /* orbit_terms.aeth:21 */
-    const boolv t_32 = lt_f64v(fnma_f64v(along_1, along_1, t_16), splat_f64v(40680631.59076899)); /* orbit_terms.aeth:38 */
-    const f64v density_1 = mul_f64v(splat_f64v(3.725e-09), t_26); /* orbit_terms.aeth:27 */
-    const boolv t_33 = and_boolv(lt_f64v(along_1, splat_f64v(0.0)), t_32); /* orbit_terms.aeth:38 */
-    const f64v t_34 = mul_f64v(mul_f64v(t_22, density_1), t_19); /* orbit_terms.aeth:28 */
-    const f64v t_35 = mul_f64v(t_31, sub_f64v(splat_f64v(1.0), q_1)); /* orbit_terms.aeth:22 */
-    const f64v t_36 = mul_f64v(t_34, wind_x_1); /* orbit_terms.aeth:28 */
-    const f64v t_37 = mul_f64v(mul_f64v(t_31, sub_f64v(splat_f64v(3.0), q_1)), pos_z_1); /* orbit_terms.aeth:22 */
-    const f64v t_38 = mul_f64v(t_30, pos_z_1); /* orbit_terms.aeth:17 */
-    const f64v t_39 = mul_f64v(t_34, wind_y_1); /* orbit_terms.aeth:28 */
-    const f64v t_40 = rsqrt_cube_f64v(t_21); /* orbit_terms.aeth:33 */
-    const f64v t_41 = mul_f64v(t_34, vel_z_1); /* orbit_terms.aeth:28 */
-    const f64v acc_z_1 = add_f64v(splat_f64v(0.0), t_38); /* orbit.aeth:16 */
-    const f64v acc_x_1 = add_f64v(splat_f64v(0.0), mul_f64v(t_30, pos_x_1));
-    const f64v acc_y_1 = add_f64v(splat_f64v(0.0), mul_f64v(t_30, pos_y_1));
-    const f64v t_42 = mul_f64v(t_35, pos_x_1); /* orbit_terms.aeth:22 */
-    const f64v t_43 = mul_f64v(t_35, pos_y_1);
-    const f64v acc_x_2 = add_f64v(acc_x_1, t_42); /* orbit.aeth:17 */
-    const f64v acc_y_2 = add_f64v(acc_y_1, t_43);
-    const f64v t_44 = sum_error_f64v(acc_x_1, t_42, acc_x_2);
-    const f64v t_45 = sum_error_f64v(acc_y_1, t_43, acc_y_2);
-    const f64v t_46 = mul_f64v(t_24, t_27); /* orbit_terms.aeth:40 */
-    const f64v t_47 = select_f64v(t_33, splat_f64v(0.0), mul_f64v(t_46, d_x_1));
-    const f64v t_48 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_27, d_x_1), splat_f64v(args->t_4))); /* orbit_terms.aeth:33 */
-    const f64v t_49 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_27, d_y_1), splat_f64v(args->t_5)));
-    const f64v t_50 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_27, d_z_1), splat_f64v(args->t_6)));
-    const f64v t_51 = select_f64v(t_33, splat_f64v(0.0), mul_f64v(t_46, d_y_1)); /* orbit_terms.aeth:40 */
-    const f64v t_52 = select_f64v(t_33, splat_f64v(0.0), mul_f64v(t_46, d_z_1));
-    const f64v acc_z_2 = add_f64v(acc_z_1, t_37); /* orbit.aeth:17 */
-    const f64v acc_x_3 = add_f64v(acc_x_2, t_36); /* orbit.aeth:18 */
-    const f64v t_53 = sum_error_f64v(acc_z_1, t_37, acc_z_2); /* orbit.aeth:17 */
-    const f64v t_54 = sum_error_f64v(acc_x_2, t_36, acc_x_3); /* orbit.aeth:18 */
-    const f64v t_55 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_40, d_x_2), splat_f64v(args->t_9))); /* orbit_terms.aeth:33 */
-    const f64v t_56 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_40, d_y_2), splat_f64v(args->t_10)));
-    const f64v t_57 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_40, d_z_2), splat_f64v(args->t_11)));
-    const f64v acc_y_3 = add_f64v(acc_y_2, t_39); /* orbit.aeth:18 */
-    const f64v acc_z_3 = add_f64v(acc_z_2, t_41);
-    const f64v t_58 = sum_error_f64v(acc_y_2, t_39, acc_y_3);
-    const f64v t_59 = sum_error_f64v(acc_z_2, t_41, acc_z_3);
-    const f64v acc_x_4 = add_f64v(acc_x_3, t_48); /* orbit.aeth:19 */
-    const f64v acc_y_4 = add_f64v(acc_y_3, t_49);
-    const f64v t_60 = sum_error_f64v(acc_x_3, t_48, acc_x_4);
-    const f64v t_61 = sum_error_f64v(acc_y_3, t_49, acc_y_4);
-    const f64v acc_z_4 = add_f64v(acc_z_3, t_50);
-    const f64v t_62 = sum_error_f64v(acc_z_3, t_50, acc_z_4);
-    const f64v acc_x_5 = add_f64v(acc_x_4, t_55); /* orbit.aeth:20 */
-    const f64v acc_y_5 = add_f64v(acc_y_4, t_56);
-    const f64v t_63 = sum_error_f64v(acc_x_4, t_55, acc_x_5);
-    const f64v t_64 = sum_error_f64v(acc_y_4, t_56, acc_y_5);
-    const f64v acc_z_5 = add_f64v(acc_z_4, t_57);
-    const f64v t_65 = sum_error_f64v(acc_z_4, t_57, acc_z_5);
+    const f64v density_1 = mul_f64v(splat_f64v(3.725e-09), exp_f64v(t_24)); /* orbit_terms.aeth:27 */
+    const f64v t_25 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_23, d_x_2), splat_f64v(args->t_9))); /* orbit_terms.aeth:33 */
+    const f64v t_26 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_23, d_y_2), splat_f64v(args->t_10)));
+    const f64v t_27 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_23, d_z_2), splat_f64v(args->t_11)));
+    const f64v bc_2 = load_f64v(args->bc_1, 0, i); /* orbit.aeth:18 */
+    const f64v t_28 = mul_f64v(mul_f64v(mul_f64v(splat_f64v(-0.5), bc_2), density_1), t_19); /* orbit_terms.aeth:28 */
+    const f64v t_29 = mul_f64v(t_28, wind_x_1);
+    const f64v t_30 = mul_f64v(t_28, wind_y_1);
+    const f64v t_31 = mul_f64v(t_28, vel_z_1);
+    const f64v t_32 = mul_f64v(inverse_r_1, inverse_r_1); /* orbit_terms.aeth:17 */
+    const f64v t_33 = mul_f64v(pos_z_1, inverse_r_1); /* orbit_terms.aeth:21 */
+    const f64v t_34 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_32, inverse_r_1)); /* orbit_terms.aeth:17 */
+    const f64v t_35 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_32, t_32), inverse_r_1)); /* orbit_terms.aeth:22 */
+    const f64v q_1 = mul_f64v(splat_f64v(5.0), mul_f64v(t_33, t_33)); /* orbit_terms.aeth:21 */
+    const f64v t_36 = fma_f64v(pos_y_1, splat_f64v(args->t_14), mul_f64v(pos_x_1, splat_f64v(args->t_13))); /* orbit_terms.aeth:37 */
+    const f64v along_1 = fma_f64v(pos_z_1, splat_f64v(args->t_15), t_36);
+    const boolv t_37 = lt_f64v(fnma_f64v(along_1, along_1, t_16), splat_f64v(40680631.59076899)); /* orbit_terms.aeth:38 */
+    const boolv t_38 = and_boolv(lt_f64v(along_1, splat_f64v(0.0)), t_37);
+    const f64v t_39 = mul_f64v(t_35, sub_f64v(splat_f64v(1.0), q_1)); /* orbit_terms.aeth:22 */
+    const f64v t_40 = mul_f64v(mul_f64v(t_35, sub_f64v(splat_f64v(3.0), q_1)), pos_z_1);
+    const f64v acc_z_1 = add_f64v(splat_f64v(0.0), mul_f64v(t_34, pos_z_1)); /* orbit.aeth:16 */
+    const f64v acc_x_1 = add_f64v(splat_f64v(0.0), mul_f64v(t_34, pos_x_1));
+    const f64v acc_y_1 = add_f64v(splat_f64v(0.0), mul_f64v(t_34, pos_y_1));
+    const f64v t_41 = mul_f64v(t_39, pos_x_1); /* orbit_terms.aeth:22 */
+    const f64v t_42 = mul_f64v(t_39, pos_y_1);
+    const f64v t_43 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_21, d_x_1), splat_f64v(args->t_4))); /* orbit_terms.aeth:33 */
+    const f64v t_44 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_21, d_y_1), splat_f64v(args->t_5)));
+    const f64v t_45 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_21, d_z_1), splat_f64v(args->t_6)));
+    const f64v acc_x_2 = add_f64v(acc_x_1, t_41); /* orbit.aeth:17 */
+    const f64v t_46 = sum_error_f64v(acc_x_1, t_41, acc_x_2);
+    const f64v acc_y_2 = add_f64v(acc_y_1, t_42);
+    const f64v t_47 = sum_error_f64v(acc_y_1, t_42, acc_y_2);
+    const f64v acc_z_2 = add_f64v(acc_z_1, t_40);
+    const f64v t_48 = sum_error_f64v(acc_z_1, t_40, acc_z_2);
+    const f64v cr_2 = load_f64v(args->cr_1, 0, i); /* orbit.aeth:21 */
+    const f64v t_49 = mul_f64v(mul_f64v(splat_f64v(-102050624.50596106), cr_2), t_21); /* orbit_terms.aeth:40 */
+    const f64v t_50 = select_f64v(t_38, splat_f64v(0.0), mul_f64v(t_49, d_x_1));
+    const f64v t_51 = select_f64v(t_38, splat_f64v(0.0), mul_f64v(t_49, d_y_1));
+    const f64v t_52 = select_f64v(t_38, splat_f64v(0.0), mul_f64v(t_49, d_z_1));
+    const f64v acc_x_3 = add_f64v(acc_x_2, t_29); /* orbit.aeth:18 */
+    const f64v t_53 = sum_error_f64v(acc_x_2, t_29, acc_x_3);
+    const f64v acc_y_3 = add_f64v(acc_y_2, t_30);
+    const f64v t_54 = sum_error_f64v(acc_y_2, t_30, acc_y_3);
+    const f64v acc_z_3 = add_f64v(acc_z_2, t_31);
+    const f64v t_55 = sum_error_f64v(acc_z_2, t_31, acc_z_3);
+    const f64v acc_x_4 = add_f64v(acc_x_3, t_43); /* orbit.aeth:19 */
+    const f64v t_56 = sum_error_f64v(acc_x_3, t_43, acc_x_4);
+    const f64v acc_y_4 = add_f64v(acc_y_3, t_44);
+    const f64v t_57 = sum_error_f64v(acc_y_3, t_44, acc_y_4);
+    const f64v acc_z_4 = add_f64v(acc_z_3, t_45);
+    const f64v t_58 = sum_error_f64v(acc_z_3, t_45, acc_z_4);
+    const f64v acc_x_5 = add_f64v(acc_x_4, t_25); /* orbit.aeth:20 */
+    const f64v t_59 = sum_error_f64v(acc_x_4, t_25, acc_x_5);
+    const f64v acc_y_5 = add_f64v(acc_y_4, t_26);
+    const f64v t_60 = sum_error_f64v(acc_y_4, t_26, acc_y_5);
+    const f64v acc_z_5 = add_f64v(acc_z_4, t_27);
+    const f64v t_61 = sum_error_f64v(acc_z_4, t_27, acc_z_5);
     const f64v acc_x_residual_1 = add_f64v(splat_f64v(0.0), sub_f64v(acc_x_1, acc_x_1)); /* orbit.aeth:16 */
-    const f64v acc_x_residual_2 = add_f64v(acc_x_residual_1, t_44); /* orbit.aeth:17 */
+    const f64v acc_x_residual_2 = add_f64v(acc_x_residual_1, t_46); /* orbit.aeth:17 */
+    const f64v acc_x_residual_3 = add_f64v(acc_x_residual_2, t_53); /* orbit.aeth:18 */
+    const f64v acc_x_residual_4 = add_f64v(acc_x_residual_3, t_56); /* orbit.aeth:19 */
+    const f64v acc_x_residual_5 = add_f64v(acc_x_residual_4, t_59); /* orbit.aeth:20 */
     const f64v acc_y_residual_1 = add_f64v(splat_f64v(0.0), sub_f64v(acc_y_1, acc_y_1)); /* orbit.aeth:16 */
-    const f64v acc_x_residual_3 = add_f64v(acc_x_residual_2, t_54); /* orbit.aeth:18 */
-    const f64v acc_y_residual_2 = add_f64v(acc_y_residual_1, t_45); /* orbit.aeth:17 */
-    const f64v acc_x_residual_4 = add_f64v(acc_x_residual_3, t_60); /* orbit.aeth:19 */
-    const f64v acc_y_residual_3 = add_f64v(acc_y_residual_2, t_58); /* orbit.aeth:18 */
-    const f64v acc_x_residual_5 = add_f64v(acc_x_residual_4, t_63); /* orbit.aeth:20 */
-    const f64v acc_y_residual_4 = add_f64v(acc_y_residual_3, t_61); /* orbit.aeth:19 */
-    const f64v acc_y_residual_5 = add_f64v(acc_y_residual_4, t_64); /* orbit.aeth:20 */
+    const f64v acc_y_residual_2 = add_f64v(acc_y_residual_1, t_47); /* orbit.aeth:17 */
+    const f64v acc_y_residual_3 = add_f64v(acc_y_residual_2, t_54); /* orbit.aeth:18 */
+    const f64v acc_y_residual_4 = add_f64v(acc_y_residual_3, t_57); /* orbit.aeth:19 */
+    const f64v acc_y_residual_5 = add_f64v(acc_y_residual_4, t_60); /* orbit.aeth:20 */
     const f64v acc_z_residual_1 = add_f64v(splat_f64v(0.0), sub_f64v(acc_z_1, acc_z_1)); /* orbit.aeth:16 */
-    const f64v acc_x_6 = add_f64v(acc_x_5, t_47); /* orbit.aeth:21 */
-    const f64v acc_z_residual_2 = add_f64v(acc_z_residual_1, t_53); /* orbit.aeth:17 */
-    const f64v t_66 = sum_error_f64v(acc_x_5, t_47, acc_x_6); /* orbit.aeth:21 */
-    const f64v acc_z_residual_3 = add_f64v(acc_z_residual_2, t_59); /* orbit.aeth:18 */
+    const f64v acc_z_residual_2 = add_f64v(acc_z_residual_1, t_48); /* orbit.aeth:17 */
+    const f64v acc_z_residual_3 = add_f64v(acc_z_residual_2, t_55); /* orbit.aeth:18 */
+    const f64v acc_x_6 = add_f64v(acc_x_5, t_50); /* orbit.aeth:21 */
+    const f64v acc_z_residual_4 = add_f64v(acc_z_residual_3, t_58); /* orbit.aeth:19 */
+    const f64v t_62 = sum_error_f64v(acc_x_5, t_50, acc_x_6); /* orbit.aeth:21 */
+    const f64v acc_z_residual_5 = add_f64v(acc_z_residual_4, t_61); /* orbit.aeth:20 */
     const f64v acc_y_6 = add_f64v(acc_y_5, t_51); /* orbit.aeth:21 */
-    const f64v acc_z_residual_4 = add_f64v(acc_z_residual_3, t_62); /* orbit.aeth:19 */
-    const f64v t_67 = sum_error_f64v(acc_y_5, t_51, acc_y_6); /* orbit.aeth:21 */
-    const f64v acc_z_residual_5 = add_f64v(acc_z_residual_4, t_65); /* orbit.aeth:20 */
-    const f64v acc_x_residual_6 = add_f64v(acc_x_residual_5, t_66); /* orbit.aeth:21 */
     const f64v acc_z_6 = add_f64v(acc_z_5, t_52);
-    const f64v acc_y_residual_6 = add_f64v(acc_y_residual_5, t_67);
+    const f64v acc_x_residual_6 = add_f64v(acc_x_residual_5, t_62);
+    const f64v acc_y_residual_6 = add_f64v(acc_y_residual_5, sum_error_f64v(acc_y_5, t_51, acc_y_6));
     const f64v acc_z_residual_6 = add_f64v(acc_z_residual_5, sum_error_f64v(acc_z_5, t_52, acc_z_6));
     overwrite_f64v(args->acc_1, 0, acc_x_6, i); /* orbit.aeth:32 */
     overwrite_f64v(args->acc_1, 1, acc_y_6, i);
@@ -1837,14 +1811,6 @@ AETH_INLINE void k_forces_body(AETH_ARGUMENTS(k_forces_), AETH_LANES_ARGUMENT)
     overwrite_f64v(args->acc_1, 3, acc_x_residual_6, i);
     overwrite_f64v(args->acc_1, 4, acc_y_residual_6, i);
     overwrite_f64v(args->acc_1, 5, acc_z_residual_6, i);
-    prefetch(args->pos_1, 0, 8, i.first, 1024);
-    prefetch(args->pos_1, 1, 8, i.first, 1024);
-    prefetch(args->pos_1, 2, 8, i.first, 1024);
-    prefetch(args->vel_1, 0, 8, i.first, 1024);
-    prefetch(args->vel_1, 1, 8, i.first, 1024);
-    prefetch(args->vel_1, 2, 8, i.first, 1024);
-    prefetch(args->bc_1, 0, 8, i.first, 1024);
-    prefetch(args->cr_1, 0, 8, i.first, 1024);
 }
 
 /* evaluate (orbit.aeth:35): 64 bytes read, 24 written, 102 operations per sample. */
@@ -1887,71 +1853,56 @@ AETH_INLINE void k_evaluate_body(AETH_ARGUMENTS(k_evaluate_), AETH_LANES_ARGUMEN
     const f64v vel_z_1 = load_f64v(args->vel_1, 2, i); /* orbit.aeth:35 */
     const f64v t_18 = fma_f64v(vel_z_1, vel_z_1, fma_f64v(wind_y_1, wind_y_1, mul_f64v(wind_x_1, wind_x_1))); /* orbit_terms.aeth:28 */
     const f64v d_y_1 = sub_f64v(splat_f64v(args->sun_y_1), pos_y_1); /* orbit_terms.aeth:32 */
-    const f64v d_z_1 = sub_f64v(splat_f64v(args->sun_z_1), pos_z_1);
     const f64v t_19 = sqrt_f64v(t_18); /* orbit_terms.aeth:28 */
+    const f64v d_z_1 = sub_f64v(splat_f64v(args->sun_z_1), pos_z_1); /* orbit_terms.aeth:32 */
     const f64v t_20 = fma_f64v(d_z_1, d_z_1, fma_f64v(d_y_1, d_y_1, mul_f64v(d_x_1, d_x_1))); /* orbit_terms.aeth:33 */
+    const f64v t_21 = rsqrt_cube_f64v(t_20);
     const f64v d_x_2 = sub_f64v(splat_f64v(args->moon_x_1), pos_x_1); /* orbit_terms.aeth:32 */
     const f64v d_y_2 = sub_f64v(splat_f64v(args->moon_y_1), pos_y_1);
     const f64v d_z_2 = sub_f64v(splat_f64v(args->moon_z_1), pos_z_1);
-    const f64v t_21 = fma_f64v(d_z_2, d_z_2, fma_f64v(d_y_2, d_y_2, mul_f64v(d_x_2, d_x_2))); /* orbit_terms.aeth:33 */
-    const f64v bc_2 = load_f64v(args->bc_1, 0, i); /* orbit.aeth:35 */
-    const f64v t_22 = mul_f64v(splat_f64v(-0.5), bc_2); /* orbit_terms.aeth:28 */
-    const f64v t_23 = mul_f64v(pos_x_1, splat_f64v(args->t_13)); /* orbit_terms.aeth:37 */
-    const f64v inverse_r_1 = div_f64v(splat_f64v(1.0), t_17); /* orbit_terms.aeth:17 */
+    const f64v t_22 = fma_f64v(d_z_2, d_z_2, fma_f64v(d_y_2, d_y_2, mul_f64v(d_x_2, d_x_2))); /* orbit_terms.aeth:33 */
+    const f64v t_23 = rsqrt_cube_f64v(t_22);
     const f64v t_24 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_17), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
-    const f64v t_25 = exp_f64v(t_24);
-    const f64v t_26 = rsqrt_cube_f64v(t_20); /* orbit_terms.aeth:33 */
-    const f64v t_27 = fma_f64v(pos_y_1, splat_f64v(args->t_14), t_23); /* orbit_terms.aeth:37 */
+    const f64v inverse_r_1 = div_f64v(splat_f64v(1.0), t_17); /* orbit_terms.aeth:17 */
+    const f64v density_1 = mul_f64v(splat_f64v(3.725e-09), exp_f64v(t_24)); /* orbit_terms.aeth:27 */
+    const f64v t_25 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_23, d_x_2), splat_f64v(args->t_9))); /* orbit_terms.aeth:33 */
+    const f64v t_26 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_23, d_y_2), splat_f64v(args->t_10)));
+    const f64v t_27 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_23, d_z_2), splat_f64v(args->t_11)));
+    const f64v bc_2 = load_f64v(args->bc_1, 0, i); /* orbit.aeth:35 */
+    const f64v t_28 = mul_f64v(mul_f64v(mul_f64v(splat_f64v(-0.5), bc_2), density_1), t_19); /* orbit_terms.aeth:28 */
+    const f64v t_29 = mul_f64v(t_28, wind_x_1);
+    const f64v t_30 = mul_f64v(t_28, wind_y_1);
+    const f64v t_31 = mul_f64v(t_28, vel_z_1);
+    const f64v t_32 = mul_f64v(inverse_r_1, inverse_r_1); /* orbit_terms.aeth:17 */
+    const f64v t_33 = mul_f64v(pos_z_1, inverse_r_1); /* orbit_terms.aeth:21 */
+    const f64v t_34 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_32, inverse_r_1)); /* orbit_terms.aeth:17 */
+    const f64v t_35 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_32, t_32), inverse_r_1)); /* orbit_terms.aeth:22 */
+    const f64v q_1 = mul_f64v(splat_f64v(5.0), mul_f64v(t_33, t_33)); /* orbit_terms.aeth:21 */
+    const f64v t_36 = fma_f64v(pos_y_1, splat_f64v(args->t_14), mul_f64v(pos_x_1, splat_f64v(args->t_13))); /* orbit_terms.aeth:37 */
+    const f64v along_1 = fma_f64v(pos_z_1, splat_f64v(args->t_15), t_36);
+    const boolv t_37 = lt_f64v(fnma_f64v(along_1, along_1, t_16), splat_f64v(40680631.59076899)); /* orbit_terms.aeth:38 */
+    const boolv t_38 = and_boolv(lt_f64v(along_1, splat_f64v(0.0)), t_37);
+    const f64v t_39 = mul_f64v(t_35, sub_f64v(splat_f64v(1.0), q_1)); /* orbit_terms.aeth:22 */
+    const f64v t_40 = mul_f64v(mul_f64v(t_35, sub_f64v(splat_f64v(3.0), q_1)), pos_z_1);
+    const f64v t_41 = add_f64v(add_f64v(mul_f64v(t_34, pos_z_1), t_40), t_31); /* orbit_terms.aeth:44 */
+    const f64v t_42 = mul_f64v(t_34, pos_x_1); /* orbit_terms.aeth:17 */
+    const f64v t_43 = mul_f64v(t_34, pos_y_1);
+    const f64v t_44 = add_f64v(add_f64v(t_42, mul_f64v(t_39, pos_x_1)), t_29); /* orbit_terms.aeth:44 */
+    const f64v t_45 = add_f64v(add_f64v(t_43, mul_f64v(t_39, pos_y_1)), t_30);
+    const f64v t_46 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_21, d_x_1), splat_f64v(args->t_4))); /* orbit_terms.aeth:33 */
+    const f64v t_47 = add_f64v(add_f64v(t_44, t_46), t_25); /* orbit_terms.aeth:45 */
+    const f64v t_48 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_21, d_y_1), splat_f64v(args->t_5))); /* orbit_terms.aeth:33 */
+    const f64v t_49 = add_f64v(add_f64v(t_45, t_48), t_26); /* orbit_terms.aeth:45 */
+    const f64v t_50 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_21, d_z_1), splat_f64v(args->t_6))); /* orbit_terms.aeth:33 */
     const f64v cr_2 = load_f64v(args->cr_1, 0, i); /* orbit.aeth:35 */
-    const f64v t_28 = mul_f64v(splat_f64v(-102050624.50596106), cr_2); /* orbit_terms.aeth:40 */
-    const f64v t_29 = mul_f64v(inverse_r_1, inverse_r_1); /* orbit_terms.aeth:17 */
-    const f64v t_30 = mul_f64v(pos_z_1, inverse_r_1); /* orbit_terms.aeth:21 */
-    const f64v along_1 = fma_f64v(pos_z_1, splat_f64v(args->t_15), t_27); /* orbit_terms.aeth:37 */
-    const f64v q_1 = mul_f64v(splat_f64v(5.0), mul_f64v(t_30, t_30)); /* orbit_terms.aeth:21 */
-    const f64v t_31 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_29, t_29), inverse_r_1)); /* orbit_terms.aeth:22 */
-    const f64v t_32 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_29, inverse_r_1)); /* orbit_terms.aeth:17 */
-    const boolv t_33 = lt_f64v(along_1, splat_f64v(0.0)); /* orbit_terms.aeth:38 */
-    const f64v density_1 = mul_f64v(splat_f64v(3.725e-09), t_25); /* orbit_terms.aeth:27 */
-    const boolv t_34 = lt_f64v(fnma_f64v(along_1, along_1, t_16), splat_f64v(40680631.59076899)); /* orbit_terms.aeth:38 */
-    const boolv t_35 = and_boolv(t_33, t_34);
-    const f64v t_36 = mul_f64v(mul_f64v(t_22, density_1), t_19); /* orbit_terms.aeth:28 */
-    const f64v t_37 = mul_f64v(t_31, sub_f64v(splat_f64v(1.0), q_1)); /* orbit_terms.aeth:22 */
-    const f64v t_38 = mul_f64v(t_36, wind_x_1); /* orbit_terms.aeth:28 */
-    const f64v t_39 = mul_f64v(mul_f64v(t_31, sub_f64v(splat_f64v(3.0), q_1)), pos_z_1); /* orbit_terms.aeth:22 */
-    const f64v t_40 = rsqrt_cube_f64v(t_21); /* orbit_terms.aeth:33 */
-    const f64v t_41 = mul_f64v(t_36, wind_y_1); /* orbit_terms.aeth:28 */
-    const f64v t_42 = mul_f64v(t_32, pos_x_1); /* orbit_terms.aeth:17 */
-    const f64v t_43 = add_f64v(add_f64v(mul_f64v(t_32, pos_z_1), t_39), mul_f64v(t_36, vel_z_1)); /* orbit_terms.aeth:44 */
-    const f64v t_44 = mul_f64v(t_32, pos_y_1); /* orbit_terms.aeth:17 */
-    const f64v t_45 = add_f64v(add_f64v(t_42, mul_f64v(t_37, pos_x_1)), t_38); /* orbit_terms.aeth:44 */
-    const f64v t_46 = add_f64v(add_f64v(t_44, mul_f64v(t_37, pos_y_1)), t_41);
-    const f64v t_47 = mul_f64v(t_28, t_26); /* orbit_terms.aeth:40 */
-    const f64v t_48 = select_f64v(t_35, splat_f64v(0.0), mul_f64v(t_47, d_x_1));
-    const f64v t_49 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_26, d_x_1), splat_f64v(args->t_4))); /* orbit_terms.aeth:33 */
-    const f64v t_50 = add_f64v(t_45, t_49); /* orbit_terms.aeth:45 */
-    const f64v t_51 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_26, d_y_1), splat_f64v(args->t_5))); /* orbit_terms.aeth:33 */
-    const f64v t_52 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_26, d_z_1), splat_f64v(args->t_6)));
-    const f64v t_53 = add_f64v(t_46, t_51); /* orbit_terms.aeth:45 */
-    const f64v t_54 = add_f64v(t_43, t_52);
-    const f64v t_55 = select_f64v(t_35, splat_f64v(0.0), mul_f64v(t_47, d_y_1)); /* orbit_terms.aeth:40 */
-    const f64v t_56 = select_f64v(t_35, splat_f64v(0.0), mul_f64v(t_47, d_z_1));
-    const f64v t_57 = sub_f64v(mul_f64v(t_40, d_z_2), splat_f64v(args->t_11)); /* orbit_terms.aeth:33 */
-    const f64v t_58 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_40, d_x_2), splat_f64v(args->t_9)));
-    const f64v t_59 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_40, d_y_2), splat_f64v(args->t_10)));
-    const f64v total_x_1 = add_f64v(add_f64v(t_50, t_58), t_48); /* orbit_terms.aeth:45 */
-    const f64v total_y_1 = add_f64v(add_f64v(t_53, t_59), t_55);
-    const f64v total_z_1 = add_f64v(add_f64v(t_54, mul_f64v(splat_f64v(4902.800066), t_57)), t_56);
+    const f64v t_51 = mul_f64v(mul_f64v(splat_f64v(-102050624.50596106), cr_2), t_21); /* orbit_terms.aeth:40 */
+    const f64v t_52 = add_f64v(add_f64v(t_41, t_50), t_27); /* orbit_terms.aeth:45 */
+    const f64v total_x_1 = add_f64v(t_47, select_f64v(t_38, splat_f64v(0.0), mul_f64v(t_51, d_x_1)));
+    const f64v total_y_1 = add_f64v(t_49, select_f64v(t_38, splat_f64v(0.0), mul_f64v(t_51, d_y_1)));
+    const f64v total_z_1 = add_f64v(t_52, select_f64v(t_38, splat_f64v(0.0), mul_f64v(t_51, d_z_1)));
     overwrite_f64v(args->total_1, 0, total_x_1, i); /* orbit.aeth:35 */
     overwrite_f64v(args->total_1, 1, total_y_1, i);
     overwrite_f64v(args->total_1, 2, total_z_1, i);
-    prefetch(args->pos_1, 0, 8, i.first, 1024);
-    prefetch(args->pos_1, 1, 8, i.first, 1024);
-    prefetch(args->pos_1, 2, 8, i.first, 1024);
-    prefetch(args->vel_1, 0, 8, i.first, 1024);
-    prefetch(args->vel_1, 1, 8, i.first, 1024);
-    prefetch(args->vel_1, 2, 8, i.first, 1024);
-    prefetch(args->bc_1, 0, 8, i.first, 1024);
-    prefetch(args->cr_1, 0, 8, i.first, 1024);
 }
 
 /* propagate (orbit.aeth:37): 64 bytes read, 48 written, 446 operations per sample, counting each loop once. */
@@ -2016,280 +1967,248 @@ AETH_INLINE void k_propagate_body(AETH_ARGUMENTS(k_propagate_), AETH_LANES_ARGUM
         const f64v t_23 = fma_f64v(d_z_1, d_z_1, fma_f64v(d_y_1, d_y_1, mul_f64v(d_x_1, d_x_1))); /* orbit_terms.aeth:33 */
         const f64v t_24 = sqrt_f64v(t_22); /* orbit_terms.aeth:28 */
         const f64v d_x_2 = sub_f64v(splat_f64v(args->moon_x_1), r_x_1); /* orbit_terms.aeth:32 */
-        const f64v d_y_2 = sub_f64v(splat_f64v(args->moon_y_1), r_y_1);
+        const f64v t_25 = rsqrt_cube_f64v(t_23); /* orbit_terms.aeth:33 */
+        const f64v d_y_2 = sub_f64v(splat_f64v(args->moon_y_1), r_y_1); /* orbit_terms.aeth:32 */
         const f64v d_z_2 = sub_f64v(splat_f64v(args->moon_z_1), r_z_1);
-        const f64v t_25 = fma_f64v(d_z_2, d_z_2, fma_f64v(d_y_2, d_y_2, mul_f64v(d_x_2, d_x_2))); /* orbit_terms.aeth:33 */
+        const f64v t_26 = fma_f64v(d_z_2, d_z_2, fma_f64v(d_y_2, d_y_2, mul_f64v(d_x_2, d_x_2))); /* orbit_terms.aeth:33 */
+        const f64v t_27 = rsqrt_cube_f64v(t_26);
+        const f64v t_28 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_21), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
+        const f64v inverse_r_1 = div_f64v(splat_f64v(1.0), t_21); /* orbit_terms.aeth:17 */
+        const f64v density_1 = mul_f64v(splat_f64v(3.725e-09), exp_f64v(t_28)); /* orbit_terms.aeth:27 */
+        const f64v t_29 = mul_f64v(mul_f64v(t_18, density_1), t_24); /* orbit_terms.aeth:28 */
+        const f64v t_30 = mul_f64v(t_29, wind_x_1);
+        const f64v t_31 = mul_f64v(t_29, wind_y_1);
+        const f64v t_32 = mul_f64v(t_29, v_z_1);
+        const f64v t_33 = mul_f64v(t_27, d_z_2); /* orbit_terms.aeth:33 */
+        const f64v t_34 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_27, d_x_2), splat_f64v(args->t_9)));
+        const f64v t_35 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_27, d_y_2), splat_f64v(args->t_10)));
+        const f64v t_36 = mul_f64v(splat_f64v(4902.800066), sub_f64v(t_33, splat_f64v(args->t_11)));
         const f64v r_x_2 = fma_f64v(splat_f64v(args->t_16), v_x_1, r_x_1); /* orbit.aeth:43 */
         const f64v r_y_2 = fma_f64v(splat_f64v(args->t_16), v_y_1, r_y_1);
         const f64v r_z_2 = fma_f64v(splat_f64v(args->t_16), v_z_1, r_z_1);
-        const f64v t_26 = fma_f64v(r_z_2, r_z_2, fma_f64v(r_y_2, r_y_2, mul_f64v(r_x_2, r_x_2))); /* orbit_terms.aeth:17 */
-        const f64v inverse_r_1 = div_f64v(splat_f64v(1.0), t_21);
-        const f64v t_27 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_21), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
-        const f64v t_28 = exp_f64v(t_27);
-        const f64v t_29 = rsqrt_cube_f64v(t_23); /* orbit_terms.aeth:33 */
-        const f64v t_30 = fma_f64v(r_y_1, splat_f64v(args->t_14), mul_f64v(r_x_1, splat_f64v(args->t_13))); /* orbit_terms.aeth:37 */
-        const f64v t_31 = mul_f64v(inverse_r_1, inverse_r_1); /* orbit_terms.aeth:17 */
-        const f64v t_32 = mul_f64v(r_z_1, inverse_r_1); /* orbit_terms.aeth:21 */
-        const f64v along_1 = fma_f64v(r_z_1, splat_f64v(args->t_15), t_30); /* orbit_terms.aeth:37 */
-        const f64v q_1 = mul_f64v(splat_f64v(5.0), mul_f64v(t_32, t_32)); /* orbit_terms.aeth:21 */
-        const f64v t_33 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_31, t_31), inverse_r_1)); /* orbit_terms.aeth:22 */
-        const f64v t_34 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_31, inverse_r_1)); /* orbit_terms.aeth:17 */
-        const boolv t_35 = lt_f64v(along_1, splat_f64v(0.0)); /* orbit_terms.aeth:38 */
-        const f64v density_1 = mul_f64v(splat_f64v(3.725e-09), t_28); /* orbit_terms.aeth:27 */
-        const boolv t_36 = lt_f64v(fnma_f64v(along_1, along_1, t_20), splat_f64v(40680631.59076899)); /* orbit_terms.aeth:38 */
-        const boolv t_37 = and_boolv(t_35, t_36);
-        const f64v t_38 = mul_f64v(mul_f64v(t_18, density_1), t_24); /* orbit_terms.aeth:28 */
-        const f64v t_39 = mul_f64v(t_33, sub_f64v(splat_f64v(1.0), q_1)); /* orbit_terms.aeth:22 */
-        const f64v t_40 = mul_f64v(t_38, wind_x_1); /* orbit_terms.aeth:28 */
-        const f64v t_41 = mul_f64v(t_38, wind_y_1);
-        const f64v t_42 = mul_f64v(mul_f64v(t_33, sub_f64v(splat_f64v(3.0), q_1)), r_z_1); /* orbit_terms.aeth:22 */
-        const f64v t_43 = mul_f64v(t_38, v_z_1); /* orbit_terms.aeth:28 */
-        const f64v t_44 = rsqrt_cube_f64v(t_25); /* orbit_terms.aeth:33 */
-        const f64v t_45 = mul_f64v(t_39, r_y_1); /* orbit_terms.aeth:22 */
-        const f64v t_46 = add_f64v(add_f64v(mul_f64v(t_34, r_x_1), mul_f64v(t_39, r_x_1)), t_40); /* orbit_terms.aeth:44 */
-        const f64v t_47 = add_f64v(add_f64v(mul_f64v(t_34, r_y_1), t_45), t_41);
-        const f64v t_48 = add_f64v(add_f64v(mul_f64v(t_34, r_z_1), t_42), t_43);
+        const f64v t_37 = fma_f64v(r_z_2, r_z_2, fma_f64v(r_y_2, r_y_2, mul_f64v(r_x_2, r_x_2))); /* orbit_terms.aeth:17 */
+        const f64v t_38 = mul_f64v(inverse_r_1, inverse_r_1);
+        const f64v t_39 = sqrt_f64v(t_37);
+        const f64v t_40 = mul_f64v(r_z_1, inverse_r_1); /* orbit_terms.aeth:21 */
+        const f64v t_41 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_38, inverse_r_1)); /* orbit_terms.aeth:17 */
+        const f64v t_42 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_38, t_38), inverse_r_1)); /* orbit_terms.aeth:22 */
+        const f64v q_1 = mul_f64v(splat_f64v(5.0), mul_f64v(t_40, t_40)); /* orbit_terms.aeth:21 */
+        const f64v t_43 = fma_f64v(r_y_1, splat_f64v(args->t_14), mul_f64v(r_x_1, splat_f64v(args->t_13))); /* orbit_terms.aeth:37 */
+        const f64v along_1 = fma_f64v(r_z_1, splat_f64v(args->t_15), t_43);
+        const boolv t_44 = lt_f64v(fnma_f64v(along_1, along_1, t_20), splat_f64v(40680631.59076899)); /* orbit_terms.aeth:38 */
+        const boolv t_45 = and_boolv(lt_f64v(along_1, splat_f64v(0.0)), t_44);
+        const f64v t_46 = mul_f64v(t_42, sub_f64v(splat_f64v(1.0), q_1)); /* orbit_terms.aeth:22 */
+        const f64v t_47 = mul_f64v(mul_f64v(t_42, sub_f64v(splat_f64v(3.0), q_1)), r_z_1);
+        const f64v t_48 = add_f64v(add_f64v(mul_f64v(t_41, r_x_1), mul_f64v(t_46, r_x_1)), t_30); /* orbit_terms.aeth:44 */
+        const f64v t_49 = mul_f64v(t_46, r_y_1); /* orbit_terms.aeth:22 */
+        const f64v t_50 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_25, d_x_1), splat_f64v(args->t_4))); /* orbit_terms.aeth:33 */
+        const f64v t_51 = add_f64v(add_f64v(t_48, t_50), t_34); /* orbit_terms.aeth:45 */
+        const f64v t_52 = add_f64v(add_f64v(mul_f64v(t_41, r_y_1), t_49), t_31); /* orbit_terms.aeth:44 */
+        const f64v t_53 = add_f64v(add_f64v(mul_f64v(t_41, r_z_1), t_47), t_32);
+        const f64v t_54 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_25, d_y_1), splat_f64v(args->t_5))); /* orbit_terms.aeth:33 */
+        const f64v t_55 = add_f64v(add_f64v(t_52, t_54), t_35); /* orbit_terms.aeth:45 */
+        const f64v t_56 = mul_f64v(t_19, t_25); /* orbit_terms.aeth:40 */
+        const f64v t_57 = mul_f64v(t_56, d_x_1);
+        const f64v t_58 = sub_f64v(mul_f64v(t_25, d_z_1), splat_f64v(args->t_6)); /* orbit_terms.aeth:33 */
+        const f64v t_59 = mul_f64v(t_56, d_y_1); /* orbit_terms.aeth:40 */
+        const f64v t_60 = mul_f64v(t_56, d_z_1);
+        const f64v a1_x_1 = add_f64v(t_51, select_f64v(t_45, splat_f64v(0.0), t_57)); /* orbit_terms.aeth:45 */
+        const f64v t_61 = add_f64v(add_f64v(t_53, mul_f64v(splat_f64v(132712440018.0), t_58)), t_36);
+        const f64v a1_y_1 = add_f64v(t_55, select_f64v(t_45, splat_f64v(0.0), t_59));
+        const f64v a1_z_1 = add_f64v(t_61, select_f64v(t_45, splat_f64v(0.0), t_60));
+        const f64v inverse_r_2 = div_f64v(splat_f64v(1.0), t_39); /* orbit_terms.aeth:17 */
+        const f64v v2_x_1 = fma_f64v(splat_f64v(args->t_16), a1_x_1, v_x_1); /* orbit.aeth:42 */
+        const f64v t_62 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_39), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
+        const f64v density_2 = mul_f64v(splat_f64v(3.725e-09), exp_f64v(t_62));
+        const f64v t_63 = mul_f64v(t_18, density_2); /* orbit_terms.aeth:28 */
+        const f64v v2_y_1 = fma_f64v(splat_f64v(args->t_16), a1_y_1, v_y_1); /* orbit.aeth:42 */
+        const f64v wind_x_2 = fma_f64v(splat_f64v(7.292115e-05), r_y_2, v2_x_1); /* orbit_terms.aeth:26 */
+        const f64v wind_y_2 = fnma_f64v(splat_f64v(7.292115e-05), r_x_2, v2_y_1);
+        const f64v v2_z_1 = fma_f64v(splat_f64v(args->t_16), a1_z_1, v_z_1); /* orbit.aeth:42 */
+        const f64v t_64 = fma_f64v(v2_z_1, v2_z_1, fma_f64v(wind_y_2, wind_y_2, mul_f64v(wind_x_2, wind_x_2))); /* orbit_terms.aeth:28 */
+        const f64v t_65 = mul_f64v(t_63, sqrt_f64v(t_64));
+        const f64v t_66 = mul_f64v(t_65, wind_x_2);
+        const f64v t_67 = mul_f64v(t_65, wind_y_2);
+        const f64v t_68 = mul_f64v(t_65, v2_z_1);
         const f64v d_x_3 = sub_f64v(splat_f64v(args->sun_x_1), r_x_2); /* orbit_terms.aeth:32 */
         const f64v d_y_3 = sub_f64v(splat_f64v(args->sun_y_1), r_y_2);
-        const f64v t_49 = mul_f64v(d_x_3, d_x_3); /* orbit_terms.aeth:33 */
-        const f64v d_z_3 = sub_f64v(splat_f64v(args->sun_z_1), r_z_2); /* orbit_terms.aeth:32 */
-        const f64v t_50 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_29, d_x_1), splat_f64v(args->t_4))); /* orbit_terms.aeth:33 */
-        const f64v t_51 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_29, d_y_1), splat_f64v(args->t_5)));
-        const f64v t_52 = add_f64v(t_46, t_50); /* orbit_terms.aeth:45 */
-        const f64v t_53 = add_f64v(t_47, t_51);
-        const f64v t_54 = mul_f64v(t_19, t_29); /* orbit_terms.aeth:40 */
-        const f64v t_55 = mul_f64v(t_54, d_x_1);
-        const f64v t_56 = sub_f64v(mul_f64v(t_29, d_z_1), splat_f64v(args->t_6)); /* orbit_terms.aeth:33 */
-        const f64v t_57 = mul_f64v(t_54, d_y_1); /* orbit_terms.aeth:40 */
-        const f64v t_58 = mul_f64v(t_54, d_z_1);
-        const f64v t_59 = select_f64v(t_37, splat_f64v(0.0), t_55);
-        const f64v t_60 = sqrt_f64v(t_26); /* orbit_terms.aeth:17 */
-        const f64v t_61 = add_f64v(t_48, mul_f64v(splat_f64v(132712440018.0), t_56)); /* orbit_terms.aeth:45 */
-        const f64v t_62 = select_f64v(t_37, splat_f64v(0.0), t_57); /* orbit_terms.aeth:40 */
-        const f64v t_63 = select_f64v(t_37, splat_f64v(0.0), t_58);
-        const f64v t_64 = fma_f64v(d_z_3, d_z_3, fma_f64v(d_y_3, d_y_3, t_49)); /* orbit_terms.aeth:33 */
+        const f64v d_z_3 = sub_f64v(splat_f64v(args->sun_z_1), r_z_2);
+        const f64v t_69 = fma_f64v(d_z_3, d_z_3, fma_f64v(d_y_3, d_y_3, mul_f64v(d_x_3, d_x_3))); /* orbit_terms.aeth:33 */
+        const f64v t_70 = rsqrt_cube_f64v(t_69);
         const f64v d_x_4 = sub_f64v(splat_f64v(args->moon_x_1), r_x_2); /* orbit_terms.aeth:32 */
         const f64v d_y_4 = sub_f64v(splat_f64v(args->moon_y_1), r_y_2);
-        const f64v t_65 = mul_f64v(d_x_4, d_x_4); /* orbit_terms.aeth:33 */
-        const f64v d_z_4 = sub_f64v(splat_f64v(args->moon_z_1), r_z_2); /* orbit_terms.aeth:32 */
-        const f64v t_66 = mul_f64v(t_44, d_z_2); /* orbit_terms.aeth:33 */
-        const f64v t_67 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_44, d_x_2), splat_f64v(args->t_9)));
-        const f64v t_68 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_44, d_y_2), splat_f64v(args->t_10)));
-        const f64v a1_x_1 = add_f64v(add_f64v(t_52, t_67), t_59); /* orbit_terms.aeth:45 */
-        const f64v a1_y_1 = add_f64v(add_f64v(t_53, t_68), t_62);
-        const f64v v2_x_1 = fma_f64v(splat_f64v(args->t_16), a1_x_1, v_x_1); /* orbit.aeth:42 */
-        const f64v t_69 = mul_f64v(splat_f64v(4902.800066), sub_f64v(t_66, splat_f64v(args->t_11))); /* orbit_terms.aeth:33 */
-        const f64v v2_y_1 = fma_f64v(splat_f64v(args->t_16), a1_y_1, v_y_1); /* orbit.aeth:42 */
-        const f64v a1_z_1 = add_f64v(add_f64v(t_61, t_69), t_63); /* orbit_terms.aeth:45 */
-        const f64v wind_x_2 = fma_f64v(splat_f64v(7.292115e-05), r_y_2, v2_x_1); /* orbit_terms.aeth:26 */
-        const f64v inverse_r_2 = div_f64v(splat_f64v(1.0), t_60); /* orbit_terms.aeth:17 */
-        const f64v wind_y_2 = fnma_f64v(splat_f64v(7.292115e-05), r_x_2, v2_y_1); /* orbit_terms.aeth:26 */
-        const f64v v2_z_1 = fma_f64v(splat_f64v(args->t_16), a1_z_1, v_z_1); /* orbit.aeth:42 */
-        const f64v t_70 = fma_f64v(v2_z_1, v2_z_1, fma_f64v(wind_y_2, wind_y_2, mul_f64v(wind_x_2, wind_x_2))); /* orbit_terms.aeth:28 */
-        const f64v t_71 = rsqrt_cube_f64v(t_64); /* orbit_terms.aeth:33 */
-        const f64v t_72 = fma_f64v(d_z_4, d_z_4, fma_f64v(d_y_4, d_y_4, t_65));
-        const f64v t_73 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_60), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
+        const f64v d_z_4 = sub_f64v(splat_f64v(args->moon_z_1), r_z_2);
+        const f64v t_71 = fma_f64v(d_z_4, d_z_4, fma_f64v(d_y_4, d_y_4, mul_f64v(d_x_4, d_x_4))); /* orbit_terms.aeth:33 */
+        const f64v t_72 = rsqrt_cube_f64v(t_71);
+        const f64v t_73 = mul_f64v(t_72, d_z_4);
+        const f64v t_74 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_72, d_x_4), splat_f64v(args->t_9)));
+        const f64v t_75 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_72, d_y_4), splat_f64v(args->t_10)));
+        const f64v t_76 = mul_f64v(splat_f64v(4902.800066), sub_f64v(t_73, splat_f64v(args->t_11)));
         const f64v r_x_3 = fma_f64v(splat_f64v(args->t_16), v2_x_1, r_x_1); /* orbit.aeth:45 */
-        const f64v t_74 = exp_f64v(t_73); /* orbit_terms.aeth:27 */
-        const f64v r_y_3 = fma_f64v(splat_f64v(args->t_16), v2_y_1, r_y_1); /* orbit.aeth:45 */
+        const f64v r_y_3 = fma_f64v(splat_f64v(args->t_16), v2_y_1, r_y_1);
         const f64v r_z_3 = fma_f64v(splat_f64v(args->t_16), v2_z_1, r_z_1);
-        const f64v t_75 = fma_f64v(r_z_3, r_z_3, fma_f64v(r_y_3, r_y_3, mul_f64v(r_x_3, r_x_3))); /* orbit_terms.aeth:17 */
-        const f64v t_76 = mul_f64v(inverse_r_2, inverse_r_2);
-        const f64v t_77 = mul_f64v(r_z_2, inverse_r_2); /* orbit_terms.aeth:21 */
-        const f64v t_78 = sqrt_f64v(t_70); /* orbit_terms.aeth:28 */
-        const f64v t_79 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_76, t_76), inverse_r_2)); /* orbit_terms.aeth:22 */
-        const f64v density_2 = mul_f64v(splat_f64v(3.725e-09), t_74); /* orbit_terms.aeth:27 */
-        const f64v t_80 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_76, inverse_r_2)); /* orbit_terms.aeth:17 */
-        const f64v t_81 = mul_f64v(t_18, density_2); /* orbit_terms.aeth:28 */
-        const f64v q_2 = mul_f64v(splat_f64v(5.0), mul_f64v(t_77, t_77)); /* orbit_terms.aeth:21 */
-        const f64v t_82 = fma_f64v(r_y_2, splat_f64v(args->t_14), mul_f64v(r_x_2, splat_f64v(args->t_13))); /* orbit_terms.aeth:37 */
-        const f64v along_2 = fma_f64v(r_z_2, splat_f64v(args->t_15), t_82);
-        const f64v t_83 = mul_f64v(t_79, sub_f64v(splat_f64v(1.0), q_2)); /* orbit_terms.aeth:22 */
-        const f64v t_84 = fnma_f64v(along_2, along_2, t_26); /* orbit_terms.aeth:38 */
-        const f64v t_85 = mul_f64v(t_79, sub_f64v(splat_f64v(3.0), q_2)); /* orbit_terms.aeth:22 */
-        const f64v t_86 = rsqrt_cube_f64v(t_72); /* orbit_terms.aeth:33 */
-        const f64v t_87 = mul_f64v(t_85, r_z_2); /* orbit_terms.aeth:22 */
-        const boolv t_88 = and_boolv(lt_f64v(along_2, splat_f64v(0.0)), lt_f64v(t_84, splat_f64v(40680631.59076899))); /* orbit_terms.aeth:38 */
-        const f64v t_89 = mul_f64v(t_80, r_x_2); /* orbit_terms.aeth:17 */
-        const f64v t_90 = add_f64v(mul_f64v(t_80, r_z_2), t_87); /* orbit_terms.aeth:44 */
-        const f64v t_91 = add_f64v(t_89, mul_f64v(t_83, r_x_2));
-        const f64v t_92 = add_f64v(mul_f64v(t_80, r_y_2), mul_f64v(t_83, r_y_2));
-        const f64v t_93 = mul_f64v(t_81, t_78); /* orbit_terms.aeth:28 */
-        const f64v t_94 = add_f64v(t_91, mul_f64v(t_93, wind_x_2)); /* orbit_terms.aeth:44 */
-        const f64v t_95 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_71, d_x_3), splat_f64v(args->t_4))); /* orbit_terms.aeth:33 */
-        const f64v t_96 = add_f64v(t_92, mul_f64v(t_93, wind_y_2)); /* orbit_terms.aeth:44 */
-        const f64v t_97 = add_f64v(t_94, t_95); /* orbit_terms.aeth:45 */
-        const f64v t_98 = add_f64v(t_90, mul_f64v(t_93, v2_z_1)); /* orbit_terms.aeth:44 */
-        const f64v t_99 = mul_f64v(t_19, t_71); /* orbit_terms.aeth:40 */
-        const f64v t_100 = mul_f64v(t_71, d_z_3); /* orbit_terms.aeth:33 */
-        const f64v t_101 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_71, d_y_3), splat_f64v(args->t_5)));
-        const f64v t_102 = mul_f64v(t_99, d_x_3); /* orbit_terms.aeth:40 */
-        const f64v t_103 = add_f64v(t_96, t_101); /* orbit_terms.aeth:45 */
-        const f64v t_104 = sub_f64v(t_100, splat_f64v(args->t_6)); /* orbit_terms.aeth:33 */
-        const f64v t_105 = mul_f64v(t_99, d_y_3); /* orbit_terms.aeth:40 */
-        const f64v t_106 = mul_f64v(t_99, d_z_3);
-        const f64v t_107 = sqrt_f64v(t_75); /* orbit_terms.aeth:17 */
-        const f64v t_108 = select_f64v(t_88, splat_f64v(0.0), t_102); /* orbit_terms.aeth:40 */
-        const f64v t_109 = select_f64v(t_88, splat_f64v(0.0), t_105);
-        const f64v t_110 = add_f64v(t_98, mul_f64v(splat_f64v(132712440018.0), t_104)); /* orbit_terms.aeth:45 */
-        const f64v t_111 = select_f64v(t_88, splat_f64v(0.0), t_106); /* orbit_terms.aeth:40 */
+        const f64v t_77 = fma_f64v(r_z_3, r_z_3, fma_f64v(r_y_3, r_y_3, mul_f64v(r_x_3, r_x_3))); /* orbit_terms.aeth:17 */
+        const f64v t_78 = mul_f64v(inverse_r_2, inverse_r_2);
+        const f64v t_79 = sqrt_f64v(t_77);
+        const f64v t_80 = mul_f64v(r_z_2, inverse_r_2); /* orbit_terms.aeth:21 */
+        const f64v t_81 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_78, inverse_r_2)); /* orbit_terms.aeth:17 */
+        const f64v t_82 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_78, t_78), inverse_r_2)); /* orbit_terms.aeth:22 */
+        const f64v q_2 = mul_f64v(splat_f64v(5.0), mul_f64v(t_80, t_80)); /* orbit_terms.aeth:21 */
+        const f64v t_83 = fma_f64v(r_y_2, splat_f64v(args->t_14), mul_f64v(r_x_2, splat_f64v(args->t_13))); /* orbit_terms.aeth:37 */
+        const f64v along_2 = fma_f64v(r_z_2, splat_f64v(args->t_15), t_83);
+        const boolv t_84 = lt_f64v(fnma_f64v(along_2, along_2, t_37), splat_f64v(40680631.59076899)); /* orbit_terms.aeth:38 */
+        const boolv t_85 = and_boolv(lt_f64v(along_2, splat_f64v(0.0)), t_84);
+        const f64v t_86 = mul_f64v(t_82, sub_f64v(splat_f64v(1.0), q_2)); /* orbit_terms.aeth:22 */
+        const f64v t_87 = add_f64v(mul_f64v(t_81, r_z_2), mul_f64v(mul_f64v(t_82, sub_f64v(splat_f64v(3.0), q_2)), r_z_2)); /* orbit_terms.aeth:44 */
+        const f64v t_88 = add_f64v(t_87, t_68);
+        const f64v t_89 = add_f64v(add_f64v(mul_f64v(t_81, r_x_2), mul_f64v(t_86, r_x_2)), t_66);
+        const f64v t_90 = add_f64v(add_f64v(mul_f64v(t_81, r_y_2), mul_f64v(t_86, r_y_2)), t_67);
+        const f64v t_91 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_70, d_x_3), splat_f64v(args->t_4))); /* orbit_terms.aeth:33 */
+        const f64v t_92 = add_f64v(add_f64v(t_89, t_91), t_74); /* orbit_terms.aeth:45 */
+        const f64v t_93 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_70, d_y_3), splat_f64v(args->t_5))); /* orbit_terms.aeth:33 */
+        const f64v t_94 = add_f64v(add_f64v(t_90, t_93), t_75); /* orbit_terms.aeth:45 */
+        const f64v t_95 = mul_f64v(t_19, t_70); /* orbit_terms.aeth:40 */
+        const f64v t_96 = mul_f64v(t_95, d_x_3);
+        const f64v t_97 = sub_f64v(mul_f64v(t_70, d_z_3), splat_f64v(args->t_6)); /* orbit_terms.aeth:33 */
+        const f64v t_98 = mul_f64v(t_95, d_y_3); /* orbit_terms.aeth:40 */
+        const f64v t_99 = mul_f64v(t_95, d_z_3);
+        const f64v a2_x_1 = add_f64v(t_92, select_f64v(t_85, splat_f64v(0.0), t_96)); /* orbit_terms.aeth:45 */
+        const f64v t_100 = add_f64v(add_f64v(t_88, mul_f64v(splat_f64v(132712440018.0), t_97)), t_76);
+        const f64v a2_y_1 = add_f64v(t_94, select_f64v(t_85, splat_f64v(0.0), t_98));
+        const f64v a2_z_1 = add_f64v(t_100, select_f64v(t_85, splat_f64v(0.0), t_99));
+        const f64v t_101 = fma_f64v(splat_f64v(2.0), v2_x_1, v_x_1); /* orbit.aeth:48 */
+        const f64v t_102 = fma_f64v(splat_f64v(2.0), v2_y_1, v_y_1);
+        const f64v t_103 = fma_f64v(splat_f64v(2.0), v2_z_1, v_z_1);
+        const f64v t_104 = fma_f64v(splat_f64v(2.0), a2_x_1, a1_x_1); /* orbit.aeth:49 */
+        const f64v v3_x_1 = fma_f64v(splat_f64v(args->t_16), a2_x_1, v_x_1); /* orbit.aeth:44 */
+        const f64v t_105 = fma_f64v(splat_f64v(2.0), a2_y_1, a1_y_1); /* orbit.aeth:49 */
+        const f64v v3_y_1 = fma_f64v(splat_f64v(args->t_16), a2_y_1, v_y_1); /* orbit.aeth:44 */
+        const f64v t_106 = fma_f64v(splat_f64v(2.0), a2_z_1, a1_z_1); /* orbit.aeth:49 */
+        const f64v v3_z_1 = fma_f64v(splat_f64v(args->t_16), a2_z_1, v_z_1); /* orbit.aeth:44 */
+        const f64v t_107 = fma_f64v(splat_f64v(2.0), v3_x_1, t_101); /* orbit.aeth:48 */
+        const f64v t_108 = fma_f64v(splat_f64v(2.0), v3_y_1, t_102);
+        const f64v t_109 = fma_f64v(splat_f64v(2.0), v3_z_1, t_103);
+        const f64v inverse_r_3 = div_f64v(splat_f64v(1.0), t_79); /* orbit_terms.aeth:17 */
+        const f64v t_110 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_79), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
+        const f64v density_3 = mul_f64v(splat_f64v(3.725e-09), exp_f64v(t_110));
+        const f64v t_111 = mul_f64v(t_18, density_3); /* orbit_terms.aeth:28 */
+        const f64v wind_x_3 = fma_f64v(splat_f64v(7.292115e-05), r_y_3, v3_x_1); /* orbit_terms.aeth:26 */
+        const f64v r_x_4 = fma_f64v(splat_f64v(args->dt_1), v3_x_1, r_x_1); /* orbit.aeth:47 */
+        const f64v wind_y_3 = fnma_f64v(splat_f64v(7.292115e-05), r_x_3, v3_y_1); /* orbit_terms.aeth:26 */
+        const f64v r_y_4 = fma_f64v(splat_f64v(args->dt_1), v3_y_1, r_y_1); /* orbit.aeth:47 */
+        const f64v t_112 = fma_f64v(v3_z_1, v3_z_1, fma_f64v(wind_y_3, wind_y_3, mul_f64v(wind_x_3, wind_x_3))); /* orbit_terms.aeth:28 */
+        const f64v t_113 = mul_f64v(t_111, sqrt_f64v(t_112));
+        const f64v t_114 = mul_f64v(t_113, wind_x_3);
+        const f64v t_115 = mul_f64v(t_113, wind_y_3);
+        const f64v t_116 = mul_f64v(t_113, v3_z_1);
+        const f64v r_z_4 = fma_f64v(splat_f64v(args->dt_1), v3_z_1, r_z_1); /* orbit.aeth:47 */
         const f64v d_x_5 = sub_f64v(splat_f64v(args->sun_x_1), r_x_3); /* orbit_terms.aeth:32 */
         const f64v d_y_5 = sub_f64v(splat_f64v(args->sun_y_1), r_y_3);
         const f64v d_z_5 = sub_f64v(splat_f64v(args->sun_z_1), r_z_3);
-        const f64v t_112 = fma_f64v(d_z_5, d_z_5, fma_f64v(d_y_5, d_y_5, mul_f64v(d_x_5, d_x_5))); /* orbit_terms.aeth:33 */
-        const f64v t_113 = mul_f64v(t_86, d_z_4);
-        const f64v t_114 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_86, d_x_4), splat_f64v(args->t_9)));
-        const f64v t_115 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_86, d_y_4), splat_f64v(args->t_10)));
-        const f64v a2_x_1 = add_f64v(add_f64v(t_97, t_114), t_108); /* orbit_terms.aeth:45 */
-        const f64v a2_y_1 = add_f64v(add_f64v(t_103, t_115), t_109);
-        const f64v v3_x_1 = fma_f64v(splat_f64v(args->t_16), a2_x_1, v_x_1); /* orbit.aeth:44 */
-        const f64v t_116 = mul_f64v(splat_f64v(4902.800066), sub_f64v(t_113, splat_f64v(args->t_11))); /* orbit_terms.aeth:33 */
-        const f64v v3_y_1 = fma_f64v(splat_f64v(args->t_16), a2_y_1, v_y_1); /* orbit.aeth:44 */
-        const f64v a2_z_1 = add_f64v(add_f64v(t_110, t_116), t_111); /* orbit_terms.aeth:45 */
-        const f64v wind_x_3 = fma_f64v(splat_f64v(7.292115e-05), r_y_3, v3_x_1); /* orbit_terms.aeth:26 */
-        const f64v inverse_r_3 = div_f64v(splat_f64v(1.0), t_107); /* orbit_terms.aeth:17 */
-        const f64v wind_y_3 = fnma_f64v(splat_f64v(7.292115e-05), r_x_3, v3_y_1); /* orbit_terms.aeth:26 */
-        const f64v v3_z_1 = fma_f64v(splat_f64v(args->t_16), a2_z_1, v_z_1); /* orbit.aeth:44 */
-        const f64v t_117 = fma_f64v(v3_z_1, v3_z_1, fma_f64v(wind_y_3, wind_y_3, mul_f64v(wind_x_3, wind_x_3))); /* orbit_terms.aeth:28 */
-        const f64v t_118 = rsqrt_cube_f64v(t_112); /* orbit_terms.aeth:33 */
+        const f64v t_117 = fma_f64v(d_z_5, d_z_5, fma_f64v(d_y_5, d_y_5, mul_f64v(d_x_5, d_x_5))); /* orbit_terms.aeth:33 */
+        const f64v t_118 = rsqrt_cube_f64v(t_117);
         const f64v d_x_6 = sub_f64v(splat_f64v(args->moon_x_1), r_x_3); /* orbit_terms.aeth:32 */
         const f64v d_y_6 = sub_f64v(splat_f64v(args->moon_y_1), r_y_3);
         const f64v d_z_6 = sub_f64v(splat_f64v(args->moon_z_1), r_z_3);
         const f64v t_119 = fma_f64v(d_z_6, d_z_6, fma_f64v(d_y_6, d_y_6, mul_f64v(d_x_6, d_x_6))); /* orbit_terms.aeth:33 */
-        const f64v t_120 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_107), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
-        const f64v r_x_4 = fma_f64v(splat_f64v(args->dt_1), v3_x_1, r_x_1); /* orbit.aeth:47 */
-        const f64v t_121 = exp_f64v(t_120); /* orbit_terms.aeth:27 */
-        const f64v r_y_4 = fma_f64v(splat_f64v(args->dt_1), v3_y_1, r_y_1); /* orbit.aeth:47 */
-        const f64v r_z_4 = fma_f64v(splat_f64v(args->dt_1), v3_z_1, r_z_1);
-        const f64v t_122 = fma_f64v(r_z_4, r_z_4, fma_f64v(r_y_4, r_y_4, mul_f64v(r_x_4, r_x_4))); /* orbit_terms.aeth:17 */
-        const f64v t_123 = sqrt_f64v(t_117); /* orbit_terms.aeth:28 */
-        const f64v t_124 = mul_f64v(inverse_r_3, inverse_r_3); /* orbit_terms.aeth:17 */
-        const f64v t_125 = mul_f64v(r_z_3, inverse_r_3); /* orbit_terms.aeth:21 */
-        const f64v t_126 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_124, inverse_r_3)); /* orbit_terms.aeth:17 */
-        const f64v t_127 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_124, t_124), inverse_r_3)); /* orbit_terms.aeth:22 */
-        const f64v density_3 = mul_f64v(splat_f64v(3.725e-09), t_121); /* orbit_terms.aeth:27 */
-        const f64v t_128 = mul_f64v(t_18, density_3); /* orbit_terms.aeth:28 */
-        const f64v q_3 = mul_f64v(splat_f64v(5.0), mul_f64v(t_125, t_125)); /* orbit_terms.aeth:21 */
-        const f64v t_129 = fma_f64v(r_y_3, splat_f64v(args->t_14), mul_f64v(r_x_3, splat_f64v(args->t_13))); /* orbit_terms.aeth:37 */
-        const f64v t_130 = mul_f64v(t_127, sub_f64v(splat_f64v(1.0), q_3)); /* orbit_terms.aeth:22 */
-        const f64v along_3 = fma_f64v(r_z_3, splat_f64v(args->t_15), t_129); /* orbit_terms.aeth:37 */
-        const f64v t_131 = rsqrt_cube_f64v(t_119); /* orbit_terms.aeth:33 */
-        const boolv t_132 = lt_f64v(fnma_f64v(along_3, along_3, t_75), splat_f64v(40680631.59076899)); /* orbit_terms.aeth:38 */
-        const f64v t_133 = mul_f64v(mul_f64v(t_127, sub_f64v(splat_f64v(3.0), q_3)), r_z_3); /* orbit_terms.aeth:22 */
-        const boolv t_134 = and_boolv(lt_f64v(along_3, splat_f64v(0.0)), t_132); /* orbit_terms.aeth:38 */
-        const f64v t_135 = mul_f64v(t_126, r_x_3); /* orbit_terms.aeth:17 */
-        const f64v t_136 = add_f64v(mul_f64v(t_126, r_z_3), t_133); /* orbit_terms.aeth:44 */
-        const f64v t_137 = mul_f64v(t_130, r_x_3); /* orbit_terms.aeth:22 */
-        const f64v t_138 = mul_f64v(t_126, r_y_3); /* orbit_terms.aeth:17 */
-        const f64v t_139 = mul_f64v(t_128, t_123); /* orbit_terms.aeth:28 */
-        const f64v t_140 = add_f64v(t_135, t_137); /* orbit_terms.aeth:44 */
-        const f64v t_141 = add_f64v(t_138, mul_f64v(t_130, r_y_3));
-        const f64v t_142 = add_f64v(t_140, mul_f64v(t_139, wind_x_3));
-        const f64v t_143 = add_f64v(t_141, mul_f64v(t_139, wind_y_3));
-        const f64v t_144 = add_f64v(t_136, mul_f64v(t_139, v3_z_1));
-        const f64v t_145 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_118, d_x_5), splat_f64v(args->t_4))); /* orbit_terms.aeth:33 */
-        const f64v t_146 = add_f64v(t_142, t_145); /* orbit_terms.aeth:45 */
-        const f64v t_147 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_118, d_y_5), splat_f64v(args->t_5))); /* orbit_terms.aeth:33 */
-        const f64v t_148 = mul_f64v(t_19, t_118); /* orbit_terms.aeth:40 */
-        const f64v t_149 = add_f64v(t_143, t_147); /* orbit_terms.aeth:45 */
-        const f64v t_150 = mul_f64v(t_148, d_x_5); /* orbit_terms.aeth:40 */
-        const f64v t_151 = sub_f64v(mul_f64v(t_118, d_z_5), splat_f64v(args->t_6)); /* orbit_terms.aeth:33 */
-        const f64v t_152 = sqrt_f64v(t_122); /* orbit_terms.aeth:17 */
-        const f64v t_153 = mul_f64v(t_148, d_y_5); /* orbit_terms.aeth:40 */
-        const f64v t_154 = mul_f64v(t_148, d_z_5);
-        const f64v t_155 = select_f64v(t_134, splat_f64v(0.0), t_150);
-        const f64v t_156 = select_f64v(t_134, splat_f64v(0.0), t_153);
-        const f64v t_157 = add_f64v(t_144, mul_f64v(splat_f64v(132712440018.0), t_151)); /* orbit_terms.aeth:45 */
-        const f64v t_158 = select_f64v(t_134, splat_f64v(0.0), t_154); /* orbit_terms.aeth:40 */
+        const f64v t_120 = rsqrt_cube_f64v(t_119);
+        const f64v t_121 = mul_f64v(t_120, d_z_6);
+        const f64v t_122 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_120, d_x_6), splat_f64v(args->t_9)));
+        const f64v t_123 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_120, d_y_6), splat_f64v(args->t_10)));
+        const f64v t_124 = mul_f64v(splat_f64v(4902.800066), sub_f64v(t_121, splat_f64v(args->t_11)));
+        const f64v t_125 = fma_f64v(r_z_4, r_z_4, fma_f64v(r_y_4, r_y_4, mul_f64v(r_x_4, r_x_4))); /* orbit_terms.aeth:17 */
+        const f64v t_126 = mul_f64v(inverse_r_3, inverse_r_3);
+        const f64v t_127 = sqrt_f64v(t_125);
+        const f64v t_128 = mul_f64v(r_z_3, inverse_r_3); /* orbit_terms.aeth:21 */
+        const f64v t_129 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_126, inverse_r_3)); /* orbit_terms.aeth:17 */
+        const f64v t_130 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_126, t_126), inverse_r_3)); /* orbit_terms.aeth:22 */
+        const f64v q_3 = mul_f64v(splat_f64v(5.0), mul_f64v(t_128, t_128)); /* orbit_terms.aeth:21 */
+        const f64v t_131 = fma_f64v(r_y_3, splat_f64v(args->t_14), mul_f64v(r_x_3, splat_f64v(args->t_13))); /* orbit_terms.aeth:37 */
+        const f64v along_3 = fma_f64v(r_z_3, splat_f64v(args->t_15), t_131);
+        const boolv t_132 = lt_f64v(fnma_f64v(along_3, along_3, t_77), splat_f64v(40680631.59076899)); /* orbit_terms.aeth:38 */
+        const boolv t_133 = and_boolv(lt_f64v(along_3, splat_f64v(0.0)), t_132);
+        const f64v t_134 = mul_f64v(t_130, sub_f64v(splat_f64v(1.0), q_3)); /* orbit_terms.aeth:22 */
+        const f64v t_135 = add_f64v(mul_f64v(t_129, r_z_3), mul_f64v(mul_f64v(t_130, sub_f64v(splat_f64v(3.0), q_3)), r_z_3)); /* orbit_terms.aeth:44 */
+        const f64v t_136 = add_f64v(t_135, t_116);
+        const f64v t_137 = add_f64v(add_f64v(mul_f64v(t_129, r_x_3), mul_f64v(t_134, r_x_3)), t_114);
+        const f64v t_138 = add_f64v(add_f64v(mul_f64v(t_129, r_y_3), mul_f64v(t_134, r_y_3)), t_115);
+        const f64v t_139 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_118, d_x_5), splat_f64v(args->t_4))); /* orbit_terms.aeth:33 */
+        const f64v t_140 = add_f64v(add_f64v(t_137, t_139), t_122); /* orbit_terms.aeth:45 */
+        const f64v t_141 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_118, d_y_5), splat_f64v(args->t_5))); /* orbit_terms.aeth:33 */
+        const f64v t_142 = add_f64v(add_f64v(t_138, t_141), t_123); /* orbit_terms.aeth:45 */
+        const f64v t_143 = mul_f64v(t_19, t_118); /* orbit_terms.aeth:40 */
+        const f64v t_144 = mul_f64v(t_143, d_x_5);
+        const f64v t_145 = sub_f64v(mul_f64v(t_118, d_z_5), splat_f64v(args->t_6)); /* orbit_terms.aeth:33 */
+        const f64v t_146 = mul_f64v(t_143, d_y_5); /* orbit_terms.aeth:40 */
+        const f64v t_147 = mul_f64v(t_143, d_z_5);
+        const f64v a3_x_1 = add_f64v(t_140, select_f64v(t_133, splat_f64v(0.0), t_144)); /* orbit_terms.aeth:45 */
+        const f64v t_148 = add_f64v(add_f64v(t_136, mul_f64v(splat_f64v(132712440018.0), t_145)), t_124);
+        const f64v a3_y_1 = add_f64v(t_142, select_f64v(t_133, splat_f64v(0.0), t_146));
+        const f64v a3_z_1 = add_f64v(t_148, select_f64v(t_133, splat_f64v(0.0), t_147));
+        const f64v t_149 = fma_f64v(splat_f64v(2.0), a3_x_1, t_104); /* orbit.aeth:49 */
+        const f64v v4_x_1 = fma_f64v(splat_f64v(args->dt_1), a3_x_1, v_x_1); /* orbit.aeth:46 */
+        const f64v t_150 = fma_f64v(splat_f64v(2.0), a3_y_1, t_105); /* orbit.aeth:49 */
+        const f64v v4_y_1 = fma_f64v(splat_f64v(args->dt_1), a3_y_1, v_y_1); /* orbit.aeth:46 */
+        const f64v t_151 = fma_f64v(splat_f64v(2.0), a3_z_1, t_106); /* orbit.aeth:49 */
+        const f64v v4_z_1 = fma_f64v(splat_f64v(args->dt_1), a3_z_1, v_z_1); /* orbit.aeth:46 */
+        const f64v t_152 = add_f64v(t_107, v4_x_1); /* orbit.aeth:48 */
+        const f64v wind_x_4 = fma_f64v(splat_f64v(7.292115e-05), r_y_4, v4_x_1); /* orbit_terms.aeth:26 */
+        const f64v t_153 = add_f64v(t_108, v4_y_1); /* orbit.aeth:48 */
+        const f64v wind_y_4 = fnma_f64v(splat_f64v(7.292115e-05), r_x_4, v4_y_1); /* orbit_terms.aeth:26 */
+        const f64v r_x_5 = fma_f64v(splat_f64v(args->t_17), t_152, r_x_1); /* orbit.aeth:48 */
+        const f64v r_y_5 = fma_f64v(splat_f64v(args->t_17), t_153, r_y_1);
+        const f64v r_z_5 = fma_f64v(splat_f64v(args->t_17), add_f64v(t_109, v4_z_1), r_z_1);
+        const f64v inverse_r_4 = div_f64v(splat_f64v(1.0), t_127); /* orbit_terms.aeth:17 */
+        const f64v t_154 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_127), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
+        const f64v density_4 = mul_f64v(splat_f64v(3.725e-09), exp_f64v(t_154));
+        const f64v t_155 = mul_f64v(t_18, density_4); /* orbit_terms.aeth:28 */
+        const f64v t_156 = fma_f64v(v4_z_1, v4_z_1, fma_f64v(wind_y_4, wind_y_4, mul_f64v(wind_x_4, wind_x_4)));
+        const f64v t_157 = mul_f64v(t_155, sqrt_f64v(t_156));
+        const f64v t_158 = mul_f64v(t_157, wind_x_4);
+        const f64v t_159 = mul_f64v(t_157, wind_y_4);
+        const f64v t_160 = mul_f64v(t_157, v4_z_1);
         const f64v d_x_7 = sub_f64v(splat_f64v(args->sun_x_1), r_x_4); /* orbit_terms.aeth:32 */
         const f64v d_y_7 = sub_f64v(splat_f64v(args->sun_y_1), r_y_4);
         const f64v d_z_7 = sub_f64v(splat_f64v(args->sun_z_1), r_z_4);
-        const f64v t_159 = fma_f64v(d_y_7, d_y_7, mul_f64v(d_x_7, d_x_7)); /* orbit_terms.aeth:33 */
-        const f64v t_160 = mul_f64v(t_131, d_z_6);
-        const f64v t_161 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_131, d_x_6), splat_f64v(args->t_9)));
-        const f64v t_162 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_131, d_y_6), splat_f64v(args->t_10)));
-        const f64v a3_x_1 = add_f64v(add_f64v(t_146, t_161), t_155); /* orbit_terms.aeth:45 */
-        const f64v a3_y_1 = add_f64v(add_f64v(t_149, t_162), t_156);
-        const f64v v4_x_1 = fma_f64v(splat_f64v(args->dt_1), a3_x_1, v_x_1); /* orbit.aeth:46 */
-        const f64v t_163 = mul_f64v(splat_f64v(4902.800066), sub_f64v(t_160, splat_f64v(args->t_11))); /* orbit_terms.aeth:33 */
-        const f64v v4_y_1 = fma_f64v(splat_f64v(args->dt_1), a3_y_1, v_y_1); /* orbit.aeth:46 */
-        const f64v a3_z_1 = add_f64v(add_f64v(t_157, t_163), t_158); /* orbit_terms.aeth:45 */
-        const f64v wind_x_4 = fma_f64v(splat_f64v(7.292115e-05), r_y_4, v4_x_1); /* orbit_terms.aeth:26 */
-        const f64v inverse_r_4 = div_f64v(splat_f64v(1.0), t_152); /* orbit_terms.aeth:17 */
-        const f64v wind_y_4 = fnma_f64v(splat_f64v(7.292115e-05), r_x_4, v4_y_1); /* orbit_terms.aeth:26 */
-        const f64v v4_z_1 = fma_f64v(splat_f64v(args->dt_1), a3_z_1, v_z_1); /* orbit.aeth:46 */
-        const f64v t_164 = fma_f64v(v4_z_1, v4_z_1, fma_f64v(wind_y_4, wind_y_4, mul_f64v(wind_x_4, wind_x_4))); /* orbit_terms.aeth:28 */
-        const f64v t_165 = rsqrt_cube_f64v(fma_f64v(d_z_7, d_z_7, t_159)); /* orbit_terms.aeth:33 */
+        const f64v t_161 = fma_f64v(d_z_7, d_z_7, fma_f64v(d_y_7, d_y_7, mul_f64v(d_x_7, d_x_7))); /* orbit_terms.aeth:33 */
+        const f64v t_162 = rsqrt_cube_f64v(t_161);
         const f64v d_x_8 = sub_f64v(splat_f64v(args->moon_x_1), r_x_4); /* orbit_terms.aeth:32 */
         const f64v d_y_8 = sub_f64v(splat_f64v(args->moon_y_1), r_y_4);
-        const f64v d_z_8 = sub_f64v(splat_f64v(args->moon_z_1), r_z_4);
-        const f64v t_166 = fma_f64v(d_z_8, d_z_8, fma_f64v(d_y_8, d_y_8, mul_f64v(d_x_8, d_x_8))); /* orbit_terms.aeth:33 */
-        const f64v t_167 = mul_f64v(sub_f64v(splat_f64v(6778.137), t_152), splat_f64v(0.01708963513628984)); /* orbit_terms.aeth:27 */
-        const f64v t_168 = exp_f64v(t_167);
-        const f64v t_169 = fma_f64v(splat_f64v(2.0), a2_x_1, a1_x_1); /* orbit.aeth:49 */
-        const f64v t_170 = sqrt_f64v(t_164); /* orbit_terms.aeth:28 */
-        const f64v t_171 = fma_f64v(splat_f64v(2.0), a2_y_1, a1_y_1); /* orbit.aeth:49 */
-        const f64v t_172 = fma_f64v(splat_f64v(2.0), a2_z_1, a1_z_1);
-        const f64v t_173 = mul_f64v(inverse_r_4, inverse_r_4); /* orbit_terms.aeth:17 */
-        const f64v t_174 = mul_f64v(r_z_4, inverse_r_4); /* orbit_terms.aeth:21 */
-        const f64v t_175 = fma_f64v(splat_f64v(2.0), a3_x_1, t_169); /* orbit.aeth:49 */
-        const f64v t_176 = fma_f64v(splat_f64v(2.0), a3_y_1, t_171);
-        const f64v t_177 = fma_f64v(splat_f64v(2.0), a3_z_1, t_172);
-        const f64v density_4 = mul_f64v(splat_f64v(3.725e-09), t_168); /* orbit_terms.aeth:27 */
-        const f64v q_4 = mul_f64v(splat_f64v(5.0), mul_f64v(t_174, t_174)); /* orbit_terms.aeth:21 */
-        const f64v t_178 = mul_f64v(t_18, density_4); /* orbit_terms.aeth:28 */
-        const f64v t_179 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_173, inverse_r_4)); /* orbit_terms.aeth:17 */
-        const f64v t_180 = rsqrt_cube_f64v(t_166); /* orbit_terms.aeth:33 */
-        const f64v t_181 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_173, t_173), inverse_r_4)); /* orbit_terms.aeth:22 */
-        const f64v t_182 = mul_f64v(t_19, t_165); /* orbit_terms.aeth:40 */
-        const f64v t_183 = mul_f64v(t_181, sub_f64v(splat_f64v(1.0), q_4)); /* orbit_terms.aeth:22 */
-        const f64v t_184 = mul_f64v(mul_f64v(t_181, sub_f64v(splat_f64v(3.0), q_4)), r_z_4);
-        const f64v t_185 = fma_f64v(r_y_4, splat_f64v(args->t_14), mul_f64v(r_x_4, splat_f64v(args->t_13))); /* orbit_terms.aeth:37 */
-        const f64v along_4 = fma_f64v(r_z_4, splat_f64v(args->t_15), t_185);
-        const f64v t_186 = fma_f64v(splat_f64v(2.0), v3_x_1, fma_f64v(splat_f64v(2.0), v2_x_1, v_x_1)); /* orbit.aeth:48 */
-        const f64v t_187 = mul_f64v(t_178, t_170); /* orbit_terms.aeth:28 */
-        const f64v t_188 = add_f64v(mul_f64v(t_179, r_z_4), t_184); /* orbit_terms.aeth:44 */
-        const f64v t_189 = mul_f64v(t_187, wind_x_4); /* orbit_terms.aeth:28 */
-        const f64v t_190 = mul_f64v(t_187, wind_y_4);
-        const f64v t_191 = fnma_f64v(along_4, along_4, t_122); /* orbit_terms.aeth:38 */
-        const f64v t_192 = add_f64v(t_188, mul_f64v(t_187, v4_z_1)); /* orbit_terms.aeth:44 */
-        const f64v t_193 = add_f64v(t_186, v4_x_1); /* orbit.aeth:48 */
-        const boolv t_194 = and_boolv(lt_f64v(along_4, splat_f64v(0.0)), lt_f64v(t_191, splat_f64v(40680631.59076899))); /* orbit_terms.aeth:38 */
-        const f64v t_195 = fma_f64v(splat_f64v(2.0), v3_y_1, fma_f64v(splat_f64v(2.0), v2_y_1, v_y_1)); /* orbit.aeth:48 */
-        const f64v t_196 = add_f64v(t_195, v4_y_1);
-        const f64v t_197 = fma_f64v(splat_f64v(2.0), v3_z_1, fma_f64v(splat_f64v(2.0), v2_z_1, v_z_1));
-        const f64v t_198 = mul_f64v(t_179, r_x_4); /* orbit_terms.aeth:17 */
-        const f64v t_199 = mul_f64v(t_179, r_y_4);
-        const f64v t_200 = add_f64v(add_f64v(t_198, mul_f64v(t_183, r_x_4)), t_189); /* orbit_terms.aeth:44 */
-        const f64v t_201 = add_f64v(add_f64v(t_199, mul_f64v(t_183, r_y_4)), t_190);
-        const f64v t_202 = add_f64v(t_197, v4_z_1); /* orbit.aeth:48 */
-        const f64v t_203 = select_f64v(t_194, splat_f64v(0.0), mul_f64v(t_182, d_x_7)); /* orbit_terms.aeth:40 */
-        const f64v t_204 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_165, d_x_7), splat_f64v(args->t_4))); /* orbit_terms.aeth:33 */
-        const f64v t_205 = add_f64v(t_200, t_204); /* orbit_terms.aeth:45 */
-        const f64v t_206 = sub_f64v(mul_f64v(t_165, d_y_7), splat_f64v(args->t_5)); /* orbit_terms.aeth:33 */
-        const f64v t_207 = sub_f64v(mul_f64v(t_165, d_z_7), splat_f64v(args->t_6));
-        const f64v t_208 = mul_f64v(t_180, d_x_8);
-        const f64v t_209 = mul_f64v(t_180, d_y_8);
-        const f64v t_210 = mul_f64v(t_180, d_z_8);
-        const f64v t_211 = add_f64v(t_201, mul_f64v(splat_f64v(132712440018.0), t_206)); /* orbit_terms.aeth:45 */
-        const f64v t_212 = add_f64v(t_192, mul_f64v(splat_f64v(132712440018.0), t_207));
-        const f64v t_213 = sub_f64v(t_210, splat_f64v(args->t_11)); /* orbit_terms.aeth:33 */
-        const f64v t_214 = mul_f64v(splat_f64v(4902.800066), sub_f64v(t_208, splat_f64v(args->t_9)));
-        const f64v t_215 = mul_f64v(splat_f64v(4902.800066), sub_f64v(t_209, splat_f64v(args->t_10)));
-        const f64v t_216 = add_f64v(t_211, t_215); /* orbit_terms.aeth:45 */
-        const f64v a4_x_1 = add_f64v(add_f64v(t_205, t_214), t_203);
-        const f64v t_217 = add_f64v(t_175, a4_x_1); /* orbit.aeth:49 */
-        const f64v t_218 = add_f64v(t_212, mul_f64v(splat_f64v(4902.800066), t_213)); /* orbit_terms.aeth:45 */
-        const f64v a4_y_1 = add_f64v(t_216, select_f64v(t_194, splat_f64v(0.0), mul_f64v(t_182, d_y_7)));
-        const f64v a4_z_1 = add_f64v(t_218, select_f64v(t_194, splat_f64v(0.0), mul_f64v(t_182, d_z_7)));
-        const f64v t_219 = add_f64v(t_176, a4_y_1); /* orbit.aeth:49 */
-        const f64v t_220 = add_f64v(t_177, a4_z_1);
-        const f64v r_x_5 = fma_f64v(splat_f64v(args->t_17), t_193, r_x_1); /* orbit.aeth:48 */
-        const f64v r_y_5 = fma_f64v(splat_f64v(args->t_17), t_196, r_y_1);
-        const f64v r_z_5 = fma_f64v(splat_f64v(args->t_17), t_202, r_z_1);
-        const f64v v_x_2 = fma_f64v(splat_f64v(args->t_17), t_217, v_x_1); /* orbit.aeth:49 */
-        const f64v v_y_2 = fma_f64v(splat_f64v(args->t_17), t_219, v_y_1);
-        const f64v v_z_2 = fma_f64v(splat_f64v(args->t_17), t_220, v_z_1);
+        const f64v t_163 = mul_f64v(t_19, t_162); /* orbit_terms.aeth:40 */
+        const f64v d_z_8 = sub_f64v(splat_f64v(args->moon_z_1), r_z_4); /* orbit_terms.aeth:32 */
+        const f64v t_164 = fma_f64v(d_z_8, d_z_8, fma_f64v(d_y_8, d_y_8, mul_f64v(d_x_8, d_x_8))); /* orbit_terms.aeth:33 */
+        const f64v t_165 = rsqrt_cube_f64v(t_164);
+        const f64v t_166 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_165, d_x_8), splat_f64v(args->t_9)));
+        const f64v t_167 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_165, d_y_8), splat_f64v(args->t_10)));
+        const f64v t_168 = mul_f64v(splat_f64v(4902.800066), sub_f64v(mul_f64v(t_165, d_z_8), splat_f64v(args->t_11)));
+        const f64v t_169 = mul_f64v(inverse_r_4, inverse_r_4); /* orbit_terms.aeth:17 */
+        const f64v t_170 = mul_f64v(r_z_4, inverse_r_4); /* orbit_terms.aeth:21 */
+        const f64v t_171 = mul_f64v(splat_f64v(-398600.4418), mul_f64v(t_169, inverse_r_4)); /* orbit_terms.aeth:17 */
+        const f64v t_172 = mul_f64v(splat_f64v(-26332703390.291363), mul_f64v(mul_f64v(t_169, t_169), inverse_r_4)); /* orbit_terms.aeth:22 */
+        const f64v q_4 = mul_f64v(splat_f64v(5.0), mul_f64v(t_170, t_170)); /* orbit_terms.aeth:21 */
+        const f64v t_173 = fma_f64v(r_y_4, splat_f64v(args->t_14), mul_f64v(r_x_4, splat_f64v(args->t_13))); /* orbit_terms.aeth:37 */
+        const f64v along_4 = fma_f64v(r_z_4, splat_f64v(args->t_15), t_173);
+        const boolv t_174 = lt_f64v(fnma_f64v(along_4, along_4, t_125), splat_f64v(40680631.59076899)); /* orbit_terms.aeth:38 */
+        const boolv t_175 = and_boolv(lt_f64v(along_4, splat_f64v(0.0)), t_174);
+        const f64v t_176 = mul_f64v(t_172, sub_f64v(splat_f64v(1.0), q_4)); /* orbit_terms.aeth:22 */
+        const f64v t_177 = add_f64v(mul_f64v(t_171, r_z_4), mul_f64v(mul_f64v(t_172, sub_f64v(splat_f64v(3.0), q_4)), r_z_4)); /* orbit_terms.aeth:44 */
+        const f64v t_178 = add_f64v(t_177, t_160);
+        const f64v t_179 = mul_f64v(t_171, r_x_4); /* orbit_terms.aeth:17 */
+        const f64v t_180 = mul_f64v(t_171, r_y_4);
+        const f64v t_181 = add_f64v(add_f64v(t_179, mul_f64v(t_176, r_x_4)), t_158); /* orbit_terms.aeth:44 */
+        const f64v t_182 = add_f64v(add_f64v(t_180, mul_f64v(t_176, r_y_4)), t_159);
+        const f64v t_183 = select_f64v(t_175, splat_f64v(0.0), mul_f64v(t_163, d_x_7)); /* orbit_terms.aeth:40 */
+        const f64v t_184 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_162, d_x_7), splat_f64v(args->t_4))); /* orbit_terms.aeth:33 */
+        const f64v a4_x_1 = add_f64v(add_f64v(add_f64v(t_181, t_184), t_166), t_183); /* orbit_terms.aeth:45 */
+        const f64v v_x_2 = fma_f64v(splat_f64v(args->t_17), add_f64v(t_149, a4_x_1), v_x_1); /* orbit.aeth:49 */
+        const f64v t_185 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_162, d_y_7), splat_f64v(args->t_5))); /* orbit_terms.aeth:33 */
+        const f64v t_186 = mul_f64v(splat_f64v(132712440018.0), sub_f64v(mul_f64v(t_162, d_z_7), splat_f64v(args->t_6)));
+        const f64v t_187 = add_f64v(add_f64v(t_182, t_185), t_167); /* orbit_terms.aeth:45 */
+        const f64v t_188 = add_f64v(add_f64v(t_178, t_186), t_168);
+        const f64v a4_y_1 = add_f64v(t_187, select_f64v(t_175, splat_f64v(0.0), mul_f64v(t_163, d_y_7)));
+        const f64v a4_z_1 = add_f64v(t_188, select_f64v(t_175, splat_f64v(0.0), mul_f64v(t_163, d_z_7)));
+        const f64v v_y_2 = fma_f64v(splat_f64v(args->t_17), add_f64v(t_150, a4_y_1), v_y_1); /* orbit.aeth:49 */
+        const f64v v_z_2 = fma_f64v(splat_f64v(args->t_17), add_f64v(t_151, a4_z_1), v_z_1);
         const i64 step_2 = add_i64(step_1, 1); /* orbit.aeth:40 */
         r_x_1 = r_x_5;
         r_y_1 = r_y_5;
@@ -2305,14 +2224,16 @@ AETH_INLINE void k_propagate_body(AETH_ARGUMENTS(k_propagate_), AETH_LANES_ARGUM
     store_f64v(args->vel_1, 0, v_x_1, i);
     store_f64v(args->vel_1, 1, v_y_1, i);
     store_f64v(args->vel_1, 2, v_z_1, i);
-    prefetch(args->bc_1, 0, 8, i.first, 1024);
-    prefetch(args->cr_1, 0, 8, i.first, 1024);
-    prefetch(args->pos_1, 0, 8, i.first, 1024);
-    prefetch(args->pos_1, 1, 8, i.first, 1024);
-    prefetch(args->pos_1, 2, 8, i.first, 1024);
-    prefetch(args->vel_1, 0, 8, i.first, 1024);
-    prefetch(args->vel_1, 1, 8, i.first, 1024);
-    prefetch(args->vel_1, 2, 8, i.first, 1024);
+    if (i.streaming) {
+        prefetch(args->bc_1, 0, 8, i.first, 1024);
+        prefetch(args->cr_1, 0, 8, i.first, 1024);
+        prefetch(args->pos_1, 0, 8, i.first, 1024);
+        prefetch(args->pos_1, 1, 8, i.first, 1024);
+        prefetch(args->pos_1, 2, 8, i.first, 1024);
+        prefetch(args->vel_1, 0, 8, i.first, 1024);
+        prefetch(args->vel_1, 1, 8, i.first, 1024);
+        prefetch(args->vel_1, 2, 8, i.first, 1024);
+    }
 }
 
 AETH_ON_SAMPLES(k_gravity_)
