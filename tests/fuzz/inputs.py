@@ -1,4 +1,4 @@
-"""Random values, and contents for members. Fast paths need whole vectors of one kind, so each member draws a pattern."""
+"""Random values, and contents for members. Fast paths need whole vectors of a kind, so each member draws a pattern."""
 
 import functools
 import math

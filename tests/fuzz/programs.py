@@ -3,7 +3,8 @@
 A name's first letter is its role: p param, T table, g member that is only read and may be gathered, w written field,
 s plane used at the sample's own index, x plane that is scattered into, r field of appended rows, u field of unordered
 rows, k loop counter, v variable that may be assigned, d value that may be differentiated by, and anything else a value
-that stays as it is. A member with "key" in its name is an index's key, and a "link" indexes the domain that ends its name.
+that stays as it is. A member with "key" in its name is an index's key, and a "link" indexes the domain that ends
+its name.
 """
 
 import itertools

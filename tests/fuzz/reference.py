@@ -64,9 +64,8 @@ class Machine:
         self.scattered = {e.detail for e in changed if [a.detail for a in e.args] != own_index}
         self.written = {root_of(s.args[0]).detail for s in statements if s.kind == "="}
         self.kernel, self.removed, self.requests, self.sums, faults = kernel, set(), [], {}, []
-        for self.sample, self.cell in enumerate(
-            self.ghosts() if kernel.over == GHOSTS else self.samples_of(kernel.over)
-        ):
+        for sample, cell in enumerate(self.ghosts() if kernel.over == GHOSTS else self.samples_of(kernel.over)):
+            self.sample, self.cell = sample, cell
             try:
                 self.call(kernel.name, [self.cell] if kernel.over else [])
             except FaultError as fault:
