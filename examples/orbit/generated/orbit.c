@@ -747,7 +747,9 @@ AETH_INLINE void write_around_half(void *to, u32h value)
     { \
         if (__builtin_constant_p(mask[0] & mask[256 / (B)-1])) \
             return (yes & (u##B##r)mask) | (no & ~(u##B##r)mask); \
-        __asm__("vblendv" #suffix " {%3, %2, %1, %0|%0, %1, %2, %3}" : "=x"(no) : "x"(no), "x"(yes), "x"(mask)); \
+        __asm__("vblendv" #suffix " {%3, %2, %1, %0|%0, %1, %2, %3}" \
+                : "=x"(no) \
+                : "x"(no), "x"(yes), "x"(mask)); \
         return no; \
     }
 AETH_AVX2_BLEND(64, pd)
@@ -766,8 +768,8 @@ AETH_EACH_NUMBER(AETH_AVX2_NUMBER)
 /* There is no 64-bit arithmetic shift: complement negative elements around a logical one. */
 AETH_DEFINE_2(i64r, shr_i64r, i64r, (i64r)shr_u64r((u64r)(a ^ (i64r)(a < 0)), (u64r)b) ^ (i64r)(a < 0))
 
-/* Nor is there a conversion from 64 bits. Each half goes into the low bits of a double, exactly, and their sum
- * rounds once. `flip` makes a signed high half unsigned. */
+/* Nor is there a conversion from 64 bits. Each half goes into the low bits of a double, exactly, and their
+ * sum rounds once. `flip` makes a signed high half unsigned. */
 AETH_INLINE f64r f64r_from_halves(u64r a, u64 flip)
 {
     const f64r low = (f64r)_mm256_blend_epi32((__m256i)a, (__m256i)_mm256_set1_pd(0x1p52), 0xaa);
@@ -1621,7 +1623,8 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
     } \
     AETH_INLINE T##v gather_part_##T##v(aeth_array array, i64v component, i64v sample, boolv in_range) \
     { \
-        return read_indexed_##T##v((const Stored *)array.data, offsets_of(array, component, sample), in_range); \
+        return read_indexed_##T##v((const Stored *)array.data, offsets_of(array, component, sample), \
+                                   in_range); \
     } \
     AETH_INLINE T##v load_part_##T##v(aeth_array array, i64v component, lanes i) \
     { \
@@ -1652,7 +1655,8 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
     }
 AETH_ACCESS(bool, uint8_t)
 
-#define AETH_LOCAL_OFFSETS(T) add_i64v(mul_i64v(position, splat_i64v(sizeof(T##v) / sizeof(T))), lane_numbers())
+#define AETH_LOCAL_OFFSETS(T) \
+    add_i64v(mul_i64v(position, splat_i64v(sizeof(T##v) / sizeof(T))), lane_numbers())
 
 #define AETH_NUMBER_ACCESS(T, B) \
     AETH_WRITE_INDEXED(T, T, T, write_##T##v(values, value, splat_boolv(true), true)) \
@@ -1965,7 +1969,8 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
 #ifndef AETH_DRIVERS_CPU_QUICK_H
 #define AETH_DRIVERS_CPU_QUICK_H
 
-/* The vectors that each stage takes before the next starts. CPUs with AVX-512 look far enough ahead without. */
+/* The vectors that each stage takes before the next starts. CPUs with AVX-512 look far enough ahead without.
+ */
 #if defined(AETH_TARGET_AVX512)
 #define AETH_STAGED 1
 #else
@@ -1973,13 +1978,14 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
 #endif
 
 /* Returns how many vectors it has finished. It has changed nothing for the others. */
-#define AETH_QUICK(kernel) AETH_INLINE int kernel##quick(AETH_ARGUMENTS(kernel), lanes block, int vectors)
+#define AETH_QUICK(kernel) \
+    AETH_INLINE int kernel##quick(AETH_ARGUMENTS(kernel), AETH_UNUSED lanes block, int vectors)
 #define AETH_EXPECT(holds, finished) \
     if (AETH_RARELY(!(holds))) \
     return finished
 
-/* The quick form takes the samples from `begin` to `end`, in up to `most` vectors of `step`. If samples may be
- * run twice, a row's last vector overlaps the one before it, and so is full too. */
+/* The quick form takes the samples from `begin` to `end`, in up to `most` vectors of `step`. If samples may
+ * be run twice, a row's last vector overlaps the one before it, and so is full too. */
 #define AETH_QUICKLY(kernel, begin, end, step, most, may_repeat) \
     AETH_INLINE void kernel##row(AETH_TAKER(kernel), lanes i, i64 count) \
     { \
@@ -1989,8 +1995,8 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
             while (AETH_LANES > 1 && done >= first && done <= last) { \
                 const int vectors = (int)min_i64((last - done) / (step) + 1, most); \
                 const lanes block = lanes_further(i, done); \
-                const int finished = \
-                    kernel##quick(args, state, (step) > 1 ? block : at_most(1, block), (most) > 1 ? vectors : 1); \
+                const int finished = kernel##quick(args, state, (step) > 1 ? block : at_most(1, block), \
+                                                   (most) > 1 ? vectors : 1); \
                 done += (i64)finished * (step); \
                 if (AETH_RARELY(finished < ((most) > 1 ? vectors : 1))) \
                     break; \

@@ -783,7 +783,8 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
     } \
     AETH_INLINE T##v gather_part_##T##v(aeth_array array, i64v component, i64v sample, boolv in_range) \
     { \
-        return read_indexed_##T##v((const Stored *)array.data, offsets_of(array, component, sample), in_range); \
+        return read_indexed_##T##v((const Stored *)array.data, offsets_of(array, component, sample), \
+                                   in_range); \
     } \
     AETH_INLINE T##v load_part_##T##v(aeth_array array, i64v component, lanes i) \
     { \
@@ -814,7 +815,8 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
     }
 AETH_ACCESS(bool, uint8_t)
 
-#define AETH_LOCAL_OFFSETS(T) add_i64v(mul_i64v(position, splat_i64v(sizeof(T##v) / sizeof(T))), lane_numbers())
+#define AETH_LOCAL_OFFSETS(T) \
+    add_i64v(mul_i64v(position, splat_i64v(sizeof(T##v) / sizeof(T))), lane_numbers())
 
 #define AETH_NUMBER_ACCESS(T, B) \
     AETH_WRITE_INDEXED(T, T, T, write_##T##v(values, value, splat_boolv(true), true)) \
