@@ -62,12 +62,17 @@ static value expect(hastener *h, value holds)
     return 0;
 }
 
-static value as_fixed(hastener *h, value v)
+static bool is_fixed(hastener *h, value v)
 {
     for (int k = 0; k < h->fixed.count; k++)
         if (h->fixed.items[k] == v)
-            return build_integer(&h->b, SCALAR_BOOL, true);
-    return v;
+            return true;
+    const ir_inst *inst = inst_at(&h->b, v);
+    if (inst->op != OP_AND || !inst->is_invariant || !is_fixed(h, inst->args[0]) ||
+        !is_fixed(h, inst->args[1]))
+        return false;
+    PUSH(h->b.memory, h->fixed, v);
+    return true;
 }
 
 static value hasten(hastener *h, const ir_kernel *kernel, ir_inst inst, bool may_return)
@@ -77,7 +82,7 @@ static value hasten(hastener *h, const ir_kernel *kernel, ir_inst inst, bool may
      */
     if (inst.op != IR_SELECT || !inst_at(b, inst.args[1])->is_invariant)
         for (int k = 0; k < 3; k++)
-            inst.args[k] = as_fixed(h, inst.args[k]);
+            inst.args[k] = is_fixed(h, inst.args[k]) ? build_integer(b, SCALAR_BOOL, true) : inst.args[k];
     if (inst.op == IR_ACTIVE)
         return build_integer(b, SCALAR_BOOL, true);
     if (inst.op == OP_AND && inst.subject && !h->still_faults[inst.subject - 1])

@@ -664,8 +664,13 @@ AETH_READ_INDEXED(bool, uint8_t)
 
 AETH_INLINE boolv read_boolv(const uint8_t *from, boolv mask, bool full)
 {
-    if (AETH_RARELY(!full))
-        return read_indexed_boolv(from, lane_numbers(), mask);
+    if (AETH_RARELY(!full)) {
+        i32 flags[AETH_LANES];
+        unpack_mask(flags, mask);
+        for (int lane = 0; lane < AETH_LANES; lane++)
+            flags[lane] = flags[lane] ? from[lane] : 0;
+        return pack_mask(flags);
+    }
 #if AETH_LANES == 1
     return *from;
 #else
