@@ -138,6 +138,16 @@ static void start_walk(walk *w, const kernel_summary *kernel, text *body)
     count_uses(w, count);
 }
 
+/* Indices that differ only at the ends of a domain are one in the quick form, which may then be alone in
+ * reading a packed copy. The runtime refreshes just those that the kernel declares. */
+static void declare_packed_reads(kernel_summary *kernel, const kernel_summary *quick)
+{
+    const int_list ids = map_ids(&quick->members);
+    for (int k = 0; k < ids.count; k++)
+        if (FIND(member_use, quick->members, ids.items[k])->packs)
+            FIND(member_use, kernel->members, ids.items[k])->packs = true;
+}
+
 /* It shares the full body's arguments, state and sinks. */
 static void print_quick_form(walk *w, kernel_summary *kernel, text *out)
 {
@@ -145,6 +155,7 @@ static void print_quick_form(walk *w, kernel_summary *kernel, text *out)
     kernel_summary *quick = arena_copy(memory, kernel, 1, sizeof *kernel);
     quick->ir = *kernel->ir.quick;
     quick->members = summarize(memory, &quick->ir).members;
+    declare_packed_reads(kernel, quick);
     text *stages = NEW(memory, text, 1);
     *stages = text_new(memory);
     start_walk(w, quick, stages);

@@ -223,8 +223,9 @@ bool is_idempotent(const kernel_summary *kernel)
 {
     for (value v = 1; v < kernel->ir.code.count; v++) {
         const ir_inst *inst = &kernel->ir.code.items[v];
+        const bool overwrites = inst->op == IR_STORE || inst->op == IR_CLEAR_OWN;
         if (inst->op == IR_ADD_TO_OWN ||
-            (inst->op == IR_STORE && FIND(member_use, kernel->members, inst->subject)->loads))
+            (overwrites && FIND(member_use, kernel->members, inst->subject)->loads))
             return false;
     }
     return kernel->sinks.count == 0;

@@ -45,3 +45,18 @@ def test_a_shorter_domain(m):
     m.fill(w=np.arange(101))
     m.fault("across", "// crosses", 101, "index 101 is outside 'shorter' (0 to 100)")
     m.expect(v=np.where(i < 101, i, -1))
+
+
+def test_a_total_is_read_before_it_is_cleared(m, n):
+    m.size(points=n)
+    m.launch("press", "drain")
+    m.expect(seen=[2] * n, load=[0] * n)
+
+
+def test_no_stale_packed_copy(m):
+    at, place = m.random.integers(203, size=203), m.random.integers(99, size=(203, 3))
+    at[0] = 0
+    m.size(points=203)
+    m.fill(at=at, place=place)
+    m.launch(*["together"] * 40, "move", "apart")  # often enough to pay for a copy
+    m.expect(seen=place[at, 0] + place[at, 1] + 2)
