@@ -44,7 +44,7 @@ static void add_kernel(survey *s, const kernel_summary *kernel)
     for (value v = 1; v < kernel->ir.code.count; v++) {
         const ir_inst *inst = &code[v];
         serves_buckets = serves_buckets || (inst->op == IR_IS_COHERENT && code[inst->args[0]].is_varying);
-        if (!inst->is_varying)
+        if (!inst->is_varying || is_consecutive(code, v))
             continue;
         s->size++;
         s->wide += is_valid(scalar_type(inst->type)) && scalar_bytes(inst->type) == 8;

@@ -3,9 +3,7 @@
 
 enum {
     LARGEST_CUDA_ARGUMENTS = 32000,
-    /* Instructions of one kernel, and of a module, that are compiled a second time in quick form. */
-    LONGEST_COPIED = 600,
-    MOST_COPIED = 1200,
+    MOST_COPIED = 1200, /* the size of all the quick forms of a module */
 };
 
 void print_banner(text *out, const module *m)
@@ -64,14 +62,6 @@ static void print_cuda(text *out, const module *m, const text *bodies)
     print_entries(out, m, format(m->memory, "extern \"C\" aeth_cuda_entry *const %s_cuda_entries", m->name));
 }
 
-static int cost_of_bands(const ir_code *code)
-{
-    int cost = 0;
-    for (value v = 1; v < code->count; v++)
-        cost += code->items[v].type == SCALAR_BAND ? cost_of(&code->items[v]) : 0;
-    return cost;
-}
-
 bool print_sources(module *m, text *c, text *cuda)
 {
     text bodies = text_new(m->memory), host = text_new(m->memory);
@@ -82,8 +72,8 @@ bool print_sources(module *m, text *c, text *cuda)
         /* No name in the templates or in a system header starts this way. */
         kernel->prefix = claim_name(&m->globals, format(m->memory, "k_%s", kernel->ir.source->name->text));
         const ir_kernel *quick = kernel->ir.quick;
-        const int size = quick ? quick->code.count + cost_of_bands(&quick->code) : 0;
-        if (size <= LONGEST_COPIED && size <= spare)
+        const int size = quick ? compiled_size(&quick->code) : 0;
+        if (size <= spare)
             spare -= size;
         else
             kernel->ir.quick = NULL;

@@ -125,11 +125,30 @@ static value sum_identity(builder *b, const ir_inst *inst)
     return build_2(b, OP_ADD, left.args[0], build_2(b, OP_ADD, left.args[1], y));
 }
 
+/* Complementing a negative x before and after makes the quotient round down. Below 2^31, a reciprocal that is
+ * rounded up to 32 bits is close enough. */
+static value divided_by_constant(builder *b, int op, value x, value divisor)
+{
+    const uint64_t n = inst_at(b, divisor)->constant.u;
+    const int shift = 31 + 64 - __builtin_clzll(n);
+    const value sign = build_2(b, OP_SHR, x, build_integer(b, SCALAR_I32, 31));
+    const value size = build_cast(b, SCALAR_U64, build_cast(b, SCALAR_U32, build_2(b, OP_BIT_XOR, x, sign)));
+    const value scaled =
+        build_2(b, OP_MUL, size, build_integer(b, SCALAR_U64, (int64_t)((1ULL << shift) / n + 1)));
+    const value whole =
+        build_cast(b, SCALAR_I32, build_2(b, OP_SHR, scaled, build_integer(b, SCALAR_U64, shift)));
+    const value quotient = build_2(b, OP_BIT_XOR, whole, sign);
+    return op == OP_MOD ? build_2(b, OP_SUB, x, build_2(b, OP_MUL, quotient, divisor)) : quotient;
+}
+
 static value integer_identity(builder *b, const ir_inst *inst)
 {
     const value x = inst->args[0], y = inst->args[1];
     const int64_t n = is_constant(b, y) ? inst_at(b, y)->constant.i : -1;
     const bool is_power_of_two = n > 0 && (n & (n - 1)) == 0;
+    if ((inst->op == OP_FLOOR_DIV || inst->op == OP_MOD) && b->is_last_pass && inst->type == SCALAR_I32 &&
+        n > 0 && !is_power_of_two)
+        return divided_by_constant(b, inst->op, x, y);
     switch (inst->op) {
     case OP_ADD: return n == 0 ? x : is_integer_constant(b, x, 0) ? y : sum_identity(b, inst);
     case OP_SUB: return n == 0 ? x : x == y ? build_integer(b, inst->type, 0) : sum_identity(b, inst);
@@ -206,9 +225,9 @@ static value select_identity(builder *b, value condition, value yes, value no)
         return build_select(b, condition, inst_at(b, yes)->args[1], no);
     if (operand_of(b, no, IR_SELECT) == condition)
         return build_select(b, condition, yes, inst_at(b, no)->args[2]);
-    if (b->merges_selects && selects(b, yes, no))
+    if (b->is_last_pass && selects(b, yes, no))
         return merged_select(b, condition, yes, no);
-    if (b->merges_selects && selects(b, no, yes))
+    if (b->is_last_pass && selects(b, no, yes))
         return merged_select(b, build_1(b, OP_NOT, condition), no, yes);
     if (inst_at(b, yes)->type != SCALAR_BOOL)
         return 0;

@@ -61,6 +61,15 @@ bool uses_divider(const ir_inst *inst)
     return inst->is_varying && (inst->op == OP_DIV || inst->op == OP_SQRT || inst->op == OP_RSQRT_CUBE);
 }
 
+int compiled_size(const ir_code *code)
+{
+    int size = 0;
+    for (value v = 1; v < code->count; v++)
+        if (!code->items[v].is_invariant)
+            size += code->items[v].type == SCALAR_BAND ? cost_of(&code->items[v]) : 1;
+    return size;
+}
+
 bool touches_local(int op)
 {
     return op == IR_LOCAL_LOAD || op == IR_LOCAL_STORE || op == IR_LOCAL_CLEAR;

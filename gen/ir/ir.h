@@ -233,6 +233,7 @@ bool uses_divider(const ir_inst *inst);
 bool touches_local(int op);
 ir_class class_of(int op);
 int cost_of(const ir_inst *inst);
+int compiled_size(const ir_code *code); /* of the body, in simple instructions */
 int cost_between(const ir_code *code, value first, value end);
 scalar held_as(scalar of); /* in a local array */
 bool opens_region(int op);

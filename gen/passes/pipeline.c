@@ -1,6 +1,10 @@
 #include "gen/passes/passes.h"
 
-enum { MOST_ROUNDS = 6, LONGEST_QUICK_FORM = 600 };
+enum {
+    MOST_ROUNDS = 6,
+    LONGEST_QUICK_FORM = 600,
+    LONGEST_HASTENED = 3000, /* checks may be most of a kernel */
+};
 
 /* Runs a pass and drops dead values. `held` then has the new code alone, so that old copies do not pile up.
  */
@@ -44,13 +48,17 @@ static void finish(arena *memory, arena *held, ir_kernel *kernel, bool is_quick)
 
 static ir_kernel *quick_form(arena *memory, const ir_kernel *kernel)
 {
-    if (kernel->code.count > LONGEST_QUICK_FORM || !gains_from_quick_form(kernel))
+    if (kernel->code.count > LONGEST_HASTENED || !gains_from_quick_form(kernel))
         return NULL;
     arena held = {0};
     ir_kernel *quick = arena_copy(memory, kernel, 1, sizeof *kernel);
     quick->is_scalar = is_faster_one_by_one(kernel);
     run_pass(&held, quick, make_quick);
     simplify_fully(&held, quick);
+    if (compiled_size(&quick->code) > LONGEST_QUICK_FORM) {
+        arena_free(&held);
+        return NULL;
+    }
     finish(memory, &held, quick, true);
     return quick;
 }

@@ -4,7 +4,8 @@
 
 #include "drivers/samples.h"
 
-/* Bools are bytes in memory. Whole vectors go eight to a little-endian word; the rest lane by lane. */
+/* Bools are bytes in memory. Whole vectors are written eight to a little-endian word; the rest lane by lane.
+ */
 #define AETH_BOOLS_AT_ONCE (AETH_LANES < 8 ? AETH_LANES : 8)
 #define AETH_LOW_SEVENS 0x7f7f7f7f7f7f7f7fU
 
@@ -34,14 +35,7 @@ AETH_INLINE boolv read_boolv(const uint8_t *from, boolv mask, bool full)
 #if AETH_LANES == 1
     return *from;
 #else
-    u64 bits = 0;
-    for (int lane = 0; lane < AETH_LANES; lane += 8) {
-        u64 eight = 0;
-        memcpy(&eight, from + lane, AETH_BOOLS_AT_ONCE);
-        const u64 is_set = (((eight & AETH_LOW_SEVENS) + AETH_LOW_SEVENS) | eight) & ~AETH_LOW_SEVENS;
-        bits |= is_set * 0x0002040810204081U >> 56 << lane;
-    }
-    return lt_i64v(shl_i64v(splat_i64v((i64)bits), sub_i64v(splat_i64v(63), lane_numbers())), splat_i64v(0));
+    return nonzero_bytes(from);
 #endif
 }
 

@@ -98,6 +98,20 @@ AETH_EACH_NUMBER(AETH_AVX2_NUMBER)
 /* There is no 64-bit arithmetic shift: complement negative elements around a logical one. */
 AETH_DEFINE_2(i64r, shr_i64r, i64r, (i64r)shr_u64r((u64r)(a ^ (i64r)(a < 0)), (u64r)b) ^ (i64r)(a < 0))
 
+/* Nor is there a 64-bit product. For a large constant, gcc would make a long chain of shifts and sums. */
+AETH_INLINE u64r product_64r(u64r a, u64r b)
+{
+    if (__builtin_constant_p(b[0] < 16) && b[0] < 16)
+        return a * b;
+    const u64r across = (u64r)_mm256_mul_epu32((__m256i)(a >> 32), (__m256i)b) +
+                        (u64r)_mm256_mul_epu32((__m256i)a, (__m256i)(b >> 32));
+    return (u64r)_mm256_mul_epu32((__m256i)a, (__m256i)b) + (across << 32);
+}
+
+AETH_DEFINE_1(u32h, low_words, u64r,
+              low_half((u32r)_mm256_permutevar8x32_epi32((__m256i)a,
+                                                         _mm256_setr_epi32(0, 2, 4, 6, 0, 2, 4, 6))))
+
 /* Nor is there a conversion from 64 bits. Each half goes into the low bits of a double, exactly, and their
  * sum rounds once. `flip` makes a signed high half unsigned. */
 AETH_INLINE f64r f64r_from_halves(u64r a, u64 flip)

@@ -132,6 +132,9 @@ AETH_INLINE void read_interleaved_64r(u64r parts[4], const f64 *base, const i64 
 }
 
 /* Plain stores: nothing here bypasses the caches. */
+AETH_DEFINE_1(i64r, widened_bytes_64r, const uint8_t *, ((i64r){a[0], a[1]}))
+AETH_DEFINE_1(i32r, widened_bytes_32r, const uint8_t *, ((i32r){a[0], a[1], a[2], a[3]}))
+
 AETH_INLINE void write_around_register(void *to, u64r value)
 {
     memcpy(to, &value, sizeof value);

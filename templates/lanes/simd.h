@@ -169,10 +169,16 @@ AETH_EACH_NUMBER(AETH_SIMD_INDEXED)
 AETH_EACH_FLOAT(AETH_SIMD_FLOAT)
 
 #define AETH_WRAPPING(w, T, B, op) ((T##r)((u##B##r)a.r[w] op(u##B##r) b.r[w]))
+#define AETH_PRODUCT_32(w, T, B) AETH_WRAPPING(w, T, B, *)
+#if defined(AETH_TARGET_AVX2)
+#define AETH_PRODUCT_64(w, T, B) (T##r) product_64r((u64r)a.r[w], (u64r)b.r[w])
+#else
+#define AETH_PRODUCT_64 AETH_PRODUCT_32
+#endif
 #define AETH_SIMD_INTEGER(T, B) \
     AETH_DEFINE_2(T##v, add_##T##v, T##v, AETH_BUILD(T, B, AETH_WRAPPING, T, B, +)) \
     AETH_DEFINE_2(T##v, sub_##T##v, T##v, AETH_BUILD(T, B, AETH_WRAPPING, T, B, -)) \
-    AETH_DEFINE_2(T##v, mul_##T##v, T##v, AETH_BUILD(T, B, AETH_WRAPPING, T, B, *)) \
+    AETH_DEFINE_2(T##v, mul_##T##v, T##v, AETH_BUILD(T, B, AETH_PRODUCT_##B, T, B)) \
     AETH_DEFINE_2(T##v, bit_and_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, &)) \
     AETH_DEFINE_2(T##v, bit_or_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, |)) \
     AETH_DEFINE_2(T##v, bit_xor_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, ^)) \
@@ -184,6 +190,9 @@ AETH_EACH_INTEGER(AETH_SIMD_INTEGER)
 #if defined(AETH_ROUNDS_TWICE)
 #define AETH_NARROW(w, To, From) \
     ((u32h)(To##h){AETH_CAST(To, From, a.r[w][0]), AETH_CAST(To, From, a.r[w][1])})
+#elif defined(AETH_TARGET_AVX2)
+#define AETH_NARROW(w, To, From) \
+    ((To)0.5 + (From)0.5 > 0 ? (u32h) __builtin_convertvector(a.r[w], To##h) : low_words((u64r)a.r[w]))
 #else
 #define AETH_NARROW(w, To, From) ((u32h) __builtin_convertvector(a.r[w], To##h))
 #endif
@@ -211,38 +220,51 @@ AETH_EACH_INTEGER(AETH_SIMD_INTEGER)
 AETH_EACH_PLAIN_CAST(AETH_SIMD_CAST)
 AETH_EACH_TRUNCATION(AETH_SIMD_TRUNCATION)
 
-/* There is no integer division in SIMD, but below 2^52 a quotient of doubles truncates exactly. */
-#define AETH_IS_SMALL_32(T, x) splat_boolv(true)
-#define AETH_IS_SMALL_64(T, x) \
-    and_boolv(splat_boolv(AETH_REGISTER_BYTES != 32), /* AVX2 cannot convert */ \
-              lt_u64v(add_u64v(u64v_from_##T##v(x), splat_u64v((u64)AETH_IS_SIGNED(T) << 51)), \
-                      splat_u64v((u64)1 << 52)))
+/* There is no integer division in SIMD, but below 2^51 a quotient of doubles has the same floor. Adding the
+ * offset takes such an integer to a double's low bits, or back, even where no instruction converts. */
+AETH_INLINE i64v small_quotient(i64v a, i64v b)
+{
+    const f64v offset = splat_f64v(0x1.8p52);
+    const u64v origin = bits_f64v(offset);
+    const f64v quotient = div_f64v(sub_f64v(from_bits_f64v(add_u64v(u64v_from_i64v(a), origin)), offset),
+                                   sub_f64v(from_bits_f64v(add_u64v(u64v_from_i64v(b), origin)), offset));
+    const f64v nearest = add_f64v(quotient, offset);
+    const boolv went_up = lt_f64v(quotient, sub_f64v(nearest, offset));
+    return i64v_from_u64v(
+        sub_u64v(bits_f64v(nearest), select_u64v(went_up, add_u64v(origin, splat_u64v(1)), origin)));
+}
+
+#define AETH_BIASED(T, x) add_u64v(u64v_from_##T##v(x), splat_u64v((u64)AETH_IS_SIGNED(T) << 50))
 #define AETH_SIMD_DIVISION(T, B) \
     AETH_INLINE T##v div_##T##v(T##v a, T##v b) \
     { \
-        const T##v zero = splat_##T##v(0), one = splat_##T##v(1); \
-        if (any_boolv(not_boolv(and_boolv(AETH_IS_SMALL_##B(T, a), AETH_IS_SMALL_##B(T, b))))) { \
-            T left[AETH_LANES], right[AETH_LANES]; \
+        const u64v excess = shr_u64v(bit_or_u64v(AETH_BIASED(T, a), AETH_BIASED(T, b)), splat_u64v(51)); \
+        if ((B) == 64 && lacks_any(eq_u64v(excess, splat_u64v(0)))) { \
+            AETH_ALIGNED T left[AETH_LANES], right[AETH_LANES]; \
             unpack_##T##v(left, a); \
             write_##T##v(right, b, splat_boolv(true), true); \
             for (int lane = 0; lane < AETH_LANES; lane++) \
                 left[lane] = div_##T(left[lane], right[lane]); \
             return read_##T##v(left, splat_boolv(true), true); \
         } \
-        const boolv is_product = \
-            or_boolv(eq_##T##v(b, zero), eq_##T##v(b, splat_##T##v((T)-AETH_IS_SIGNED(T)))); \
-        const T##v quotient = T##v_within_f64v( \
-            div_f64v(f64v_from_##T##v(a), f64v_from_##T##v(select_##T##v(is_product, one, b)))); \
-        const T##v rest = sub_##T##v(a, mul_##T##v(quotient, b)); \
-        const boolv rounded_up = \
-            and_boolv(not_boolv(eq_##T##v(rest, zero)), lt_##T##v(bit_xor_##T##v(rest, b), zero)); \
-        return select_##T##v(is_product, mul_##T##v(a, b), \
-                             select_##T##v(rounded_up, sub_##T##v(quotient, one), quotient)); \
+        return select_##T##v(eq_##T##v(b, splat_##T##v(0)), b, \
+                             T##v_from_i64v(small_quotient(i64v_from_##T##v(a), i64v_from_##T##v(b)))); \
     } \
     AETH_DEFINE_2( \
         T##v, mod_##T##v, T##v, \
         select_##T##v(eq_##T##v(b, splat_##T##v(0)), b, sub_##T##v(a, mul_##T##v(div_##T##v(a, b), b))))
 AETH_EACH_INTEGER(AETH_SIMD_DIVISION)
+
+/* Which of AETH_LANES bytes are not zero. */
+#define AETH_WIDENED(w, B) widened_bytes_##B##r(from + (i64)(w)*AETH_STEP(B))
+AETH_INLINE boolv nonzero_bytes(const uint8_t *from)
+{
+#if AETH_MASK_BITS == 64
+    return lt_i64v(splat_i64v(0), AETH_BUILD(i64, 64, AETH_WIDENED, 64));
+#else
+    return lt_i32v(splat_i32v(0), AETH_BUILD(i32, 32, AETH_WIDENED, 32));
+#endif
+}
 
 #define AETH_INTERLEAVE(w, to) \
     write_interleaved_64r((to) + (i64)(w)*4 * AETH_STEP(64), a.r[w], b.r[w], c.r[w], d.r[w])

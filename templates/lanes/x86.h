@@ -70,6 +70,18 @@ AETH_DEFINE_1(f64r, f64r_from_u32h, u32h, __builtin_convertvector(a, f64r))
 AETH_DEFINE_1(i64r, i64r_from_f32h, f32h, __builtin_convertvector(a, i64r))
 AETH_DEFINE_1(u64r, u64r_from_f32h, f32h, __builtin_convertvector(a, u64r))
 
+#define AETH_X86_BYTES(B) \
+    AETH_INLINE i##B##r widened_bytes_##B##r(const uint8_t *from) \
+    { \
+        enum { COUNT = AETH_REGISTER_BYTES * 8 / (B) }; \
+        long long few = 0; \
+        memcpy(&few, from, COUNT < 8 ? COUNT : 8); \
+        return (i##B##r)AETH_X86(cvtepu8_epi##B)(COUNT > 8 ? _mm_loadu_si128((const __m128i_u *)from) \
+                                                           : _mm_cvtsi64_si128(few)); \
+    }
+AETH_X86_BYTES(64)
+AETH_X86_BYTES(32)
+
 AETH_INLINE void finish_writes(void)
 {
     _mm_sfence();

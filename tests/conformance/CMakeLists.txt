@@ -21,4 +21,7 @@ foreach(case IN LISTS cases)
   cmake_path(GET case STEM name)
   add_replay_test(conformance_${name} record.py "${CMAKE_CURRENT_BINARY_DIR}/recorded" ${name} --replay)
 endforeach()
+# Keeps the emulation working where the CPU has no need of it.
+add_replay_test(conformance_emulated record.py "${CMAKE_CURRENT_BINARY_DIR}/emulated" crowded --replay)
+set_property(TEST conformance_emulated APPEND PROPERTY ENVIRONMENT EMULATE=1)
 add_replay_test(conformance_can_fail test_replay.py)

@@ -4,7 +4,7 @@
 #   AETHC=... REPLAY=... [RUNNER="mpirun -n 2"] [CC=...] [NVCC=...] [TARGETS="portable avx2 avx512 cuda"] replay.sh FOLDER...
 #
 # Portable C is always built. Warnings in generated code are errors.
-# On a CPU without AVX-512 that target is emulated.
+# On a CPU without AVX-512, or with EMULATE=1, that target is emulated.
 # shellcheck disable=SC2086  # CC, NVCC, RUNNER and the flag lists hold several words
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -13,7 +13,7 @@ include=$root/runtime/include emulator=$root/tests/platforms/avx512
 export OMP_WAIT_POLICY=passive
 
 c="$CC -std=c11 -Wall -Wextra -Werror -fopenmp -fPIC -c"
-if grep -qsw avx512vl /proc/cpuinfo; then
+if [ -z "${EMULATE:-}" ] && grep -qsw avx512vl /proc/cpuinfo; then
     avx512="-mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma"
 elif [ "${TARGETS#*avx512}" != "$TARGETS" ]; then
     # Precompiled once for each compiler.

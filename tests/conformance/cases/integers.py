@@ -18,6 +18,20 @@ def test_operations(m):
         m.expect(**{f"{of}s.order": [[x == y, x != y, x < y, x <= y, x > y, x >= y] for x, y in pairs]})
 
 
+def test_quotients_next_to_whole_numbers(m):
+    m.size(divided=192)
+    for limit in 2**31, 2**50, 2**51, 2**53:
+        sizes = (limit ** m.random.random(186)).astype(int).tolist() + [3, 7, 1000, 65537, 2**30 + 1, 2**31 - 1]
+        for sign in 1, -1:
+            bottom = [size * int(m.random.choice([1, -1])) for size in sizes]
+            top = [sign * ((limit - 2) // size * size + int(m.random.integers(-1, 2))) for size in sizes]
+            m.fill(top=top, bottom=bottom)
+            m.launch("dividing")
+            m.expect(exact=[divmod(x, y) for x, y in zip(top, bottom, strict=True)])
+            narrow = [wrap("i32", x) for x in top]
+            m.expect(fixed=[[x // 3, x // 7, x % 1000, x // 65537, x % (2**30 + 1), x // (2**31 - 1)] for x in narrow])
+
+
 def test_params(m):
     def expected(of, x, y):
         exact = [x * y - x, y and x // y, y and x % y, shl(of, x, y), shr(of, x, y), abs(min(x, y))]

@@ -113,6 +113,8 @@ EMULATE(__m512d, fmadd_round_pd, (__m512d a, __m512d b, __m512d c, int rounding)
         emulated_rounded_fma(a[k], b[k], c[k], rounding))
 EMULATE(__m512d, rsqrt14_pd, (__m512d a), emulated_rough_rsqrt(a[k]))
 EMULATE(__m512d, reduce_pd, (__m512d a, int control), isinf(a[k]) ? 0 : a[k] - emulated_round(a[k], control))
+EMULATE(__m512i, cvtepu8_epi64, (__m128i a), ((uint8_t *)&a)[k])
+EMULATE(emulated_epi32, cvtepu8_epi32, (__m128i a), ((uint8_t *)&a)[k])
 EMULATE(__m512i, cvttpd_epi64, (__m512d a), _mm_cvttsd_si64(_mm_set_sd(a[k])))
 EMULATE(__m512i, shuffle_i64x2, (__m512i a, __m512i b, int order),
         (k < 4 ? a : b)[(order >> k / 2 * 2 & 3) * 2 + k % 2])
@@ -142,6 +144,9 @@ EMULATE(__m512i, shuffle_i64x2, (__m512i a, __m512i b, int order),
 #define _mm512_maskz_loadu_epi32(mask, from) _mm512_mask_loadu_epi32((__m512i){0}, mask, from)
 #define _mm512_mask_storeu_epi64(to, mask, a) emulated_store64(to, mask, (emulated_epi64)(a))
 #define _mm512_mask_storeu_epi32(to, mask, a) emulated_store32(to, mask, (emulated_epi32)(a))
+#define _mm512_zextsi256_si512(a) _mm512_inserti64x4((__m512i){0}, a, 0)
+#define _mm256_maskz_loadu_epi32(mask, from) _mm512_castsi512_si256(_mm512_maskz_loadu_epi32(mask, from))
+#define _mm256_mask_storeu_epi32(to, mask, a) _mm512_mask_storeu_epi32(to, mask, _mm512_zextsi256_si512(a))
 #define _mm512_srav_epi64(a, b) (__m512i) emulated_shift64((emulated_epi64)(a), (emulated_epu64)(b))
 #define _mm512_srav_epi32(a, b) (__m512i) emulated_shift32((emulated_epi32)(a), (emulated_epu32)(b))
 #define _mm512_cvtps_pd(a) __builtin_convertvector(a, __m512d)
@@ -158,6 +163,8 @@ EMULATE(__m512i, shuffle_i64x2, (__m512i a, __m512i b, int order),
 #define _mm512_rsqrt14_pd emulated_rsqrt14_pd
 #define _mm512_reduce_pd emulated_reduce_pd
 #define _mm512_cvttpd_epi64 emulated_cvttpd_epi64
+#define _mm512_cvtepu8_epi64 emulated_cvtepu8_epi64
+#define _mm512_cvtepu8_epi32(a) ((__m512i)emulated_cvtepu8_epi32(a))
 #define _mm512_shuffle_i64x2 emulated_shuffle_i64x2
 
 /* Makes lanes.h choose AVX-512. */
