@@ -12,6 +12,7 @@ if(NOT found)
   message(FATAL_ERROR "The tests need a Python 3 with NumPy and mpmath; name one with -DPython3_EXECUTABLE=...")
 endif()
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+include(platforms/Isas.cmake)
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)

@@ -17,7 +17,8 @@ if [ -z "${EMULATE:-}" ] && grep -qsw avx512vl /proc/cpuinfo; then
     avx512="-mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma"
 elif [ "${TARGETS#*avx512}" != "$TARGETS" ]; then
     # Precompiled once for each compiler.
-    options="-O0 @$emulator/flags -DAETH_VARIANT"
+    options="-O0 @$emulator/flags"
+    case $CC in *-fmodules*) options="$options -fno-modules" ;; esac
     cache=$REPLAY.precompiled/$(echo "$c $options" | cat - "$emulator"/* | cksum | tr ' ' _)
     avx512="$options -include $cache/all.h"
     mkdir -p "$cache"

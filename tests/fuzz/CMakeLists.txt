@@ -14,4 +14,4 @@ add_replay_test(fuzz_all_targets fuzz.py "${CMAKE_CURRENT_BINARY_DIR}/failed" 24
 add_replay_test(fuzz_portable fuzz.py "${CMAKE_CURRENT_BINARY_DIR}/failed" 0 24)
 set_property(TEST fuzz_portable APPEND PROPERTY ENVIRONMENT "TARGETS=portable")
 set_property(TEST fuzz_all_targets fuzz_portable APPEND PROPERTY ENVIRONMENT
-  "CC=${CMAKE_C_COMPILER} -O0" "SHIM_CC=${CMAKE_C_COMPILER} -O0" "LIBRARY=$<TARGET_FILE:fuzz_library>")
+  "CC=${CMAKE_C_COMPILER} -O0" "LIBRARY=$<TARGET_FILE:fuzz_library>")

@@ -15,16 +15,6 @@ add_test(NAME orbit_in_band
 set_tests_properties(orbit_in_band PROPERTIES
   LABELS own_build ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
 
-include(CheckCSourceRuns)
-set(isas portable)
-check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"avx2\"); }" ORBIT_CPU_HAS_avx2)
-check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"avx512vl\"); }" ORBIT_CPU_HAS_avx512)
-foreach(isa IN ITEMS avx2 avx512)
-  if(ORBIT_CPU_HAS_${isa})
-    list(APPEND isas ${isa})
-  endif()
-endforeach()
-
 function(require_same_bits name isa)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES
@@ -49,17 +39,16 @@ set(flags_Ofast_lto -Ofast -flto -march=native -ffp-contract=fast)
 set(levels_gcc O1 Os O3)
 set(levels_clang Os O3 O2)
 
-foreach(isa IN LISTS isas)
+foreach(upper IN LISTS native_isas)
+  string(TOLOWER ${upper} isa)
   require_same_bits(orbit_bits_${isa} ${isa} orbit_sweep check)
-  string(TOUPPER ${isa} upper)
-  aether_isa_flags(${upper} isa_flags)
   foreach(compiler IN ITEMS gcc clang)
     list(POP_FRONT levels_${compiler} between)
     foreach(level IN ITEMS O0 ${between} Ofast_lto)
       set(name orbit_bits_${isa}_${compiler}_${level})
       require_same_bits(${name} ${isa} sh "${CMAKE_CURRENT_SOURCE_DIR}/build_and_check.sh"
         $<TARGET_FILE:aethc> "${model}" ${name}
-        "${AETHER_${compiler}}" ${flags_${level}} ${isa_flags} -Wall -Wextra -Werror -fopenmp
+        "${AETHER_${compiler}}" ${flags_${level}} ${flags_${upper}} -Wall -Wextra -Werror -fopenmp
         "-I${PROJECT_SOURCE_DIR}/runtime/include" "${CMAKE_CURRENT_SOURCE_DIR}/sweep.c" ${libraries} -lm)
       set_tests_properties(${name} PROPERTIES LABELS own_build)
     endforeach()
