@@ -4,6 +4,8 @@
 #include <aether_mpi.h>
 
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "cells.h"
 #include "rig.h"
@@ -86,12 +88,38 @@ static void a_refused_band_changes_no_rank(const rig *r)
     OK(aeth_destroy(instance));
 }
 
+/* Had this rank's array a sample 0, it would lie in the guard page. */
+static void idle_lanes_read_within_the_block(const rig *r)
+{
+    enum { SHARE = 3, MOST_RANKS = 8 };
+    if (aeth_context_stream(r->context))
+        return;
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    char *space = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    CHECK(space != MAP_FAILED && mprotect(space, page, PROT_NONE) == 0);
+    OK(aeth_resize(r->instance, cells_domain_dots, (int64_t)SHARE * aeth_rank_count(r->context)));
+    OK(aeth_bind(r->instance, cells_member_at,
+                 &(aeth_memory){space + page, AETH_HOST, AETH_I64, SHARE, 2, sizeof(int64_t),
+                                SHARE * sizeof(int64_t)}));
+    int64_t at[SHARE * MOST_RANKS][2], seen[SHARE * MOST_RANKS];
+    for (int i = 0; i < SHARE * MOST_RANKS; i++) {
+        at[i][i % 2] = seen[i] = i;
+        at[i][1 - i % 2] = -1;
+    }
+    give(r, cells_member_at, at);
+    OK(launch(r, "pick"));
+    EXPECT(r, cells_member_seen, seen);
+    OK(aeth_unbind(r->instance, cells_member_at));
+    CHECK(munmap(space, 2 * page) == 0);
+}
+
 static void run_all(MPI_Comm communicator, const char *mode)
 {
     static const rig_case cases[] = {CASE(only_stale_ghosts_that_are_read_travel),
                                      CASE(ranks_that_disagree_get_an_error),
                                      CASE(a_wall_cannot_reach_past_the_halo_into_another_rank),
                                      CASE(a_refused_band_changes_no_rank),
+                                     CASE(idle_lanes_read_within_the_block),
                                      {0}};
     const aeth_mpi_options mpi = {.progress_thread = strcmp(mode, "thread") == 0,
                                   .cuda_aware = strcmp(mode, "aware") == 0};
