@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(Aether VERSION 0.1.0 LANGUAGES C DESCRIPTION "Per-sample physics kernels for CPUs and GPUs")
 
 include(CMakeDependentOption)
@@ -15,7 +15,7 @@ endif()
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD 23)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra>")
@@ -35,6 +35,13 @@ set_property(GLOBAL PROPERTY AETHER_MODULE_HEADER "${PROJECT_SOURCE_DIR}/runtime
 add_subdirectory(runtime)
 include(cmake/Libraries.cmake)
 if(AETHER_BUILD_AETHC)
+  # The runtime alone asks for less, since cross compilers lag behind.
+  set(oldest_GNU 16)
+  set(oldest_Clang 22)
+  if(CMAKE_C_COMPILER_VERSION VERSION_LESS "${oldest_${CMAKE_C_COMPILER_ID}}")
+    message(FATAL_ERROR "aethc needs GCC ${oldest_GNU} or Clang ${oldest_Clang}, "
+                        "but ${CMAKE_C_COMPILER} is version ${CMAKE_C_COMPILER_VERSION}")
+  endif()
   add_subdirectory(dsl)
   add_subdirectory(gen)
   # aethc looks for the standard library in the same place here as when it is installed.

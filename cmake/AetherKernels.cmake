@@ -1,6 +1,6 @@
 # add_aether_kernels(): builds .aeth files into a library. docs/cmake.md is the manual.
 include_guard(GLOBAL)
-cmake_policy(VERSION 3.21)
+cmake_policy(VERSION 4.4)
 
 function(_aether_import_aethc program)
   if(NOT EXISTS "${program}")

@@ -21,8 +21,9 @@ need_packages() {
     $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing
 }
 
+# GCC 16 and CMake 4.4 are newer than Debian's, so they must be on PATH already.
 need_build_tools() {
-    need_packages gcc libc6-dev make cmake
+    need_packages libc6-dev make
 }
 
 # Installs Python packages in a virtual environment in the folder $1.

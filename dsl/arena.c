@@ -5,14 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_BLOCK = 1 << 12, LARGEST_BLOCK = 1 << 18, ALIGNMENT = _Alignof(max_align_t) };
+enum { FIRST_BLOCK = 1 << 12, LARGEST_BLOCK = 1 << 18, ALIGNMENT = alignof(max_align_t) };
 
 struct arena_block {
     struct arena_block *older;
-    _Alignas(max_align_t) char bytes[];
+    alignas(max_align_t) char bytes[];
 };
 
-static _Noreturn void out_of_memory(void)
+[[noreturn]] static void out_of_memory(void)
 {
     fputs("aethc: error: out of memory\n", stderr);
     exit(1);

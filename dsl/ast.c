@@ -7,7 +7,7 @@
 enum { BUCKETS = 1 << 14 };
 
 const char *const policy_names[] = {"field", "compensated", "serialized", "atomic", "reproducible",
-                                    "min",   "max",         "min_abs",    "any",    NULL};
+                                    "min",   "max",         "min_abs",    "any",    nullptr};
 
 bool has_wide_cells(const decl *member)
 {
@@ -73,7 +73,7 @@ bool is_chain_link(const expr *e)
 
 expr_list chain_of(arena *memory, const expr *e)
 {
-    expr_list links = {0};
+    expr_list links = {};
     for (; is_chain_link(e); e = e->args.items[0])
         PUSH(memory, links, (expr *)e);
     return links;
@@ -129,7 +129,7 @@ expr *new_operation(program *unit, operation op, span where, expr_list args)
 
 expr *new_index(program *unit, expr *base, expr_list subscripts, span end)
 {
-    expr_list args = list_of(unit, base, NULL, NULL);
+    expr_list args = list_of(unit, base, nullptr, nullptr);
     for (int k = 0; k < subscripts.count; k++)
         PUSH(unit->memory, args, subscripts.items[k]);
     return new_expr(unit, EXPR_INDEX, span_join(base->where, end), args);
@@ -138,7 +138,7 @@ expr *new_index(program *unit, expr *base, expr_list subscripts, span end)
 expr *new_dot(program *unit, expr *base, token name)
 {
     return new_named(unit, EXPR_DOT, name.name, span_join(base->where, name.where),
-                     list_of(unit, base, NULL, NULL));
+                     list_of(unit, base, nullptr, nullptr));
 }
 
 stmt *new_stmt(program *unit, stmt_kind kind, span where, stmt parts)

@@ -254,7 +254,7 @@ stmt *new_stmt(program *unit, stmt_kind kind, span where, stmt parts);
 decl *new_decl(program *unit, decl_kind kind, token name, decl parts);
 variable *new_variable(program *unit, token name, expr *written_type, bool is_mutable);
 
-/* A list of up to three expressions; NULL ends it early. */
+/* A list of up to three expressions; nullptr ends it early. */
 expr_list list_of(program *unit, expr *first, expr *second, expr *third);
 
 /* Whether walkers treat e's left operand as an earlier link of one flat chain. */

@@ -13,10 +13,10 @@
 #include <stdlib.h>
 
 #define UNIT (out->unit)
-#define NONE ((expr_list){0})
+#define NONE ((expr_list){})
 #define ADD(list, item) PUSH(UNIT->memory, list, item)
-#define BINARY(op, a, b) new_operation(UNIT, op, span_join(a->where, b->where), list_of(UNIT, a, b, NULL))
-#define UNARY(op, sign, a) new_operation(UNIT, op, span_join(sign.where, a->where), list_of(UNIT, a, NULL, NULL))
+#define BINARY(op, a, b) new_operation(UNIT, op, span_join(a->where, b->where), list_of(UNIT, a, b, nullptr))
+#define UNARY(op, sign, a) new_operation(UNIT, op, span_join(sign.where, a->where), list_of(UNIT, a, nullptr, nullptr))
 #define STMT(kind, where, ...) new_stmt(UNIT, kind, where, (stmt){__VA_ARGS__})
 #define DECL(kind, name, ...) new_decl(UNIT, kind, name, (decl){__VA_ARGS__})
 }
@@ -54,12 +54,12 @@ declaration(D) ::= KERNEL NAME(N) signature(P) block(B). { D = DECL(DECL_KERNEL,
 declaration(D) ::= member(D).
 
 %type periodicity {expr *}
-periodicity(P) ::= . { P = NULL; }
+periodicity(P) ::= . { P = nullptr; }
 periodicity(P) ::= name(P).
 periodicity(P) ::= call(P).
 
 %type members {decl_list}
-members(L) ::= . { L = (decl_list){0}; }
+members(L) ::= . { L = (decl_list){}; }
 members(L) ::= members(L) member(M). { ADD(L, M); }
 
 %type member {decl *}
@@ -68,15 +68,15 @@ member(D) ::= PLANE NAME(N) COLON type(T) option(O) SEMICOLON.
     { D = DECL(DECL_PLANE, N, .written_type = T, .option = O); }
 member(D) ::= INDEX NAME(N) COLON NAME(K) SEMICOLON. { D = DECL(DECL_INDEX, N, .option = K); }
 
-option(O) ::= . { O = (token){0}; }
+option(O) ::= . { O = (token){}; }
 option(O) ::= NAME(O).
 
 %type signature {variable_list}
-signature(L) ::= OPEN_PAREN CLOSE_PAREN. { L = (variable_list){0}; }
+signature(L) ::= OPEN_PAREN CLOSE_PAREN. { L = (variable_list){}; }
 signature(L) ::= OPEN_PAREN parameters(P) last_comma CLOSE_PAREN. { L = P; }
 
 %type parameters {variable_list}
-parameters(L) ::= parameter(P). { L = (variable_list){0}; ADD(L, P); }
+parameters(L) ::= parameter(P). { L = (variable_list){}; ADD(L, P); }
 parameters(L) ::= parameters(L) COMMA parameter(P). { ADD(L, P); }
 
 %type parameter {variable *}
@@ -92,18 +92,18 @@ type(T) ::= name(N) OPEN_BRACKET list(L) last_comma CLOSE_BRACKET(C). { T = new_
 type(T) ::= call(T).
 
 %type annotation {expr *}
-annotation(T) ::= . { T = NULL; }
+annotation(T) ::= . { T = nullptr; }
 annotation(T) ::= COLON type(U). { T = U; }
 
 %type initial {expr *}
-initial(V) ::= . { V = NULL; }
+initial(V) ::= . { V = nullptr; }
 initial(V) ::= ASSIGN expr(E). { V = E; }
 
 %type block {stmt *}
 block(B) ::= OPEN_BRACE statements(L) CLOSE_BRACE(C). { B = STMT(STMT_BLOCK, C.where, .statements = L); }
 
 %type statements {stmt_list}
-statements(L) ::= . { L = (stmt_list){0}; }
+statements(L) ::= . { L = (stmt_list){}; }
 statements(L) ::= statements(L) statement(S). { ADD(L, S); }
 statements(L) ::= statements(L) SEMICOLON.
 
@@ -132,17 +132,17 @@ statement(S) ::= name(W) call(C) SEMICOLON. { S = STMT(STMT_APPEND, W->where, .t
 branch(S) ::= IF(W) expr(C) block(B) otherwise(O). { S = STMT(STMT_IF, W.where, .value = C, .body = B, .otherwise = O); }
 
 %type otherwise {stmt *}
-otherwise(S) ::= . { S = NULL; }
+otherwise(S) ::= . { S = nullptr; }
 otherwise(S) ::= ELSE block(B). { S = B; }
 otherwise(S) ::= ELSE branch(B). { S = B; }
 
 %type loop {stmt *}
 loop(S) ::= FOR(W) NAME(N) IN subscript(R) block(B).
-    { S = STMT(STMT_FOR, W.where, .value = R, .body = B); ADD(S->variables, new_variable(UNIT, N, NULL, false)); }
+    { S = STMT(STMT_FOR, W.where, .value = R, .body = B); ADD(S->variables, new_variable(UNIT, N, nullptr, false)); }
 
 %type names {variable_list}
-names(L) ::= NAME(N). { L = (variable_list){0}; ADD(L, new_variable(UNIT, N, NULL, false)); }
-names(L) ::= names(L) COMMA NAME(N). { ADD(L, new_variable(UNIT, N, NULL, false)); }
+names(L) ::= NAME(N). { L = (variable_list){}; ADD(L, new_variable(UNIT, N, nullptr, false)); }
+names(L) ::= names(L) COMMA NAME(N). { ADD(L, new_variable(UNIT, N, nullptr, false)); }
 
 %type assignment {operation}
 assignment(O) ::= ASSIGN. { O = OP_NONE; }
@@ -201,24 +201,24 @@ arguments(L) ::= list(L) last_comma.
 arguments(L) ::= settings(L) last_comma.
 
 %type list {expr_list}
-list(L) ::= expr(E). { L = list_of(UNIT, E, NULL, NULL); }
+list(L) ::= expr(E). { L = list_of(UNIT, E, nullptr, nullptr); }
 list(L) ::= list(L) COMMA expr(E). { ADD(L, E); }
 
 %type settings {expr_list}
-settings(L) ::= setting(E). { L = list_of(UNIT, E, NULL, NULL); }
+settings(L) ::= setting(E). { L = list_of(UNIT, E, nullptr, nullptr); }
 settings(L) ::= settings(L) COMMA setting(E). { ADD(L, E); }
 
 %type setting {expr *}
-setting(E) ::= NAME(N) ASSIGN expr(V). { E = new_named(UNIT, EXPR_NAMED, N.name, N.where, list_of(UNIT, V, NULL, NULL)); }
+setting(E) ::= NAME(N) ASSIGN expr(V). { E = new_named(UNIT, EXPR_NAMED, N.name, N.where, list_of(UNIT, V, nullptr, nullptr)); }
 
 %type subscripts {expr_list}
-subscripts(L) ::= subscript(E). { L = list_of(UNIT, E, NULL, NULL); }
+subscripts(L) ::= subscript(E). { L = list_of(UNIT, E, nullptr, nullptr); }
 subscripts(L) ::= subscripts(L) COMMA subscript(E). { ADD(L, E); }
 
 %type subscript {expr *}
 subscript(E) ::= expr(E).
 subscript(E) ::= expr(A) DOTS expr(B).
-    { E = new_expr(UNIT, EXPR_RANGE, span_join(A->where, B->where), list_of(UNIT, A, B, NULL)); }
+    { E = new_expr(UNIT, EXPR_RANGE, span_join(A->where, B->where), list_of(UNIT, A, B, nullptr)); }
 
 %code {
 bool parser_accepts(const void *parser, int kind)

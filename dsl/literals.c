@@ -17,7 +17,7 @@ void read_literal(program *unit, token *literal, bool is_whole)
     if (is_whole) {
         const bool is_hex = digits[1] == 'x' || digits[1] == 'X';
         errno = 0;
-        literal->value.u = strtoull(digits, NULL, is_hex ? 16 : 10);
+        literal->value.u = strtoull(digits, nullptr, is_hex ? 16 : 10);
         literal->scalar = literal->value.i < 0 ? UNTYPED_HUGE : UNTYPED_INTEGER;
         if (errno != ERANGE)
             return;
@@ -25,7 +25,7 @@ void read_literal(program *unit, token *literal, bool is_whole)
             error_at(unit->diags, where, "this integer does not fit in 64 bits");
     }
     literal->scalar = UNTYPED_FLOAT;
-    literal->value.f = strtod(digits, NULL);
+    literal->value.f = strtod(digits, nullptr);
     if (isinf(literal->value.f))
         error_at(unit->diags, where, "this number is too large for f64; write INF for infinity");
 }

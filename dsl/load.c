@@ -30,11 +30,11 @@ static void load_import(loader *from, const decl *import)
     const bool was_in_library = from->in_library;
     struct stat status;
     for (int k = 0; stat(path, &status) != 0; k++) {
-        if (k == folders.count + (from->search.library != NULL)) {
+        if (k == folders.count + (from->search.library != nullptr)) {
             error_at(from->unit->diags, import->where,
                      "cannot find '%s' beside this file, in a -I folder or in the standard library", name);
             from->is_whole = false;
-            path = NULL;
+            path = nullptr;
             break;
         }
         from->in_library = k == folders.count;
@@ -64,7 +64,7 @@ static const char *read_source(loader *from, const char *path, text *bytes)
                    ? format(from->unit->memory, "the sources exceed %d MiB", MAX_SOURCE_BYTES >> 20)
                    : strerror(errno);
     from->bytes += bytes->length;
-    return memchr(bytes->data, 0, bytes->length) ? "it is UTF-16 or binary; save it as UTF-8" : NULL;
+    return memchr(bytes->data, 0, bytes->length) ? "it is UTF-16 or binary; save it as UTF-8" : nullptr;
 }
 
 static void load_file(loader *from, const char *path, span wanted_at)
@@ -103,14 +103,14 @@ static void apply_define(loader *from, const char *define)
     if (!from->is_whole)
         return;
     if (found.count != 1 || found.items[0]->written_type) {
-        error_at(unit->diags, (span){0}, "-D %s: expected NAME=VALUE", define);
+        error_at(unit->diags, (span){}, "-D %s: expected NAME=VALUE", define);
         return;
     }
 
     const decl *replacement = found.items[0];
     suggestion guess = {.wanted = replacement->name->text};
     const char *hint = "";
-    decl *match = NULL;
+    decl *match = nullptr;
     for (int k = 0; k < unit->declarations.count; k++) {
         decl *known = unit->declarations.items[k];
         if (known->kind == DECL_CONST && known->name == replacement->name &&
@@ -127,13 +127,13 @@ static void apply_define(loader *from, const char *define)
     }
     if (!hint[0])
         hint = did_you_mean(unit->memory, &guess);
-    error_at(unit->diags, (span){0}, "-D %s: there is no const '%s'%s", define, guess.wanted, hint);
+    error_at(unit->diags, (span){}, "-D %s: there is no const '%s'%s", define, guess.wanted, hint);
 }
 
 bool load_program(program *unit, const char *path, search_path search, string_list defines)
 {
     loader from = {.unit = unit, .search = search, .seen.memory = unit->memory, .is_whole = true};
-    load_file(&from, path, (span){0});
+    load_file(&from, path, (span){});
     for (int k = 0; k < defines.count && from.is_whole; k++)
         apply_define(&from, defines.items[k]);
     return from.is_whole;

@@ -6,7 +6,7 @@
 
 typedef struct {
     string_list folders;
-    const char *library; /* searched last; may be NULL */
+    const char *library; /* searched last; may be nullptr */
 } search_path;
 
 /* Fills unit->declarations, with each NAME=VALUE of `defines` replacing a

@@ -16,7 +16,7 @@ static struct map_bucket *bucket_for(const map *table, uintptr_t key)
 
 void *map_find(const map *table, uintptr_t key)
 {
-    return table->count ? bucket_for(table, key)->entry : NULL;
+    return table->count ? bucket_for(table, key)->entry : nullptr;
 }
 
 void *map_entry(map *table, uintptr_t key, size_t size)
@@ -39,7 +39,7 @@ void *map_entry(map *table, uintptr_t key, size_t size)
 
 int_list map_ids(const map *table)
 {
-    int_list ids = {0};
+    int_list ids = {};
     for (int k = 0; k < table->capacity; k++)
         if (table->buckets[k].entry)
             PUSH(table->memory, ids, (int)table->buckets[k].key);

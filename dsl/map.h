@@ -15,7 +15,7 @@ typedef struct {
 
 /* A new entry is zeroed. No entry ever moves. */
 void *map_entry(map *table, uintptr_t key, size_t size);
-void *map_find(const map *table, uintptr_t key); /* NULL if there is none */
+void *map_find(const map *table, uintptr_t key); /* nullptr if there is none */
 int_list map_ids(const map *table);              /* its keys, in order */
 
 #define ENTRY(type, table, key) ((type *)map_entry(&(table), (uintptr_t)(key), sizeof(type)))

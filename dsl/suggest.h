@@ -4,7 +4,7 @@
 
 #include "dsl/text.h"
 
-/* Start from {.wanted = name}. `best` stays NULL until a close name is offered. */
+/* Start from {.wanted = name}. `best` stays nullptr until a close name is offered. */
 typedef struct {
     const char *wanted;
     const char *best;

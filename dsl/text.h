@@ -5,10 +5,9 @@
 #include "dsl/arena.h"
 
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdint.h>
 
-#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+#define PRINTF_LIKE(position) [[gnu::format(printf, position, (position) + 1)]]
 
 typedef struct {
     arena *memory;

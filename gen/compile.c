@@ -21,12 +21,12 @@ static bool print_module(module *m, const compile_options *options, compile_resu
 {
     name_outputs(m->memory, options->source, m, result);
     if (strcmp(result->stem, "aether") == 0) {
-        error_at(m->unit->diags, (span){0},
+        error_at(m->unit->diags, (span){},
                  "'%s' would generate aether.h, which is the runtime's header; rename it", options->source);
         return false;
     }
     print_header(&result->header, m);
-    const bool fits = print_sources(m, &result->c, options->emit_cuda ? &result->cuda : NULL);
+    const bool fits = print_sources(m, &result->c, options->emit_cuda ? &result->cuda : nullptr);
     print_report(&result->report, m);
     return fits;
 }

@@ -7,7 +7,7 @@ typedef struct {
     const char *text;
 } embedded_file;
 
-/* Each list ends with a NULL name. */
+/* Each list ends with a nullptr name. */
 extern const embedded_file embedded_templates[];
 extern const embedded_file embedded_headers[];
 

@@ -29,8 +29,7 @@ AETH_INLINE i64 slot_of(i64 cell, i64 width)
 }
 
 #define WITH_POLICY(T, policy) \
-    case policy: \
-        return loop_##T(policy, *work);
+    case policy: return loop_##T(policy, *work);
 
 #define WHOLE_POLICIES(T) WITH_POLICY(T, AETH_MIN) WITH_POLICY(T, AETH_MAX) WITH_POLICY(T, AETH_MIN_ABS)
 #define FLOAT_POLICIES(T) \

@@ -20,7 +20,7 @@ static void describe_coordinate(const aeth_fault_report *fault, const aeth_layou
     const bool exists =
         layout->periodic[axis] || (fault->value >= -halo && fault->value < fault->limit + halo);
     aeth_extend_error(fault->site->is_unsigned ? "%c = %" PRIu64 : "%c = %" PRId64, "xyz"[axis],
-                      fault -> value);
+                      fault->value);
     if (aeth_cells_in(aeth_whole(layout)) == 0)
         aeth_extend_error(" is outside '%s', which is empty", grid);
     else if (exists && layout->parts[axis] > 1 && !layout->is_replicated)

@@ -21,10 +21,8 @@ static aeth_status survey(aeth_indexing *job)
     const int64_t count = job->count;
     const uint64_t first = aeth_key_at(field, 0);
     uint64_t largest = 0, varying = 0;
-#pragma omp parallel for num_threads(job->threads) if (job->threads > 1) reduction(max \
-                                                                                   : largest) \
-    reduction(| \
-              : varying)
+#pragma omp parallel for num_threads(job->threads) if (job->threads > 1) reduction(max : largest) \
+    reduction(| : varying)
     for (int64_t sample = 0; sample < count; sample++) {
         const uint64_t key = aeth_key_at(field, sample);
         largest = key > largest ? key : largest;

@@ -17,10 +17,7 @@ typedef struct {
     pthread_mutex_t queue;
 } aeth_lock;
 
-#define AETH_FREE_LOCK \
-    { \
-        .queue = PTHREAD_MUTEX_INITIALIZER \
-    }
+#define AETH_FREE_LOCK {.queue = PTHREAD_MUTEX_INITIALIZER}
 
 void aeth_wait_for_lock(aeth_lock *lock);
 

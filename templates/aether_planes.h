@@ -52,22 +52,22 @@ AETH_ENTRY bool aeth_has_companion(aeth_policy policy)
     /* For a caller who knows that no other thread is writing this slot. */ \
     AETH_ENTRY void aeth_accumulate_alone_##T(aeth_plane_##T plane, int64_t sample, int component, T term) \
     { \
-        cell_add_##T(plane.policy, aeth_cell_##T(plane, sample, component), plane.width *plane.stride, \
+        cell_add_##T(plane.policy, aeth_cell_##T(plane, sample, component), plane.width * plane.stride, \
                      term); \
     } \
     AETH_ENTRY void aeth_accumulate_##T(aeth_plane_##T plane, int64_t sample, int component, T term) \
     { \
         void *cell = aeth_cell_##T(plane, sample, component); \
         if (aeth_is_concurrent(plane.policy)) \
-            cell_add_shared_##T(plane.policy, cell, plane.width *plane.stride, term); \
+            cell_add_shared_##T(plane.policy, cell, plane.width * plane.stride, term); \
         else \
-            cell_add_##T(plane.policy, cell, plane.width *plane.stride, term); \
+            cell_add_##T(plane.policy, cell, plane.width * plane.stride, term); \
     } \
     /* NaN when out of headroom. */ \
     AETH_ENTRY T aeth_delivered_##T(aeth_plane_##T plane, int64_t sample, int component) \
     { \
         T total; \
-        cell_deliver_##T(plane.policy, aeth_cell_##T(plane, sample, component), plane.width *plane.stride, \
+        cell_deliver_##T(plane.policy, aeth_cell_##T(plane, sample, component), plane.width * plane.stride, \
                          &total); \
         return total; \
     } \
@@ -84,7 +84,7 @@ AETH_ENTRY bool aeth_has_companion(aeth_policy policy)
     AETH_ENTRY void aeth_clear_sample_##T(aeth_plane_##T plane, int64_t sample) \
     { \
         for (int c = 0; c < plane.width; c++) \
-            cell_clear_##T(plane.policy, aeth_cell_##T(plane, sample, c), plane.width *plane.stride); \
+            cell_clear_##T(plane.policy, aeth_cell_##T(plane, sample, c), plane.width * plane.stride); \
     } \
     /* Each lane is indexed by sample, and is NULL where the policy has none. */ \
     AETH_ENTRY AETH_POINTER(W) aeth_value_lane_##T(aeth_plane_##T plane, int component) \

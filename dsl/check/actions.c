@@ -41,10 +41,10 @@ static void check_slot_clear(checker *c, const stmt *s)
     record_change(c, root, ACCESS_CLEAR);
 }
 
-/* The member that e names without an index, or NULL. */
+/* The member that e names without an index, or nullptr. */
 static decl *whole_member(checker *c, const expr *e, bool *failed)
 {
-    decl *global = e->kind == EXPR_NAME && !local_named(c, e->name) ? e->name->global : NULL;
+    decl *global = e->kind == EXPR_NAME && !local_named(c, e->name) ? e->name->global : nullptr;
     return global && global->is_global ? global : member_named(c, e, failed);
 }
 
@@ -77,7 +77,7 @@ static void check_clear(checker *c, stmt *s, const expr *call)
     if (!whole && domain_named(arg) && !local_named(c, arg->name))
         whole = domain_named(arg);
     s->kind = STMT_CLEAR;
-    s->value = NULL;
+    s->value = nullptr;
     if (whole && whole->kind == DECL_GRID) {
         error_at(c->diags, arg->where, "a grid keeps its cells; clear its planes, or assign to its fields");
     } else if (whole && whole->kind == DECL_FIELD) {

@@ -76,7 +76,7 @@ static expr *check_derivative(checker *c, expr *e, bool is_gradient)
     if (!check_arity(c, e, 2) || !check_args(c, e))
         return already_reported(c, e->where);
     expr **args = e->args.items;
-    variable *by = args[1]->kind == EXPR_VARIABLE ? args[1]->variable : NULL;
+    variable *by = args[1]->kind == EXPR_VARIABLE ? args[1]->variable : nullptr;
     if (!by || (by->is_mutable && !by->is_parameter))
         return invalid(c, args[1]->where,
                        "a derivative is taken with respect to a 'let' variable or an argument; name this "

@@ -10,13 +10,13 @@ typedef struct {
     arena *memory;
     diagnostics *diags;
     constant_evaluator *evaluate;
-    decl *function; /* NULL outside bodies */
+    decl *function; /* nullptr outside bodies */
     variable_list visible;
     variable_list assigned; /* so far, with repeats */
     int scope, loops, nesting;
     int untaken; /* how many enclosing branches a constant condition rules out */
     struct {
-        group_loop *loop; /* NULL outside one */
+        group_loop *loop; /* nullptr outside one */
         int scope, loops; /* of its counter and its body */
         expr_list outer_uses;
     } group;

@@ -92,7 +92,7 @@ static expr *convert_constant(checker *c, const expr *e, scalar to)
         return invalid(c, e->where, "this whole number overflowed i64; write one of its parts with '.0'");
     if (e->has_wrapped && evaluated_as(to) == SCALAR_U64) /* right modulo 2^64, as in 2^64 - 1 */
         return new_constant(c->unit, e->where, with_scalar(e->type, to), e->values);
-    const number *values = e->decl ? e->decl->converted[to] : NULL;
+    const number *values = e->decl ? e->decl->converted[to] : nullptr;
     if (!values) {
         number *fresh = NEW(c->memory, number, type_width(e->type));
         for (int k = 0; k < type_width(e->type); k++)
@@ -116,7 +116,7 @@ static expr *convert_choices(checker *c, expr *e, scalar to)
     if (e->kind == EXPR_OPERATION && operations[e->op].rule == TAKES_INTEGERS && is_float(to))
         return cast_to(c, convert(c, e, evaluated_as(e->type.scalar)), with_scalar(e->type, to));
     bool valid = true;
-    const expr_list links = is_chain_link(e) ? chain_of(c->memory, e) : list_of(c->unit, e, NULL, NULL);
+    const expr_list links = is_chain_link(e) ? chain_of(c->memory, e) : list_of(c->unit, e, nullptr, nullptr);
     for (int n = 0; n < links.count; n++) {
         expr *link = links.items[n];
         link->type.scalar = to;
@@ -131,7 +131,7 @@ static expr *convert_choices(checker *c, expr *e, scalar to)
 
 expr *cast_to(checker *c, expr *e, type to)
 {
-    return finish(c, new_expr(c->unit, EXPR_CAST, e->where, list_of(c->unit, e, NULL, NULL)), to);
+    return finish(c, new_expr(c->unit, EXPR_CAST, e->where, list_of(c->unit, e, nullptr, nullptr)), to);
 }
 
 expr *convert(checker *c, expr *e, scalar to)

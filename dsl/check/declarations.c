@@ -48,7 +48,7 @@ void resolve_value(checker *c, decl *d)
     decl *user = c->function;
     const int untaken = c->untaken;
     const bool was_in_library = use_library_names(c, d->is_from_library);
-    c->function = NULL;
+    c->function = nullptr;
     c->untaken = 0;
 
     type of = d->written_type ? resolve_type(c, d->written_type) : scalar_type(SCALAR_INVALID);

@@ -55,7 +55,7 @@ static void resolve_periodicity(checker *c, decl *grid, const expr *written)
     for (int k = 0; k < written->args.count; k++) {
         const expr *arg = written->args.items[k];
         const char *axis =
-            arg->kind == EXPR_NAME && !arg->name->text[1] ? strchr(axes, arg->name->text[0]) : NULL;
+            arg->kind == EXPR_NAME && !arg->name->text[1] ? strchr(axes, arg->name->text[0]) : nullptr;
         if (axis && axis - axes < grid->rank)
             grid->periodic[axis - axes] = true;
         else

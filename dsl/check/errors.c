@@ -4,7 +4,7 @@
 
 expr *already_reported(checker *c, span where)
 {
-    return new_number(c->unit, where, SCALAR_INVALID, (number){0});
+    return new_number(c->unit, where, SCALAR_INVALID, (number){});
 }
 
 expr *invalid(checker *c, span where, const char *pattern, ...)

@@ -36,7 +36,7 @@ static expr *check_name(checker *c, expr *e)
         return e;
     }
     if (d && (d->kind == DECL_FIELD || d->kind == DECL_PLANE))
-        return member_at(c, e->where, d, new_number(c->unit, e->where, SCALAR_I64, (number){0}));
+        return member_at(c, e->where, d, new_number(c->unit, e->where, SCALAR_I64, (number){}));
     if (e->name->members.count)
         return invalid(c, e->where, "'%s' has one value per sample; write %s[i]", e->name->text,
                        e->name->text);

@@ -21,7 +21,7 @@ static bool overflows(checker *c, const expr *e, const expr *result)
 {
     if (e->kind != EXPR_OPERATION || !is_integer(e->type.scalar) || operations[e->op].rule != TAKES_NUMBERS)
         return false;
-    expr *in_floats = new_operation(c->unit, e->op, e->where, (expr_list){0});
+    expr *in_floats = new_operation(c->unit, e->op, e->where, (expr_list){});
     in_floats->type = with_scalar(e->type, UNTYPED_FLOAT);
     for (int k = 0; k < e->args.count; k++) {
         expr *arg = e->args.items[k];

@@ -4,18 +4,18 @@
 
 #include <string.h>
 
-/* The grid of a kernel's `c: ghosts(mesh)`; NULL if the type is something else. */
+/* The grid of a kernel's `c: ghosts(mesh)`; nullptr if the type is something else. */
 static decl *ghosts_named(checker *c, decl *function, const expr *written)
 {
     if (written->kind != EXPR_CALL || strcmp(written->name->text, "ghosts") != 0 || written->args.count != 1)
-        return NULL;
+        return nullptr;
     decl *grid = domain_named(written->args.items[0]);
     if (grid && grid->kind != DECL_GRID)
         error_at(c->diags, written->where, "only a grid has ghosts, and '%s' is a domain", grid->name->text);
     else if (grid && function->kind != DECL_KERNEL)
         error_at(c->diags, written->where,
                  "only a kernel runs over ghosts; write '%s' here, and call this from one", grid->name->text);
-    function->on_ghosts = grid != NULL;
+    function->on_ghosts = grid != nullptr;
     return grid;
 }
 

@@ -54,7 +54,7 @@ static void hide_from_program(checker *c, symbol *name, bool is_member)
         PUSH(c->memory, c->hidden, (struct hidden_name){name, .global = name->global});
     name->has_two_meanings = true;
     if (name->global && name->global->is_from_library && (!is_member || is_value(name->global)))
-        name->global = NULL;
+        name->global = nullptr;
 }
 
 bool use_library_names(checker *c, bool in_library)
@@ -89,7 +89,7 @@ static void declare_names(checker *c, bool from_library)
 
 static void gather_global_members(program *unit)
 {
-    decl_list members = {0};
+    decl_list members = {};
     bool runs_once = false;
     for (int k = 0; k < unit->declarations.count; k++) {
         decl *d = unit->declarations.items[k];
@@ -113,7 +113,7 @@ static decl_list *list_for(program *unit, decl_kind kind)
     case DECL_FN:
     case DECL_TERM:
     case DECL_KERNEL: return &unit->functions;
-    default: return NULL;
+    default: return nullptr;
     }
 }
 

@@ -15,9 +15,10 @@ static bool check_bucket(checker *c, stmt *s, variable *counter)
     if (bucket->args.count != 2)
         error_at(c->diags, bucket->where, "an index takes one key");
     bucket->decl = index;
-    bucket->args = list_of(c->unit, as_integer(c, check_expr(c, bucket->args.items[1]), "a key"), NULL, NULL);
+    bucket->args =
+        list_of(c->unit, as_integer(c, check_expr(c, bucket->args.items[1]), "a key"), nullptr, nullptr);
     if (index->key) /* for the race rules: any sample's key is read */
-        member_at(c, bucket->where, index->key, new_number(c->unit, bucket->where, SCALAR_I64, (number){0}));
+        member_at(c, bucket->where, index->key, new_number(c->unit, bucket->where, SCALAR_I64, (number){}));
     counter->domain = index->domain;
     counter->type = scalar_type(SCALAR_I64);
     return true;
@@ -29,12 +30,12 @@ static void check_range(checker *c, stmt *s, variable *counter)
     counter->type = scalar_type(SCALAR_INVALID);
     counter->domain = domain_named(range);
     if (counter->domain) {
-        expr *count = new_expr(c->unit, EXPR_COUNT, range->where, (expr_list){0});
+        expr *count = new_expr(c->unit, EXPR_COUNT, range->where, (expr_list){});
         count->decl = counter->domain;
         count->type = scalar_type(SCALAR_I64);
         counter->type = sample_type(counter->domain);
-        expr *zero = new_number(c->unit, range->where, SCALAR_I64, (number){0});
-        s->value = new_expr(c->unit, EXPR_RANGE, range->where, list_of(c->unit, zero, count, NULL));
+        expr *zero = new_number(c->unit, range->where, SCALAR_I64, (number){});
+        s->value = new_expr(c->unit, EXPR_RANGE, range->where, list_of(c->unit, zero, count, nullptr));
         return;
     }
     if (range->kind == EXPR_INDEX && check_bucket(c, s, counter))
@@ -79,7 +80,7 @@ void check_group_assignment(checker *c, const stmt *s, const expr *root)
     int k = c->group.outer_uses.count - 1;
     while (c->group.outer_uses.items[k] != root)
         k--;
-    c->group.outer_uses.items[k] = NULL;
+    c->group.outer_uses.items[k] = nullptr;
     if (s->op != OP_ADD && s->op != OP_SUB) {
         error_at(c->diags, s->where,
                  "a group's loop can change the outer '%s' only with += or -=", root->name->text);
@@ -124,7 +125,7 @@ static void end_group(checker *c, const group_loop *group)
             error_at(c->diags, use->where,
                      "cannot read '%s' while the group adds to it; read it after the loop", use->name->text);
     }
-    c->group.loop = NULL;
+    c->group.loop = nullptr;
 }
 
 static void list_assigned(checker *c, stmt *loop, int first)

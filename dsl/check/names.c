@@ -81,13 +81,13 @@ void close_scope(checker *c, int opened)
 
 variable *local_named(const checker *c, const symbol *name)
 {
-    return c->function ? name->local : NULL;
+    return c->function ? name->local : nullptr;
 }
 
 decl *domain_named(const expr *e)
 {
-    decl *d = e->kind == EXPR_NAME ? e->name->global : NULL;
-    return d && (d->kind == DECL_DOMAIN || d->kind == DECL_GRID) ? d : NULL;
+    decl *d = e->kind == EXPR_NAME ? e->name->global : nullptr;
+    return d && (d->kind == DECL_DOMAIN || d->kind == DECL_GRID) ? d : nullptr;
 }
 
 /* Namesakes are in the order of their domains. */
@@ -103,7 +103,7 @@ decl *member_of(const decl *domain, const symbol *name)
         else
             high = middle;
     }
-    return NULL;
+    return nullptr;
 }
 
 void report_no_member(checker *c, span where, const decl *domain, const symbol *name)
@@ -115,16 +115,16 @@ void report_no_member(checker *c, span where, const decl *domain, const symbol *
              did_you_mean(c->memory, &guess));
 }
 
-/* The member that `name` or `domain.name` denotes; NULL if e is something else, or *failed. */
+/* The member that `name` or `domain.name` denotes; nullptr if e is something else, or *failed. */
 decl *member_named(checker *c, const expr *e, bool *failed)
 {
     const expr *head = e->kind == EXPR_DOT ? e->args.items[0] : e;
     if (head->kind != EXPR_NAME || local_named(c, head->name))
-        return NULL;
+        return nullptr;
 
     if (e->kind == EXPR_DOT) {
         const decl *domain = domain_named(head);
-        decl *member = domain ? member_of(domain, e->name) : NULL;
+        decl *member = domain ? member_of(domain, e->name) : nullptr;
         if (domain && !member) {
             report_no_member(c, e->where, domain, e->name);
             *failed = true;
@@ -134,8 +134,8 @@ decl *member_named(checker *c, const expr *e, bool *failed)
 
     const decl_list candidates = e->name->members;
     if (candidates.count <= 1)
-        return candidates.count ? candidates.items[0] : NULL;
-    decl *own = c->function ? member_of(c->function->domain, e->name) : NULL;
+        return candidates.count ? candidates.items[0] : nullptr;
+    decl *own = c->function ? member_of(c->function->domain, e->name) : nullptr;
     if (!own) {
         error_at(c->diags, e->where, "several domains have a member '%s'; write '%s.%s' or '%s.%s'",
                  e->name->text, candidates.items[0]->domain->name->text, e->name->text,

@@ -17,7 +17,7 @@ static const char *product_shape(type a, type b, type *shape)
         shape->extent[shape->rank++] = a.extent[0];
     if (b.rank == 2)
         shape->extent[shape->rank++] = b.extent[1];
-    return NULL;
+    return nullptr;
 }
 
 /* Returns what the operation needs, if the arguments are not that. */
@@ -25,27 +25,28 @@ static const char *vector_shape(operation op, type a, type b, type *shape)
 {
     *shape = scalar_type(a.scalar);
     switch (op) {
-    case OP_DOT: return a.rank == 1 && same_shape(a, b) ? NULL : "two vectors of one length";
+    case OP_DOT: return a.rank == 1 && same_shape(a, b) ? nullptr : "two vectors of one length";
     case OP_CROSS:
         *shape = a;
-        return a.rank == 1 && a.extent[0] == 3 && same_shape(a, b) ? NULL : "two vectors of length 3";
-    case OP_UNIT: *shape = a; return a.rank == 1 ? NULL : "a vector";
+        return a.rank == 1 && a.extent[0] == 3 && same_shape(a, b) ? nullptr : "two vectors of length 3";
+    case OP_UNIT: *shape = a; return a.rank == 1 ? nullptr : "a vector";
     case OP_NORM:
-    case OP_NORM2: return a.rank ? NULL : "a vector or matrix";
+    case OP_NORM2: return a.rank ? nullptr : "a vector or matrix";
     case OP_OUTER:
         *shape = matrix_type(a.scalar, a.extent[0], b.extent[0]);
-        return a.rank == 1 && b.rank == 1 ? NULL : "two vectors";
+        return a.rank == 1 && b.rank == 1 ? nullptr : "two vectors";
     case OP_SINCOS:
         *shape = a.rank ? matrix_type(a.scalar, 2, a.extent[0]) : vector_type(a.scalar, 2);
-        return a.rank < 2 ? NULL : "a number or a vector";
+        return a.rank < 2 ? nullptr : "a number or a vector";
     case OP_MATMUL: return product_shape(a, b, shape);
     case OP_TRANSPOSE:
         *shape = matrix_type(a.scalar, a.extent[1], a.extent[0]);
-        return a.rank == 2 ? NULL : "a matrix";
-    case OP_TRACE: return is_square(a) ? NULL : "a square matrix";
-    case OP_INVERSE: *shape = a; /* fall through */
-    case OP_DET: return is_square(a) && (a.extent[0] == 2 || a.extent[0] == 3) ? NULL : "a 2x2 or 3x3 matrix";
-    default: return NULL;
+        return a.rank == 2 ? nullptr : "a matrix";
+    case OP_TRACE: return is_square(a) ? nullptr : "a square matrix";
+    case OP_INVERSE: *shape = a; [[fallthrough]];
+    case OP_DET:
+        return is_square(a) && (a.extent[0] == 2 || a.extent[0] == 3) ? nullptr : "a 2x2 or 3x3 matrix";
+    default: return nullptr;
     }
 }
 
@@ -74,19 +75,19 @@ static const char *spelling_of(const expr *e)
 static bool admits(checker *c, const expr *e, const expr *arg)
 {
     const scalar found = arg->type.scalar;
-    const char *needed = NULL, *hint = "";
+    const char *needed = nullptr, *hint = "";
     switch (operations[e->op].rule) {
-    case TAKES_BOOLS: needed = found == SCALAR_BOOL ? NULL : "bools"; break;
+    case TAKES_BOOLS: needed = found == SCALAR_BOOL ? nullptr : "bools"; break;
     case TAKES_WORDS:
-    case TAKES_INTEGERS: needed = is_integer(found) || is_untyped(found) ? NULL : "integers"; break;
+    case TAKES_INTEGERS: needed = is_integer(found) || is_untyped(found) ? nullptr : "integers"; break;
     case TAKES_FLOATS:
     case TAKES_FLOATS_GIVES_BOOL:
-        needed = is_float(found) || is_untyped(found) ? NULL : "floats";
+        needed = is_float(found) || is_untyped(found) ? nullptr : "floats";
         hint = e->op == OP_DIV ? "; write div(a, b) for integer division, or convert with real(a)"
                                : "; convert it with real(...)";
         break;
     default:
-        needed = found == SCALAR_BOOL && e->op != OP_EQ && e->op != OP_NE ? "numbers" : NULL;
+        needed = found == SCALAR_BOOL && e->op != OP_EQ && e->op != OP_NE ? "numbers" : nullptr;
         hint = "; convert it with real(...) or i32(...)";
     }
     if (needed)

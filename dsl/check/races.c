@@ -19,7 +19,7 @@ typedef struct {
 
 static bool is_own(const decl *function, uint64_t own_arguments, const expr *index)
 {
-    const variable *origin = index->kind == EXPR_VARIABLE ? index->variable->origin : NULL;
+    const variable *origin = index->kind == EXPR_VARIABLE ? index->variable->origin : nullptr;
     for (int k = 0; origin && k < function->parameters.count && k < 64; k++)
         if (function->parameters.items[k] == origin)
             return own_arguments >> k & 1;
@@ -128,7 +128,7 @@ static void check_requests(launch_walk *walk)
 
 void check_launch(checker *c, decl *launch)
 {
-    arena scratch = {0};
+    arena scratch = {};
     launch_walk walk = {c, &scratch, launch, .visited.memory = &scratch};
     collect_uses(&walk, launch, 1, launch->kind == DECL_TERM);
     check_requests(&walk);

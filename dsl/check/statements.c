@@ -100,7 +100,7 @@ static void check_assignment(checker *c, stmt *s)
     /* x += e becomes x = x + e. Indices are pure, so evaluating them twice is harmless. */
     if (s->op)
         s->value = check_operation(
-            c, new_operation(c->unit, s->op, s->where, list_of(c->unit, s->target, s->value, NULL)));
+            c, new_operation(c->unit, s->op, s->where, list_of(c->unit, s->target, s->value, nullptr)));
     s->value = convert_to_type(c, s->value, s->target->type, true);
 }
 
@@ -199,5 +199,5 @@ void check_body(checker *c, decl *function)
     if (function->kind == DECL_FN && !always_returns(function->body))
         error_at(c->diags, function->body->where, "'%s' can end without returning a value",
                  function->name->text);
-    c->function = NULL;
+    c->function = nullptr;
 }

@@ -6,7 +6,7 @@
 
 expr *as_sample(checker *c, expr *index, const decl *domain)
 {
-    const decl *its_domain = index->kind == EXPR_VARIABLE ? index->variable->domain : NULL;
+    const decl *its_domain = index->kind == EXPR_VARIABLE ? index->variable->domain : nullptr;
     if (its_domain && its_domain != domain)
         return invalid(c, index->where,
                        "'%s' is a sample of '%s', not of '%s'; write i64(%s) if you mean that",
@@ -29,7 +29,7 @@ expr *member_at(checker *c, span where, decl *member, expr *index)
                        member->name->text);
     if (!is_valid(index->type) || !is_valid(member->type))
         return already_reported(c, where);
-    expr *result = new_expr(c->unit, EXPR_MEMBER, where, list_of(c->unit, index, NULL, NULL));
+    expr *result = new_expr(c->unit, EXPR_MEMBER, where, list_of(c->unit, index, nullptr, nullptr));
     result->decl = member;
     result->type = member->type;
     PUSH(c->memory, c->function->accesses, (access_record){ACCESS_READ, result});
@@ -61,7 +61,7 @@ static expr *check_position(checker *c, expr *position, int extent)
         return position;
     position = evaluated(c, position);
     if (is_valid(position->type) && position->values[0].u >= (uint64_t)extent)
-        return c->untaken ? new_number(c->unit, position->where, SCALAR_I64, (number){0})
+        return c->untaken ? new_number(c->unit, position->where, SCALAR_I64, (number){})
                           : invalid(c, position->where, "index %lld is outside 0..%d",
                                     (long long)position->values[0].i, extent);
     return position;
@@ -125,10 +125,11 @@ expr *check_dot(checker *c, expr *e)
         return whole;
 
     static const char axes[] = "xyzw";
-    const char *name = e->name->text, *axis = name[1] ? NULL : strchr(axes, name[0]);
+    const char *name = e->name->text, *axis = name[1] ? nullptr : strchr(axes, name[0]);
     if (!axis || whole->type.rank != 1 || (axis - axes >= whole->type.extent[0] && !c->untaken))
         return invalid(c, e->where, "%s has no part '.%s'%s", describe(c, whole->type), name,
                        !axis && whole->type.rank ? "; write .x, .y, .z, .w, an index or a slice" : "");
     expr *position = new_number(c->unit, e->where, SCALAR_I64, (number){.i = axis - axes});
-    return check_parts(c, new_expr(c->unit, EXPR_INDEX, e->where, list_of(c->unit, whole, position, NULL)));
+    return check_parts(c,
+                       new_expr(c->unit, EXPR_INDEX, e->where, list_of(c->unit, whole, position, nullptr)));
 }

@@ -1,4 +1,4 @@
-/* Generated from grammar.y with SHA-256 4ebd2c217cacff6b34511b9d85b9982e8791401ca2c6587bfc2575127c5cadee. Do not edit. */
+/* Generated from grammar.y with SHA-256 a4a55a577709d1202615edd9d2ea12daad07dacb0b842277cdbd23922951cde1. Do not edit. */
 #define TOKEN_NAME                             1
 #define TOKEN_IMPORT                           2
 #define TOKEN_CONST                            3

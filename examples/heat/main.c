@@ -60,10 +60,10 @@ int main(void)
     aeth_context *context;
 #ifdef WITH_MPI
     int level;
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &level);
-    aeth_status status = aeth_mpi_context_create(NULL, MPI_COMM_WORLD, NULL, &context);
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &level);
+    aeth_status status = aeth_mpi_context_create(nullptr, MPI_COMM_WORLD, nullptr, &context);
 #else
-    aeth_status status = aeth_context_create(NULL, &context);
+    aeth_status status = aeth_context_create(nullptr, &context);
 #endif
     double order = NAN;
     if (status == AETH_OK)

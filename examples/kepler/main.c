@@ -110,8 +110,8 @@ int main(int argc, char **argv)
     for (int i = 0; i < ORBITS; i++)
         orbits[i] = random_ellipse();
 
-    aeth_context *context = NULL;
-    kepler_model *model = NULL;
+    aeth_context *context = nullptr;
+    kepler_model *model = nullptr;
     check(aeth_context_create(&(aeth_options){.target = on_cuda ? AETH_CUDA : AETH_CPU}, &context));
     check(kepler_create(context, &model));
     start_at_periapsis(model, orbits);

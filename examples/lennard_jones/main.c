@@ -90,8 +90,8 @@ int main(int argc, char **argv)
         fputs("usage: lennard_jones [cuda]\n", stderr);
         return 2;
     }
-    aeth_context *context = NULL;
-    lennard_jones_model *model = NULL;
+    aeth_context *context = nullptr;
+    lennard_jones_model *model = nullptr;
     check(aeth_context_create(&(aeth_options){.target = on_cuda ? AETH_CUDA : AETH_CPU}, &context));
     check(lennard_jones_create(context, &model));
     place_atoms(model);

@@ -86,8 +86,8 @@ int main(int argc, char **argv)
         fputs("usage: orbit [cuda]\n", stderr);
         return 2;
     }
-    aeth_context *context = NULL;
-    orbit_model *model = NULL;
+    aeth_context *context = nullptr;
+    orbit_model *model = nullptr;
     check(aeth_context_create(&(aeth_options){.target = on_cuda ? AETH_CUDA : AETH_CPU}, &context));
     check(orbit_create(context, &model));
     place_satellites(model);

@@ -24,9 +24,9 @@ static const char *private_cache(arena *memory)
     const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
     const char *folder = base && *base == '/' ? format(memory, "%s/aether", base)
                          : home && *home      ? format(memory, "%s/.cache/aether", home)
-                                              : NULL;
+                                              : nullptr;
     if (!folder)
-        return NULL;
+        return nullptr;
     struct stat status;
     const bool is_usable = !make_folder(memory, folder, 0700) && stat(folder, &status) == 0 &&
                            S_ISDIR(status.st_mode) && access(folder, W_OK) == 0;
@@ -34,7 +34,7 @@ static const char *private_cache(arena *memory)
         return folder;
     fprintf(stderr, "aethc: warning: building without a cache: %s %s\n", folder,
             is_usable ? "can be written by other users" : "is not a writable folder");
-    return NULL;
+    return nullptr;
 }
 
 /* The key is FNV-1a in 128 bits. */
@@ -42,13 +42,13 @@ const char *cache_entry(arena *memory, const text *inputs)
 {
     const char *cache = private_cache(memory);
     if (!cache)
-        return NULL;
+        return nullptr;
     __uint128_t hash = (__uint128_t)0x6c62272e07bb0142 << 64 | 0x62b821756295c58d;
     for (size_t k = 0; k < inputs->length; k++)
         hash = (hash ^ (unsigned char)inputs->data[k]) * ((__uint128_t)1 << 88 | 0x13b);
     const char *path =
         format(memory, "%s/%016" PRIx64 "%016" PRIx64 ".so", cache, (uint64_t)(hash >> 64), (uint64_t)hash);
-    utimensat(AT_FDCWD, path, NULL, 0);
+    utimensat(AT_FDCWD, path, nullptr, 0);
     return path;
 }
 
@@ -88,13 +88,13 @@ void trim_cache(arena *memory, const char *cache)
     DIR *listing = opendir(cache);
     if (!listing)
         return;
-    LIST(cached_model) models = {0};
+    LIST(cached_model) models = {};
     for (const struct dirent *found; (found = readdir(listing));) {
         const char *name = found->d_name, *path = format(memory, "%s/%s", cache, name);
         struct stat status;
         if (lstat(path, &status) != 0)
             continue;
-        const time_t age = time(NULL) - status.st_mtime;
+        const time_t age = time(nullptr) - status.st_mtime;
         if (strspn(name, "0123456789abcdef") == KEY_DIGITS && strcmp(name + KEY_DIGITS, ".so") == 0)
             PUSH(memory, models, (cached_model){path, status.st_size, age});
         else if (strncmp(name, build_prefix, strlen(build_prefix)) == 0 && S_ISDIR(status.st_mode) &&

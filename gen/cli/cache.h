@@ -5,13 +5,13 @@
 #include "dsl/text.h"
 
 /* The path for a model that depends on exactly `inputs`, which counts as a use of it.
- * NULL if there is no cache that only this user can write. */
+ * nullptr if there is no cache that only this user can write. */
 const char *cache_entry(arena *memory, const text *inputs);
 
 /* Removes the least recently used entries of a cache that has grown large, and what killed builds left. */
 void trim_cache(arena *memory, const char *cache);
 
-/* Makes a private folder to build in. Returns NULL after reporting a failure. */
+/* Makes a private folder to build in. Returns nullptr after reporting a failure. */
 const char *make_build_folder(arena *memory, const char *parent);
 void remove_build_folder(const char *folder);
 

@@ -90,7 +90,7 @@ bool command_run(arena *memory, string_list command, const char *variable)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     pid_t child = 0;
-    const int error = posix_spawnp(&child, words[0], &actions, NULL, words, environ);
+    const int error = posix_spawnp(&child, words[0], &actions, nullptr, words, environ);
     posix_spawn_file_actions_destroy(&actions);
     if (error)
         return fail("cannot run '%s': %s; set $%s to the compiler to use", words[0], strerror(error),

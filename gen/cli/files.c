@@ -167,5 +167,5 @@ const char *make_folder(arena *memory, const char *path, mode_t mode)
         if (mkdir(part, mode) != 0 && errno != EEXIST)
             return format(memory, "cannot create the folder %s: %s", part, strerror(errno));
     }
-    return NULL;
+    return nullptr;
 }

@@ -11,7 +11,7 @@ typedef struct {
     FILE *stream;
     const char *name;      /* as the user gave it */
     const char *target;    /* with links followed */
-    const char *temporary; /* NULL for a device or pipe, which is written in place */
+    const char *temporary; /* nullptr for a device or pipe, which is written in place */
 } replacement;
 
 /* A device or pipe, such as /dev/null: renaming a file over it would destroy it. */
@@ -27,7 +27,7 @@ bool replace_file(arena *memory, const char *path, const char *bytes, size_t len
 /* Whether replacement_begin would succeed. Changes nothing. */
 bool check_replaceable(arena *memory, const char *path);
 
-/* Also makes the folders above it. Returns NULL, or a message that it leaves to the caller. */
+/* Also makes the folders above it. Returns nullptr, or a message that it leaves to the caller. */
 const char *make_folder(arena *memory, const char *path, mode_t mode);
 
 const char *folder_of(arena *memory, const char *path);

@@ -26,8 +26,8 @@ void hold_interrupts(void)
     struct sigaction action = {.sa_sigaction = remember, .sa_flags = SA_RESTART | SA_SIGINFO};
     sigemptyset(&action.sa_mask);
     for (int k = 0; k < COUNT_OF(interrupts); k++)
-        if (sigaction(interrupts[k], NULL, &before[k]) == 0 && before[k].sa_handler != SIG_IGN)
-            sigaction(interrupts[k], &action, NULL);
+        if (sigaction(interrupts[k], nullptr, &before[k]) == 0 && before[k].sa_handler != SIG_IGN)
+            sigaction(interrupts[k], &action, nullptr);
 }
 
 void pass_interrupts_to(pid_t child)
@@ -43,7 +43,7 @@ void release_interrupts(void)
     if (--depth > 0)
         return;
     for (int k = 0; k < COUNT_OF(interrupts); k++)
-        sigaction(interrupts[k], &before[k], NULL);
+        sigaction(interrupts[k], &before[k], nullptr);
     if (received)
         raise(received);
 }

@@ -4,7 +4,7 @@
 
 #include "dsl/arena.h"
 
-/* `relative` is a path from the program's folder. Returns NULL if nothing is there. */
+/* `relative` is a path from the program's folder. Returns nullptr if nothing is there. */
 const char *beside_program(arena *memory, const char *relative);
 
 #endif

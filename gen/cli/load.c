@@ -97,12 +97,12 @@ static bool build_in(arena *memory, const recipe *build, const char *folder)
             return false;
     const bool on_cuda = build->nvcc.count > 0;
     if (!write_source(memory, folder, "model.c", build->c) ||
-        !run_compiler(memory, build->cc, "CC", folder, (const char *[]){"model.c", NULL},
+        !run_compiler(memory, build->cc, "CC", folder, (const char *[]){"model.c", nullptr},
                       on_cuda ? "host.o" : "model.so"))
         return false;
     return !on_cuda || (write_source(memory, folder, "model.cu", build->cuda) &&
                         run_compiler(memory, build->nvcc, "NVCC", folder,
-                                     (const char *[]){"model.cu", "host.o", NULL}, "model.so"));
+                                     (const char *[]){"model.cu", "host.o", nullptr}, "model.so"));
 }
 
 const aeth_module *open_module(const char *path)
@@ -112,8 +112,8 @@ const aeth_module *open_module(const char *path)
     fegetenv(&environment);
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     fesetenv(&environment);
-    const aeth_module *const *module = library ? dlsym(library, MODULE_SYMBOL) : NULL;
-    return module ? *module : NULL;
+    const aeth_module *const *module = library ? dlsym(library, MODULE_SYMBOL) : nullptr;
+    return module ? *module : nullptr;
 }
 
 static bool copy_library(arena *memory, const char *from, const char *to)
@@ -128,7 +128,7 @@ static bool copy_library(arena *memory, const char *from, const char *to)
 static bool build_library(arena *memory, const recipe *build, const char *copy, loaded_model *loaded)
 {
     const char *scratch = getenv("TMPDIR"),
-               *cache = loaded->cached ? folder_of(memory, loaded->cached) : NULL;
+               *cache = loaded->cached ? folder_of(memory, loaded->cached) : nullptr;
     const char *folder = make_build_folder(memory, cache                        ? cache
                                                    : scratch && *scratch == '/' ? scratch
                                                                                 : "/tmp");
@@ -138,7 +138,7 @@ static bool build_library(arena *memory, const recipe *build, const char *copy, 
     bool ok = build_in(memory, build, folder) && (!copy || copy_library(memory, built, copy));
     if (ok) {
         if (cache && rename(built, loaded->cached) != 0)
-            loaded->cached = NULL;
+            loaded->cached = nullptr;
         loaded->module = open_module(loaded->cached ? loaded->cached : built);
         ok = loaded->module || fail("cannot load the built model: %s", dlerror());
     }
@@ -161,7 +161,7 @@ bool load_model(arena *memory, const compile_result *model, bool on_cuda, const 
         return false;
     const text inputs = describe(memory, &build);
     loaded->cached = cache_entry(memory, &inputs);
-    loaded->module = loaded->cached ? open_module(loaded->cached) : NULL;
+    loaded->module = loaded->cached ? open_module(loaded->cached) : nullptr;
     if (loaded->module)
         return !copy || copy_library(memory, loaded->cached, copy);
     hold_interrupts();

@@ -27,7 +27,7 @@ static bool perform(arena *memory, const cli_options *options)
         return true;
     }
 
-    compile_result result = {0};
+    compile_result result = {};
     if (!compile(memory, &options->compile, &result))
         return false;
     if (options->report)
@@ -36,14 +36,14 @@ static bool perform(arena *memory, const cli_options *options)
         return false;
     if (options->action == ACTION_BUILD)
         return check_not_source(memory, options->library, result.inputs) &&
-               load_model(memory, &result, options->run.on_cuda, options->library, &(loaded_model){0});
+               load_model(memory, &result, options->run.on_cuda, options->library, &(loaded_model){});
     return options->action != ACTION_RUN || run(memory, options, &result);
 }
 
 int main(int argc, char **argv)
 {
     fesetenv(FE_DFL_ENV); /* linking with -ffast-math switches on flush-to-zero */
-    arena memory = {0};
+    arena memory = {};
     cli_options options;
     int status = EXIT_USAGE;
     if (parse_options(&memory, argc, argv, &options))

@@ -27,7 +27,7 @@ static int find_name(arena *memory, const char *noun, const char *name, string_l
 
 int find_kernel(arena *memory, const aeth_module *module, const char *name)
 {
-    string_list known = {0};
+    string_list known = {};
     for (int k = 0; k < module->kernel_count; k++)
         PUSH(memory, known, module->kernels[k].name);
     return find_name(memory, "launchable kernel or term", name, known);
@@ -35,7 +35,7 @@ int find_kernel(arena *memory, const aeth_module *module, const char *name)
 
 int find_param(arena *memory, const aeth_module *module, const char *name)
 {
-    string_list known = {0};
+    string_list known = {};
     for (int k = 0; k < module->param_count; k++)
         PUSH(memory, known, module->params[k].name);
     return find_name(memory, "param", name, known);
@@ -43,7 +43,7 @@ int find_param(arena *memory, const aeth_module *module, const char *name)
 
 int find_domain(arena *memory, const aeth_module *module, const char *name)
 {
-    string_list known = {0};
+    string_list known = {};
     for (int k = 0; k < named_domain_count(module); k++)
         PUSH(memory, known, module->domains[k]);
     return find_name(memory, "domain", name, known);
@@ -51,7 +51,7 @@ int find_domain(arena *memory, const aeth_module *module, const char *name)
 
 int find_member(arena *memory, const aeth_module *module, const char *name)
 {
-    string_list plain = {0}, qualified = {0};
+    string_list plain = {}, qualified = {};
     for (int k = 0; k < module->member_count; k++) {
         const aeth_member_info *member = &module->members[k];
         const char *domain = module->domains[member->domain];

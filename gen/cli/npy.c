@@ -29,7 +29,7 @@ typedef union {
 
 static npy_shape shape_of(aeth_type type, const domain_shape *domain)
 {
-    npy_shape shape = {0};
+    npy_shape shape = {};
     for (int axis = domain->axes - 1; axis >= 0; axis--)
         shape.extent[shape.rank++] = domain->extent[axis];
     for (int axis = 0; axis < type.rank; axis++)
@@ -102,7 +102,7 @@ static double half_to_double(uint16_t bits)
 
 static number decode(const npy_header *header, const unsigned char *bytes)
 {
-    element e = {0};
+    element e = {};
     for (size_t k = 0; k < header->size; k++)
         e.bytes[k] = bytes[header->swapped ? header->size - 1 - k : k];
     const bool is_float = header->kind == 'f', is_signed = header->kind == 'i';

@@ -25,11 +25,11 @@ static bool take_word(const char **at, const char *word)
 static const char *take_string(arena *memory, const char **at)
 {
     if (!take_word(at, "'") && !take_word(at, "\""))
-        return NULL;
+        return nullptr;
     const char *start = *at;
     const char *end = strchr(start, start[-1]);
     if (!end)
-        return NULL;
+        return nullptr;
     *at = end + 1;
     return arena_string(memory, start, (size_t)(end - start));
 }
@@ -41,7 +41,7 @@ static bool take_shape(const char **at, npy_shape *shape)
     for (shape->rank = 0; !take_word(at, ")");) {
         if (!isdigit((unsigned char)**at) || shape->rank == NPY_MOST_AXES)
             return false;
-        char *end = NULL;
+        char *end = nullptr;
         errno = 0;
         shape->extent[shape->rank++] = strtoimax(*at, &end, 10);
         *at = end + (*end == 'L'); /* as Python 2 wrote it */
@@ -66,14 +66,14 @@ static const char *take_type(arena *memory, const char **at, npy_header *header)
     const char *name = take_string(memory, at);
     if (!name || strlen(name) < 2)
         return malformed;
-    const char *code = name + (strchr("<>|=", *name) != NULL);
-    char *end = NULL;
+    const char *code = name + (strchr("<>|=", *name) != nullptr);
+    char *end = nullptr;
     header->swapped = (*name == '<' || *name == '>') && *name != native_order;
     header->kind = *code;
     header->size = strtoul(code + 1, &end, 10);
     if (*end || !is_readable_type(header->kind, header->size))
         return format(memory, "its dtype '%.20s' is not a bool, integer or real floating-point type", name);
-    return NULL;
+    return nullptr;
 }
 
 static const char *parse_dictionary(arena *memory, const char *at, npy_header *header)
@@ -98,7 +98,7 @@ static const char *parse_dictionary(arena *memory, const char *at, npy_header *h
         if (!ok || (!take_word(&at, ",") && *at != '}'))
             return malformed;
     }
-    return has_type && has_order && has_shape ? NULL : malformed;
+    return has_type && has_order && has_shape ? nullptr : malformed;
 }
 
 static const char *short_header(FILE *file)
@@ -108,7 +108,7 @@ static const char *short_header(FILE *file)
 
 const char *npy_read_header(arena *memory, FILE *file, npy_header *header)
 {
-    unsigned char start[MAGIC_BYTES + 2] = {0};
+    unsigned char start[MAGIC_BYTES + 2] = {};
     const size_t got = fread(start, 1, sizeof start, file);
     if (got == 0 && !ferror(file))
         return "it is empty";
@@ -122,7 +122,7 @@ const char *npy_read_header(arena *memory, FILE *file, npy_header *header)
     if (major < 1 || major > 3 || minor != 0)
         return format(memory, "its format version %d.%d is unknown", major, minor);
 
-    unsigned char digits[4] = {0};
+    unsigned char digits[4] = {};
     if (fread(digits, major == 1 ? 2 : 4, 1, file) != 1)
         return short_header(file);
     const size_t length = digits[0] | digits[1] << 8 | digits[2] << 16 | (size_t)digits[3] << 24;

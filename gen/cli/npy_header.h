@@ -22,7 +22,7 @@ typedef struct {
     npy_shape shape;
 } npy_header;
 
-/* Leaves `file` at the first element. Returns NULL, or what is wrong with the file. */
+/* Leaves `file` at the first element. Returns nullptr, or what is wrong with the file. */
 const char *npy_read_header(arena *memory, FILE *file, npy_header *header);
 
 /* Describes elements in C order and in this machine's byte order. */

@@ -61,7 +61,7 @@ bool parse_number(aeth_scalar type, const char *word, void *to)
         return store_number(type, *word == 't', false, to);
     /* A float passes through f64, as a literal in the source does. */
     const bool is_float = scalar_kind(type) == 'f';
-    char *end = NULL;
+    char *end = nullptr;
     errno = 0;
     const number value = is_float ? strtod(word, &end) : strtold(word, &end);
     const bool overflowed = errno == ERANGE && (!is_float || isinf(value));
@@ -78,7 +78,7 @@ void print_number(FILE *out, aeth_scalar type, const void *from)
     char digits[40];
     for (int precision = type == AETH_F32 ? FLT_DIG : DBL_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
         snprintf(digits, sizeof digits, "%.*g", precision, (double)value);
-        const double back = strtod(digits, NULL);
+        const double back = strtod(digits, nullptr);
         if ((type == AETH_F32 ? (float)back : back) == value)
             break;
     }

@@ -9,7 +9,7 @@
 
 /* Holds every value of every scalar type exactly. */
 typedef long double number;
-_Static_assert(LDBL_MANT_DIG >= 64, "a number must hold any 64-bit integer");
+static_assert(LDBL_MANT_DIG >= 64, "a number must hold any 64-bit integer");
 
 /* What the runtime shows and takes for a type. The functions below need one of these. */
 static inline aeth_scalar host_scalar(aeth_scalar type)

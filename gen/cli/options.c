@@ -73,27 +73,27 @@ enum {
 enum { MOST_THREADS = 4096 };
 
 static const struct option long_options[] = {
-    {"emit", required_argument, NULL, OPTION_EMIT},
-    {"real", required_argument, NULL, OPTION_REAL},
-    {"fma", required_argument, NULL, OPTION_FMA},
-    {"depfile", required_argument, NULL, OPTION_DEPFILE},
-    {"check", no_argument, NULL, OPTION_CHECK},
-    {"report", no_argument, NULL, OPTION_REPORT},
-    {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, OPTION_VERSION},
-    {"in", required_argument, NULL, OPTION_IN},
-    {"out", required_argument, NULL, OPTION_OUT},
-    {"print", required_argument, NULL, OPTION_PRINT},
-    {"set", required_argument, NULL, OPTION_SET},
-    {"size", required_argument, NULL, OPTION_SIZE},
-    {"capacity", required_argument, NULL, OPTION_CAPACITY},
-    {"first", required_argument, NULL, OPTION_FIRST},
-    {"steps", required_argument, NULL, OPTION_STEPS},
-    {"threads", required_argument, NULL, OPTION_THREADS},
-    {"ranks", required_argument, NULL, OPTION_RANKS},
-    {"target", required_argument, NULL, OPTION_TARGET},
-    {"time", no_argument, NULL, OPTION_TIME},
-    {NULL, 0, NULL, 0},
+    {"emit", required_argument, nullptr, OPTION_EMIT},
+    {"real", required_argument, nullptr, OPTION_REAL},
+    {"fma", required_argument, nullptr, OPTION_FMA},
+    {"depfile", required_argument, nullptr, OPTION_DEPFILE},
+    {"check", no_argument, nullptr, OPTION_CHECK},
+    {"report", no_argument, nullptr, OPTION_REPORT},
+    {"help", no_argument, nullptr, 'h'},
+    {"version", no_argument, nullptr, OPTION_VERSION},
+    {"in", required_argument, nullptr, OPTION_IN},
+    {"out", required_argument, nullptr, OPTION_OUT},
+    {"print", required_argument, nullptr, OPTION_PRINT},
+    {"set", required_argument, nullptr, OPTION_SET},
+    {"size", required_argument, nullptr, OPTION_SIZE},
+    {"capacity", required_argument, nullptr, OPTION_CAPACITY},
+    {"first", required_argument, nullptr, OPTION_FIRST},
+    {"steps", required_argument, nullptr, OPTION_STEPS},
+    {"threads", required_argument, nullptr, OPTION_THREADS},
+    {"ranks", required_argument, nullptr, OPTION_RANKS},
+    {"target", required_argument, nullptr, OPTION_TARGET},
+    {"time", no_argument, nullptr, OPTION_TIME},
+    {nullptr, 0, nullptr, 0},
 };
 
 static bool parse_count(const char *option, const char *word, int64_t least, int64_t most, int64_t *count)
@@ -127,7 +127,7 @@ static bool parse_assignment(arena *memory, const char *form, const char *word, 
 /* Whether the domain takes that many extents is the model's to say. */
 static bool parse_size(arena *memory, const char *form, const char *word, size_list *list)
 {
-    assignment_list given = {0};
+    assignment_list given = {};
     if (!parse_assignment(memory, form, word, &given))
         return false;
     const string_list extents = split(memory, given.items[0].value, ',');
@@ -230,8 +230,8 @@ bool parse_options(arena *memory, int argc, char **argv, cli_options *options)
 {
     *options = (cli_options){
         .words = argv, .compile.contract = true, .emit_c = true, .emit_cuda = true, .run.steps = 1};
-    string_list operands = {0};
-    const char *run_option = NULL;
+    string_list operands = {};
+    const char *run_option = nullptr;
     for (;;) {
         const char *given = argv[optind];
         int row = 0;

@@ -35,8 +35,8 @@ typedef struct {
     char **words; /* as main() got them */
     cli_action action;
     compile_options compile;
-    const char *folder;  /* -o, or NULL */
-    const char *depfile; /* or NULL */
+    const char *folder;  /* -o, or nullptr */
+    const char *depfile; /* or nullptr */
     const char *library; /* what build writes */
     bool writes_files;   /* run and build do so only if given -o, --depfile or --check */
     bool emit_c, emit_cuda, check, report;

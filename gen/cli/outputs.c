@@ -88,7 +88,7 @@ static output_list generated_files(arena *memory, const cli_options *options, co
     const char *folder = options->folder ? options->folder : "";
     const char *separator = *folder && folder[strlen(folder) - 1] != '/' ? "/" : "";
     const char *base = format(memory, "%s%s%s", folder, separator, result->stem);
-    output_list outputs = {0};
+    output_list outputs = {};
     PUSH(memory, outputs, (output){format(memory, "%s.h", base), result->header, true});
     if (options->emit_c)
         PUSH(memory, outputs, (output){format(memory, "%s.c", base), result->c, true});
@@ -115,7 +115,7 @@ static bool check_outputs(arena *memory, output_list outputs, const char *source
 /* Tries every file before it replaces the first, so that a refusal does not leave a mixed set. */
 static bool replace_changed(arena *memory, output_list outputs)
 {
-    output_list changed = {0};
+    output_list changed = {};
     for (int k = 0; k < outputs.count; k++) {
         const output file = outputs.items[k];
         const file_state state = inspect(memory, &file);
@@ -146,6 +146,6 @@ bool write_outputs(arena *memory, const cli_options *options, const compile_resu
         return check_outputs(memory, outputs, options->compile.source);
     if (options->depfile && !add_depfile(memory, options->depfile, result->inputs, &outputs))
         return false;
-    const char *problem = options->folder ? make_folder(memory, options->folder, 0777) : NULL;
+    const char *problem = options->folder ? make_folder(memory, options->folder, 0777) : nullptr;
     return problem ? fail("%s", problem) : replace_changed(memory, outputs);
 }

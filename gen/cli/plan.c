@@ -122,7 +122,7 @@ static bool check_outputs(arena *memory, assignment_list outputs)
 
 static string_list names_of(arena *memory, assignment_list assignments)
 {
-    string_list names = {0};
+    string_list names = {};
     for (int k = 0; k < assignments.count; k++)
         PUSH(memory, names, assignments.items[k].name);
     return names;

@@ -13,9 +13,9 @@ typedef struct {
 typedef struct {
     int_list first, kernels;
     int_list inputs, outputs, prints; /* members, in the order of their options */
-    const void **params;              /* by param; NULL keeps the default */
+    const void **params;              /* by param; nullptr keeps the default */
     domain_plan *domains;
-    const char **sized_by; /* by domain: the option that set its shape, or NULL */
+    const char **sized_by; /* by domain: the option that set its shape, or nullptr */
     npy_input *files;      /* by member; open where `file` is set */
 } run_plan;
 

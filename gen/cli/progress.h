@@ -2,7 +2,6 @@
 #ifndef GEN_CLI_PROGRESS_H
 #define GEN_CLI_PROGRESS_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {

@@ -24,7 +24,7 @@ static void prepare_launcher(void)
     setenv("OMPI_MCA_orte_execute_quiet", "1", false); /* the first rank explains its own failures */
 }
 
-static _Noreturn void become_launcher(char **words, const int pipe_ends[2])
+[[noreturn]] static void become_launcher(char **words, const int pipe_ends[2])
 {
     prctl(PR_SET_PDEATHSIG, SIGTERM); /* or the ranks would outlive a killed aethc */
     close(pipe_ends[0]);
@@ -77,10 +77,10 @@ bool run_on_ranks(arena *memory, const cli_options *options, const compile_resul
     if (!program)
         return fail("--ranks needs aethc-mpi beside aethc, which is built only where CMake finds MPI; "
                     "install MPI and build Aether again");
-    string_list command = {0};
+    string_list command = {};
     loaded_model loaded;
     if (!command_from_environment(memory, "MPIEXEC", "mpiexec", &command) ||
-        !load_model(memory, model, options->run.on_cuda, NULL, &loaded))
+        !load_model(memory, model, options->run.on_cuda, nullptr, &loaded))
         return false;
     if (!loaded.cached)
         return fail("--ranks needs the cache, where the ranks find the built model; "
@@ -92,7 +92,7 @@ bool run_on_ranks(arena *memory, const cli_options *options, const compile_resul
     PUSH(memory, command, can_show_progress() ? "+1" : "+0");
     for (char **word = options->words + 1; *word; word++)
         PUSH(memory, command, format(memory, "+%s", *word));
-    PUSH(memory, command, NULL);
+    PUSH(memory, command, nullptr);
     fflush(stdout);
     return run_launcher((char **)command.items);
 }

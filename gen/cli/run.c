@@ -77,7 +77,7 @@ static bool size_domain(run_state *run, int domain)
 static bool make_room_for(const run_state *run, int member, aeth_memory *whole)
 {
     const aeth_member_info *info = &run->module->members[member];
-    *whole = (aeth_memory){0};
+    *whole = (aeth_memory){};
     return root_says(run, run->team.is_root &&
                               allocate_samples(info, aeth_count(run->instance, info->domain), whole));
 }
@@ -267,13 +267,13 @@ bool run_module(arena *memory, const run_options *options, const aeth_module *mo
 bool run_model(arena *memory, const run_options *options, const compile_result *model)
 {
     const aeth_options wanted = context_options(options);
-    aeth_context *context = NULL;
+    aeth_context *context = nullptr;
     if (aeth_context_create(&wanted, &context) != AETH_OK)
         return fail("%s", aeth_last_error());
     loaded_model loaded;
     const bool ok =
-        load_model(memory, model, options->on_cuda, NULL, &loaded) &&
-        run_module(memory, options, loaded.module, context, (run_team){true, can_show_progress(), NULL});
+        load_model(memory, model, options->on_cuda, nullptr, &loaded) &&
+        run_module(memory, options, loaded.module, context, (run_team){true, can_show_progress(), nullptr});
     aeth_context_destroy(context);
     return ok;
 }

@@ -9,7 +9,7 @@
 /* This process's place among those of a run. Only the root touches files, or prints. */
 typedef struct {
     bool is_root, shows_progress;
-    void (*broadcast)(void *data, size_t bytes); /* from the root; NULL if there is no other */
+    void (*broadcast)(void *data, size_t bytes); /* from the root; nullptr if there is no other */
 } run_team;
 
 aeth_options context_options(const run_options *options);

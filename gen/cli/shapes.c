@@ -4,6 +4,7 @@
 #include "gen/cli/numbers.h"
 
 #include <inttypes.h>
+#include <stdckdint.h>
 #include <stdlib.h>
 
 bool is_grid(const aeth_module *module, int domain)
@@ -20,7 +21,7 @@ int64_t sample_count(const domain_shape *shape)
 {
     int64_t count = 1;
     for (int axis = 0; axis < shape->axes; axis++)
-        if (__builtin_mul_overflow(count, shape->extent[axis], &count))
+        if (ckd_mul(&count, count, shape->extent[axis]))
             return -1;
     return count;
 }

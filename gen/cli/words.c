@@ -4,7 +4,7 @@
 
 string_list split(arena *memory, const char *words, char separator)
 {
-    string_list items = {0};
+    string_list items = {};
     do {
         const size_t length = strcspn(words, (char[]){separator, '\0'});
         PUSH(memory, items, arena_string(memory, words, length));

@@ -58,7 +58,7 @@ void print_line(walk *w, const ir_inst *origin, const char *pattern, ...)
 void print_lines(walk *w, string_list lines)
 {
     for (int k = 0; k < lines.count; k++)
-        print_line(w, NULL, "%s", lines.items[k]);
+        print_line(w, nullptr, "%s", lines.items[k]);
 }
 
 static const char *name_value(walk *w, value v)
@@ -89,7 +89,7 @@ static const char *shared_invariant(const walk *w, value v, const char *spelled)
         if (strcmp(known.expression, spelled) == 0 && (!w->uses[v].in_body || strstr(known.name, "->")))
             return known.name;
     }
-    return NULL;
+    return nullptr;
 }
 
 static void print_invariant(walk *w, value v, const char *spelled)
@@ -121,7 +121,8 @@ static void print_value(walk *w, value v)
         p->spelled[v] = "true";
     } else if (inst->op == IR_KEEP) {
         text_print(&w->kept, "    %s %s[AETH_STAGED];\n", type_of(p, v), name_value(w, v));
-        print_line(w, NULL, "%s = %s;", p->spelled[v] = format(p->memory, "%s[n]", p->spelled[v]), spelled);
+        print_line(w, nullptr, "%s = %s;", p->spelled[v] = format(p->memory, "%s[n]", p->spelled[v]),
+                   spelled);
     } else if (is_worth_inlining(w, v, spelled)) {
         p->spelled[v] = spelled;
     } else if (inst->is_invariant) {
@@ -172,15 +173,15 @@ static void declare_variable(walk *w, value v, value initial)
 {
     const printer *p = &w->p;
     const ir_inst *inst = &p->code[v];
-    const char *zero = number_literal(p->memory, inst->type, (number){0});
+    const char *zero = number_literal(p->memory, inst->type, (number){});
     zero = inst->is_varying ? format(p->memory, "splat_%s(%s)", type_of(p, v), zero) : zero;
-    print_line(w, NULL, "%s %s = %s;", type_of(p, v), name_value(w, v),
+    print_line(w, nullptr, "%s %s = %s;", type_of(p, v), name_value(w, v),
                initial ? operand(p, initial, inst->is_varying) : zero);
 }
 
 static void assign(walk *w, value variable, value v)
 {
-    print_line(w, NULL, "%s = %s;", w->p.spelled[variable],
+    print_line(w, nullptr, "%s = %s;", w->p.spelled[variable],
                operand(&w->p, v, w->p.code[variable].is_varying));
 }
 
@@ -207,13 +208,13 @@ static void open_region(walk *w, value v)
     const bool diverges =
         (w->open.count && innermost(w)->diverges) || (inst->op == IR_GUARD && depends_on_lanes(w, inst));
     PUSH(w->p.memory, w->open, (open_block){v, w->carries, diverges});
-    w->carries = (int_list){0};
+    w->carries = (int_list){};
 }
 
 static void print_refilled_exit(walk *w, const ir_inst *exit)
 {
     const printer *p = &w->p;
-    print_line(w, NULL, "if (stops_to_refill(and_boolv(%s), &idle, %d, &parked->going, i))",
+    print_line(w, nullptr, "if (stops_to_refill(and_boolv(%s), &idle, %d, &parked->going, i))",
                operands(p, exit, true), p->kernel->ir.patience);
 }
 
@@ -225,15 +226,15 @@ static void print_exit(walk *w, value v)
     for (value result = next_result(w, end); result; result = next_result(w, result))
         assign(w, result, w->p.code[result].args[0]);
     /* Every thread must help to load a tile, even one whose sample has stopped. */
-    const string_list tiles = w->may_tile && !loop->diverges ? stage_tiles(&w->p, v, end) : (string_list){0};
+    const string_list tiles = w->may_tile && !loop->diverges ? stage_tiles(&w->p, v, end) : (string_list){};
     if (is_refilled(w, loop->marker))
         print_refilled_exit(w, exit);
     else if (tiles.count && depends_on_lanes(w, exit))
-        print_line(w, NULL, "if (!%s || AETH_MAY_LEAVE_TILES(%s))", w->p.spelled[exit->args[0]],
+        print_line(w, nullptr, "if (!%s || AETH_MAY_LEAVE_TILES(%s))", w->p.spelled[exit->args[0]],
                    operand(&w->p, exit->args[1], true));
     else
-        print_line(w, NULL, "if (!%s)", any_lane(w, exit));
-    print_line(w, NULL, "    break;");
+        print_line(w, nullptr, "if (!%s)", any_lane(w, exit));
+    print_line(w, nullptr, "    break;");
     print_lines(w, tiles);
     loop->diverges = loop->diverges || (!tiles.count && depends_on_lanes(w, exit));
 }
@@ -248,13 +249,13 @@ static void advance_carries(walk *w, int_list carries)
         next[k] = operand(p, carry->args[1], carry->is_varying);
         if (p->code[carry->args[1]].op == IR_CARRY) {
             const char *saved = claim_numbered(&p->names, "t");
-            print_line(w, NULL, "const %s %s = %s;", type_of(p, carries.items[k]), saved, next[k]);
+            print_line(w, nullptr, "const %s %s = %s;", type_of(p, carries.items[k]), saved, next[k]);
             next[k] = saved;
         }
     }
     for (int k = 0; k < carries.count; k++)
         if (p->code[carries.items[k]].args[1] != carries.items[k])
-            print_line(w, NULL, "%s = %s;", p->spelled[carries.items[k]], next[k]);
+            print_line(w, nullptr, "%s = %s;", p->spelled[carries.items[k]], next[k]);
 }
 
 static void close_region(walk *w, value v)
@@ -265,14 +266,14 @@ static void close_region(walk *w, value v)
         for (value result = next_result(w, v); result; result = next_result(w, result))
             assign(w, result, w->p.code[result].args[1]);
     w->open.count--;
-    print_line(w, NULL, "}");
+    print_line(w, nullptr, "}");
 }
 
 static void open_stage(walk *w, value v)
 {
-    print_line(w, NULL, "for (int n = 0; n < vectors; n++) {");
+    print_line(w, nullptr, "for (int n = 0; n < vectors; n++) {");
     PUSH(w->p.memory, w->open, (open_block){.marker = v});
-    print_line(w, NULL, "AETH_UNUSED const lanes i = lanes_further(block, (i64)n * AETH_LANES);");
+    print_line(w, nullptr, "AETH_UNUSED const lanes i = lanes_further(block, (i64)n * AETH_LANES);");
 }
 
 void print_range(walk *w, value first, value end)
@@ -286,7 +287,7 @@ void print_range(walk *w, value first, value end)
         case IR_END_STAGE:
             if (w->p.code[innermost(w)->marker].subject)
                 print_lines(w, prefetches(&w->p));
-            /* fall through */
+            [[fallthrough]];
         case IR_END_GUARD:
         case IR_END_LOOP: close_region(w, v); break;
         case IR_EXIT_UNLESS: print_exit(w, v); break;

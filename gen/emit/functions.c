@@ -27,7 +27,8 @@ static void print_undoing(walk *w, const char *macro)
     for (int k = 0; k < ids.count; k++) {
         const int id = ids.items[k];
         const decl *member = p->module->unit->members.items[id];
-        print_line(w, NULL, "%s(saved%d, %s, %s, %d * AETH_POLICY_WORDS(%s), i);", macro, id, array_of(p, id),
+        print_line(w, nullptr, "%s(saved%d, %s, %s, %d * AETH_POLICY_WORDS(%s), i);", macro, id,
+                   array_of(p, id),
                    has_wide_cells(member) ? "u64" : stored_type(stored_as(member->type.scalar)),
                    type_width(member->type), policy_constant(p->memory, member));
     }
@@ -52,7 +53,7 @@ static void begin_function(walk *w, const char *form, const char *name, const ch
     text_print(w->p.body, "%s void %s_%s(AETH_ARGUMENTS(%s_), %sAETH_LANES_ARGUMENT)\n{\n", form, prefix,
                name, prefix, parameter);
     if (w->has_locals)
-        print_line(w, NULL, "AETH_LOCALS(%s_);", prefix);
+        print_line(w, nullptr, "AETH_LOCALS(%s_);", prefix);
 }
 
 static void print_phases(walk *w, value first)
@@ -115,7 +116,7 @@ static void print_body(walk *w, value first)
     print_range(w, first, counted);
     print_undoing(w, "AETH_RESTORE_IF_COUNTING");
     if (kernel->ordered_sinks)
-        print_line(w, NULL, "AETH_ROWS_ARE_COUNTED(i);");
+        print_line(w, nullptr, "AETH_ROWS_ARE_COUNTED(i);");
     print_range(w, counted, kernel->ir.code.count);
     if (!kernel->ir.quick)
         print_lines(w, prefetches(&w->p));
@@ -163,7 +164,7 @@ static void print_quick_form(walk *w, kernel_summary *kernel, text *out)
     w->may_tile = false;
     w->kept = text_new(memory);
     if (w->has_locals)
-        print_line(w, NULL, "AETH_LOCALS(%s_);", kernel->prefix);
+        print_line(w, nullptr, "AETH_LOCALS(%s_);", kernel->prefix);
     print_range(w, 1, quick->ir.code.count);
     text_print(out, "AETH_QUICK(%s_)\n{\n%s%s    return vectors;\n}\n\n", kernel->prefix, w->kept.data,
                stages->data);
@@ -174,7 +175,7 @@ static void print_quick_form(walk *w, kernel_summary *kernel, text *out)
 
 int print_kernel(module *m, kernel_summary *kernel, text *body, text *host)
 {
-    arena scratch = {0}, *memory = &scratch;
+    arena scratch = {}, *memory = &scratch;
     const char *prefix = kernel->prefix;
     text functions = text_new(memory), prepare = text_new(memory);
     walk w = {.p = {memory, m, .arrays.memory = memory, .packed.memory = memory, .indexes.memory = memory,

@@ -16,7 +16,7 @@ static const char *public_name(header *h, const char *verb, const char *noun)
 
 static const char *c_type(scalar of)
 {
-    static const char *const names[] = {NULL,       "bool",  "int32_t", "int64_t", "uint32_t",
+    static const char *const names[] = {nullptr,    "bool",  "int32_t", "int64_t", "uint32_t",
                                         "uint64_t", "float", "double",  "double"};
     return names[of];
 }

@@ -13,7 +13,7 @@ enum {
 /* The most lane values that are needed at once, in straight-line order. */
 static int peak_pressure(const ir_code *code)
 {
-    arena scratch = {0};
+    arena scratch = {};
     value *last_use = NEW(&scratch, value, code->count);
     for (value v = 1; v < code->count; v++)
         for (int k = 0; k < 3; k++)
@@ -66,7 +66,7 @@ static void add_kernel(survey *s, const kernel_summary *kernel)
 
 void print_interleaving(text *out, const module *m)
 {
-    survey s = {0};
+    survey s = {};
     for (int k = 0; k < m->kernels.count; k++)
         add_kernel(&s, &m->kernels.items[k]);
     const bool is_narrow = s.has_bands || s.narrow > 3 * s.wide;

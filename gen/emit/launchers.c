@@ -98,7 +98,7 @@ string_list drivers_for(const module *m, const char *target)
         {has_tiles, "tiles"},
         {has_quick_forms && is_cpu, "_quick"},
     };
-    string_list names = {0};
+    string_list names = {};
     PUSH(m->memory, names, format(m->memory, "drivers/%s.h", target));
     for (int k = 0; k < COUNT_OF(drivers); k++)
         if (drivers[k].is_needed)

@@ -30,7 +30,7 @@ string_list prefetches(printer *p)
             chosen[k] = v;
         count += k == count && k < MOST_PREFETCHED;
     }
-    string_list lines = {0};
+    string_list lines = {};
     /* The same bytes are in flight however many streams share them. */
     const int share = count ? PREFETCHED_BYTES / count / 64 * 64 : 0,
               ahead = share > SHORTEST_PREFETCH ? share : SHORTEST_PREFETCH;

@@ -14,7 +14,7 @@ void print_banner(text *out, const module *m)
 static void print_shared(text *out, const module *m, const char *target, const char *left_out,
                          const text *bodies)
 {
-    string_list printed = {0};
+    string_list printed = {};
     PUSH(m->memory, printed, left_out);
     const string_list drivers = drivers_for(m, target);
     for (int k = 0; k < drivers.count; k++)
@@ -76,7 +76,7 @@ bool print_sources(module *m, text *c, text *cuda)
         if (size <= spare)
             spare -= size;
         else
-            kernel->ir.quick = NULL;
+            kernel->ir.quick = nullptr;
         const int argument_bytes = print_kernel(m, kernel, &bodies, &host);
         fits = (!cuda || suits_cuda(m, kernel->ir.source, argument_bytes)) && fits;
         print_host_launcher(&host, kernel, k);

@@ -92,9 +92,9 @@ static const char *float_literal(arena *memory, bool is_f32, double x)
     if (!isfinite(x))
         return format(memory, "%s__builtin_%s%s(%s)", x < 0 ? "-" : "", isnan(x) ? "nan" : "inf",
                       is_f32 ? "f" : "", isnan(x) ? "\"\"" : "");
-    const char *digits = NULL;
+    const char *digits = nullptr;
     for (int precision = is_f32 ? 6 : 15;
-         !digits || (is_f32 ? strtof(digits, NULL) : strtod(digits, NULL)) != x; precision++)
+         !digits || (is_f32 ? strtof(digits, nullptr) : strtod(digits, nullptr)) != x; precision++)
         digits = format(memory, "%.*g", precision, x);
     return format(memory, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0", is_f32 ? "F" : "");
 }

@@ -14,7 +14,7 @@ typedef struct {
 
 static void count_work(arena *memory, kernel_summary *s)
 {
-    LIST(loop_estimate) open = {0};
+    LIST(loop_estimate) open = {};
     PUSH(memory, open, (loop_estimate){.weight = 1});
     int carries = 0;
     double cost = 1, tight_cost = 0;

@@ -18,15 +18,15 @@ void print_template(text *out, string_list *printed, const char *name)
         file++;
     assert(file->name);
     for (const char *line = file->text; *line;) {
-        size_t length = strcspn(line, "\n");
-        length += line[length] != '\0';
+        const int length = (int)strcspn(line, "\r\n"); /* a CRLF checkout generates the same sources */
         if (strncmp(line, directive, strlen(directive)) == 0) {
             const char *included = line + strlen(directive);
             print_template(out, printed, arena_string(out->memory, included, strcspn(included, "\"")));
-        } else if (length > 1 || out->data[out->length - 2] != '\n') {
-            text_append(out, line, length);
+        } else if (length > 0 || out->data[out->length - 2] != '\n') {
+            text_print(out, "%.*s\n", length, line);
         }
-        line += length;
+        line += length + strspn(line + length, "\r");
+        line += *line == '\n';
     }
     text_print(out, "\n");
 }

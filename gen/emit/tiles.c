@@ -18,7 +18,7 @@ string_list stage_tiles(printer *p, value exit, value end)
 {
     const ir_inst *code = p->code;
     const value counter = plain_counter(code, &code[exit]);
-    string_list lines = {0};
+    string_list lines = {};
     text loads = text_new(p->memory);
     for (value v = exit; counter && v < end && p->tile_count < MOST_TILES; v++) {
         const ir_inst *inst = &code[v];

@@ -6,7 +6,7 @@ builder builder_new(arena *memory)
 {
     builder b = {.memory = memory};
     PUSH(memory, b.code, (ir_inst){.is_invariant = true});
-    PUSH(memory, b.facts, (value_facts){0});
+    PUSH(memory, b.facts, (value_facts){});
     PUSH(memory, b.open_scopes, 0);
     PUSH(memory, b.scope_is_open, true);
     return b;
@@ -78,7 +78,7 @@ static bool same_instruction(const ir_inst *a, const ir_inst *b)
 
 static value find_equal(builder *b, const ir_inst *inst)
 {
-    for (value *link = b->bucket_count ? bucket_of(b, inst) : NULL; link && *link;) {
+    for (value *link = b->bucket_count ? bucket_of(b, inst) : nullptr; link && *link;) {
         value_facts *facts = &b->facts.items[*link];
         if (!is_in_scope(b, *link))
             *link = facts->next_in_bucket;

@@ -78,12 +78,10 @@ static number truth_of(bool holds)
 #define BANDS_2 BANDS_1, splat_bandv(band_of(args[1]))
 #define BANDS_3 BANDS_2, splat_bandv(band_of(args[2]))
 #define BAND_NUMBERS(id, call) \
-    case OP_##id: \
-        return number_of(first_bandv(call));
+    case OP_##id: return number_of(first_bandv(call));
 #define BAND_FLOATS BAND_NUMBERS
 #define BAND_NUMBERS_GIVES_BOOL(id, call) \
-    case OP_##id: \
-        return truth_of(call);
+    case OP_##id: return truth_of(call);
 #define BAND_FLOATS_GIVES_BOOL BAND_NUMBERS_GIVES_BOOL
 #define BAND_INTEGERS SKIP
 #define BAND_WORDS SKIP

@@ -159,7 +159,7 @@ static value integer_identity(builder *b, const ir_inst *inst)
             return build_2(b, OP_MUL, y, x);
         if (n == 0)
             return y;
-        /* fall through */
+        [[fallthrough]];
     case OP_FLOOR_DIV:
         if (!is_power_of_two)
             return 0;

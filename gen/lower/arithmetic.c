@@ -73,7 +73,7 @@ static operand lower_negation(lowering *l, const expr *e)
     if (e->args.items[0]->kind == EXPR_DERIVATIVE)
         return (operand){e->type, lower_derivative(l, e->args.items[0], true), .is_negated = true};
     operand x = lower_operand(l, e->args.items[0]);
-    x.values = each(l, OP_NEG, x.type, x.values, NULL);
+    x.values = each(l, OP_NEG, x.type, x.values, nullptr);
     x.is_negated = !x.is_negated;
     return x;
 }
@@ -216,7 +216,7 @@ const value *lower_operation(lowering *l, const expr *e)
 {
     if (may_be_product(e))
         return rounded(l, lower_operand(l, e));
-    const value *args[3] = {0};
+    const value *args[3] = {};
     assert(e->args.count > 0);
     for (int k = 0; k < e->args.count; k++)
         args[k] = is_vector_operation(e->op) ? lower_expr(l, e->args.items[k])

@@ -23,7 +23,7 @@ static void walk_where(lowering *l, const stmt *s, value condition, value first,
     const int first_slot = l->slots.count;
     const region r = enter_region(l, condition, true);
     repeat(l, s, first, end, -1);
-    apply_changes(l, leave_region(l, &r, (change_list){0}));
+    apply_changes(l, leave_region(l, &r, (change_list){}));
     l->slots.count = first_slot;
 }
 

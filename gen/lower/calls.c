@@ -69,7 +69,7 @@ static void lower_subroutine(lowering *l, const decl *function)
     if (state->can_fault)
         store_local(l, state->mask, flag, &alive);
     l->checked.count = l->seeds = 0;
-    BUILD(&l->b, IR_END_SUBROUTINE, SCALAR_INVALID, .name = NULL);
+    BUILD(&l->b, IR_END_SUBROUTINE, SCALAR_INVALID, .name = nullptr);
 }
 
 /* Those that `caller` reaches, callees first. */
@@ -141,7 +141,7 @@ static const value *placeholders(lowering *l, type of)
 {
     value *values = new_values(l, of);
     for (int k = 0; k < type_width(of); k++)
-        values[k] = BUILD(&l->b, IR_LOCAL_LOAD, of.scalar, .name = NULL);
+        values[k] = BUILD(&l->b, IR_LOCAL_LOAD, of.scalar, .name = nullptr);
     return values;
 }
 
@@ -151,7 +151,7 @@ const value *lower_call(lowering *l, const expr *call)
     argument *args = NEW(l->memory, argument, call->args.count);
     for (int k = 0; k < call->args.count; k++) {
         args[k].alias = unchanging_place(l, function->parameters.items[k], call->args.items[k]);
-        args[k].values = args[k].alias ? NULL : lower_expr(l, call->args.items[k]);
+        args[k].values = args[k].alias ? nullptr : lower_expr(l, call->args.items[k]);
     }
     /* Derivatives are taken through inlined code only. */
     if (state_of(l, function)->is_subroutine && !l->seeds)

@@ -30,7 +30,7 @@ static void end_uniform_loop(lowering *l, value counter, operation step)
     report_bands(l);
     const value next = build_2(b, step, counter, build_integer(b, SCALAR_I64, 1));
     inst_at(b, counter)->args[1] = next;
-    BUILD(b, IR_END_LOOP, SCALAR_INVALID, .name = NULL);
+    BUILD(b, IR_END_LOOP, SCALAR_INVALID, .name = nullptr);
 }
 
 void end_counting(lowering *l, value counter)

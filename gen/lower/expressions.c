@@ -44,7 +44,7 @@ const value *lower_where(lowering *l, value condition, const expr *e, type shape
     const value *inner = lower_as(l, e, shape);
     for (int k = 0; k < type_width(shape); k++)
         write_slot(l, first + k, inner[k]);
-    apply_changes(l, leave_region(l, &r, (change_list){0}));
+    apply_changes(l, leave_region(l, &r, (change_list){}));
     return pop_slots(l, first, shape);
 }
 

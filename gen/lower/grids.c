@@ -78,7 +78,7 @@ static void report_past_halo(lowering *l, const expr *e, int axis, int64_t offse
     if (l->failed)
         return;
     error_at(l->unit->diags, e->where, "the offset %lld along %c is past the halo of '%s'", (long long)offset,
-             "xyz"[axis], grid -> name -> text);
+             "xyz"[axis], grid->name->text);
     note_at(l->unit->diags, grid->dimensions.items[1]->where, "widen the halo here");
     l->failed = true;
 }
@@ -90,7 +90,7 @@ static void locate_neighbour(lowering *l, place *p, const value *cell)
     const decl *grid = p->root->decl->domain;
     value distance = build_integer(b, SCALAR_I64, 0);
     range offsets[3] = {{0, 0}, {0, 0}, {0, 0}};
-    value steps[3] = {0};
+    value steps[3] = {};
     for (int axis = 0; axis < grid->rank; axis++)
         if (!(steps[axis] = offset_from_own(b, cell[axis], axis, DEEPEST_OFFSET)))
             return;
@@ -105,7 +105,7 @@ static void locate_neighbour(lowering *l, place *p, const value *cell)
                            build_2(b, OP_MUL, steps[axis], grid_value(l, grid, GRID_STRIDE, axis)));
     }
     p->reach = is_near ? reach_of(offsets) : 0;
-    p->sample = build_2(b, OP_ADD, BUILD(b, IR_SAMPLE, SCALAR_I64, .name = NULL), distance);
+    p->sample = build_2(b, OP_ADD, BUILD(b, IR_SAMPLE, SCALAR_I64, .name = nullptr), distance);
     p->sample_in_range = own_lanes(l);
 }
 

@@ -87,10 +87,10 @@ static void clear_shares(const group *g)
 static void use_shares(const group *g, value round)
 {
     lowering *l = g->l;
-    l->shares = round ? arena_copy(l->memory, &(map){.memory = l->memory}, 1, sizeof(map)) : NULL;
+    l->shares = round ? arena_copy(l->memory, &(map){.memory = l->memory}, 1, sizeof(map)) : nullptr;
     for (int k = 0; k < g->sums.count; k++) {
         const expr *root = g->sums.items[k].total.root;
-        place *share = round ? NEW(l->memory, place, 1) : NULL;
+        place *share = round ? NEW(l->memory, place, 1) : nullptr;
         if (share)
             *share = share_of(g, &g->sums.items[k], round);
         if (!is_plane(root))
@@ -120,7 +120,7 @@ static void add_share(const group *g, const group_sum *sum, const place *into, v
     const place share = share_of(g, sum, round), lost = residuals_of(&share);
     const value *terms = read_share(g, &share, op, rank);
     if (is_plane(share.root)) {
-        combine_in_place(l, into, terms, is_compensated(sum) ? read_share(g, &lost, op, rank) : NULL);
+        combine_in_place(l, into, terms, is_compensated(sum) ? read_share(g, &lost, op, rank) : nullptr);
         return;
     }
     const value *old = read_place(l, into);
@@ -187,7 +187,7 @@ static void run_rounds(const group *g, const stmt *s, value first, value end, va
         of == SCALAR_I64 ? wide : BUILD(b, IR_CAST, of, .subject = KNOWN_TO_FIT, .args = {wide});
     bind_counter(l, s, counter, known_limit(l, first, end), has_trip);
     lower_iteration(l, s);
-    apply_changes(l, leave_region(l, &body, (change_list){0}));
+    apply_changes(l, leave_region(l, &body, (change_list){}));
     use_shares(g, 0);
 
     set_line(l, s->where);
@@ -214,8 +214,8 @@ void lower_group(lowering *l, const stmt *s, value first, value end)
     group g = {l, b, s->group->size,
                .step = BUILD(b, IR_GROUP_STEP, SCALAR_I64, .subject = s->group->size, .name = "step")};
     g.rounds = build_2(b, OP_FLOOR_DIV, integer(&g, g.size), g.step);
-    const value lane = BUILD(b, IR_LANE, SCALAR_I64, .name = NULL);
-    const value rank = build_2(b, OP_ADD, lane, BUILD(b, IR_RANK, SCALAR_I64, .name = NULL));
+    const value lane = BUILD(b, IR_LANE, SCALAR_I64, .name = nullptr);
+    const value rank = build_2(b, OP_ADD, lane, BUILD(b, IR_RANK, SCALAR_I64, .name = nullptr));
     find_sums(&g, s);
     clear_shares(&g);
     run_rounds(&g, s, first, end, rank);

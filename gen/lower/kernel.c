@@ -28,7 +28,7 @@ void refuse(lowering *l, span where, const char *pattern, ...)
 bool spend(lowering *l, int64_t steps)
 {
     const decl *launch = l->kernel->source;
-    const span where = launch ? launch->where : (span){0};
+    const span where = launch ? launch->where : (span){};
     if (steps > l->budget - l->steps || l->b.code.count > l->budget)
         refuse(l, where, "the module exceeds %d operations once inlined; use loops and smaller types",
                MAX_OPERATIONS);
@@ -51,13 +51,13 @@ void note_outgrown(lowering *l, const void *subject)
 
 bool has_outgrown(const lowering *l, const void *subject)
 {
-    return FIND(bool, *l->outgrown, subject) != NULL;
+    return FIND(bool, *l->outgrown, subject) != nullptr;
 }
 
 value own_lanes(lowering *l)
 {
     return l->kernel->source->group ? build_integer(&l->b, SCALAR_BOOL, true)
-                                    : BUILD(&l->b, IR_ACTIVE, SCALAR_BOOL, .name = NULL);
+                                    : BUILD(&l->b, IR_ACTIVE, SCALAR_BOOL, .name = nullptr);
 }
 
 static void start(lowering *l)
@@ -102,7 +102,7 @@ static void store_resident_members(lowering *l)
 {
     const value always = build_integer(&l->b, SCALAR_BOOL, true);
     if (l->kernel->source->group && l->shared_slots > ALIVE_SLOT + 1)
-        BUILD(&l->b, IR_AWAIT_GROUP, SCALAR_INVALID, .name = NULL); /* until every lane has loaded them */
+        BUILD(&l->b, IR_AWAIT_GROUP, SCALAR_INVALID, .name = nullptr); /* until every lane has loaded them */
     for (int id = ALIVE_SLOT + 1; id < l->shared_slots; id++) {
         const slot s = l->slots.items[id];
         const ir_inst load = *inst_at(&l->b, s.load);
@@ -127,7 +127,7 @@ static void attempt(lowering *l, const decl *launch)
     make_members_resident(l, launch);
     l->slots.items[ALIVE_SLOT].current = own_lanes(l);
     value *sample = NEW(l->memory, value, 1);
-    *sample = BUILD(&l->b, IR_SAMPLE, SCALAR_I64, .name = NULL);
+    *sample = BUILD(&l->b, IR_SAMPLE, SCALAR_I64, .name = nullptr);
     if (launch->parameters.count)
         bind_variable(l, launch->parameters.items[0],
                       launch->domain->kind == DECL_GRID ? own_cell(l, launch->domain) : sample);
@@ -140,7 +140,7 @@ static void attempt(lowering *l, const decl *launch)
 bool lower_kernel(arena *memory, program *unit, const decl *launch, bool contract, int *budget,
                   ir_kernel *kernel)
 {
-    arena scratch = {0};
+    arena scratch = {};
     map outgrown = {.memory = &scratch};
     lowering l;
     do {
@@ -157,7 +157,7 @@ bool lower_kernel(arena *memory, program *unit, const decl *launch, bool contrac
 
 static bool evaluate(program *unit, const expr *e, number *values, bool contract)
 {
-    arena scratch = {0};
+    arena scratch = {};
     ir_kernel kernel = {.unit = unit};
     lowering l = {&scratch,         unit, .kernel = &kernel, .contract = contract, .budget = MAX_OPERATIONS,
                   .where = e->where};

@@ -54,7 +54,7 @@ static void unroll(lowering *l, const stmt *s, value first, int64_t trips)
 {
     const variable *counter = s->variables.items[0];
     const int cost = l->b.cost, steps = l->steps, loops = l->loops;
-    region_list open = {0};
+    region_list open = {};
     l->frame.broke = new_flag(l);
     for (int64_t trip = 0; trip < trips && enter_rest(l, &open, l->frame.broke); trip++) {
         if ((l->loops > loops && trips > MOST_UNROLLED_NESTS) ||
@@ -95,7 +95,7 @@ void end_loop(lowering *l, open_loop loop)
 {
     /* A change to a slot that is not carried would be lost between trips. */
     assert(first_changes(l, loop.first_change, loop.slot_count).count == loop.before.count);
-    BUILD(&l->b, IR_END_LOOP, SCALAR_INVALID, .name = NULL);
+    BUILD(&l->b, IR_END_LOOP, SCALAR_INVALID, .name = nullptr);
     for (int k = 0; k < loop.before.count; k++) {
         const change before = loop.before.items[k];
         const value after = read_slot(l, before.slot);
@@ -134,7 +134,7 @@ void repeat(lowering *l, const stmt *s, value first, value end, int64_t trips)
                      build_integer(b, SCALAR_BOOL, true));
     lower_iteration(l, s);
     const value leaving = build_2(b, OP_OR, read_slot(l, l->frame.broke), read_slot(l, l->frame.returned));
-    apply_changes(l, leave_region(l, &body, (change_list){0}));
+    apply_changes(l, leave_region(l, &body, (change_list){}));
     l->path = outer_path;
 
     /* The counter runs on in every lane, so that it can stay a scalar. */

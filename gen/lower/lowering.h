@@ -58,7 +58,7 @@ typedef struct {
     builder b;
     ir_kernel *kernel;
     bool contract;
-    map *outgrown; /* see has_outgrown; NULL for a constant */
+    map *outgrown; /* see has_outgrown; nullptr for a constant */
     bool must_restart, failed;
     int steps, budget, nesting;
 
@@ -198,7 +198,7 @@ void end_counting(lowering *l, value counter);
 value begin_halving(lowering *l, value count); /* count / 2, ..., 1 */
 void end_halving(lowering *l, value distance);
 
-/* rolling.c: NULL or false if the operation is better written out. */
+/* rolling.c: nullptr or false if the operation is better written out. */
 bool roll_copy(lowering *l, const place *to, const value *values);
 const value *roll_library_call(lowering *l, const expr *e, const value *const *args);
 const value *roll_matmul(lowering *l, const expr *e, const value *const *args);

@@ -11,19 +11,20 @@ static place whole(storage in, const expr *root, type of)
 
 const value *load_local(lowering *l, int array, type of)
 {
-    place p = whole(IN_LOCAL, NULL, of);
+    place p = whole(IN_LOCAL, nullptr, of);
     p.base = array;
     return read_place(l, &p);
 }
 
 void store_local(lowering *l, int array, type of, const value *values)
 {
-    place p = whole(IN_LOCAL, NULL, of);
+    place p = whole(IN_LOCAL, nullptr, of);
     p.base = array;
     write_place(l, &p, values);
 }
 
-/* The place of e, if v can stand for it instead of holding a copy; otherwise NULL, with nothing lowered. */
+/* The place of e, if v can stand for it instead of holding a copy; otherwise nullptr, with nothing lowered.
+ */
 const place *unchanging_place(lowering *l, const variable *v, const expr *e)
 {
     const expr *root = root_of(e);
@@ -32,7 +33,7 @@ const place *unchanging_place(lowering *l, const variable *v, const expr *e)
         (root->kind == EXPR_VARIABLE && binding_of(l, root->variable)->alias) ||
         (root->kind == EXPR_MEMBER && root->decl->kind == DECL_FIELD && !writes_own(l, root->decl));
     if (!is_unchanging || v->is_assigned || v->is_differentiated || type_width(e->type) <= WIDEST_SELECTED)
-        return NULL;
+        return nullptr;
     const place p = place_of(l, e);
     return arena_copy(l->memory, &p, 1, sizeof p);
 }
@@ -57,7 +58,7 @@ place own_place(lowering *l, const expr *member)
     const int first_slot = *ENTRY(int, l->member_slots, member->decl);
     place p = whole(first_slot ? IN_SLOTS : IN_OWN_SAMPLE, member, member->type);
     p.base = first_slot;
-    p.sample = BUILD(&l->b, IR_SAMPLE, SCALAR_I64, .name = NULL);
+    p.sample = BUILD(&l->b, IR_SAMPLE, SCALAR_I64, .name = nullptr);
     p.sample_in_range = own_lanes(l);
     p.reach = OWN_CELL;
     return p;
@@ -85,7 +86,7 @@ static place member_place(lowering *l, const expr *e)
     place p = whole(IN_OTHER_SAMPLE, e, e->type);
     if ((e->decl->domain->kind == DECL_GRID ? locate_cell : locate_sample)(l, &p))
         return p;
-    const place *share = l->shares ? FIND(place, *l->shares, e->decl) : NULL;
+    const place *share = l->shares ? FIND(place, *l->shares, e->decl) : nullptr;
     return share ? *share : own_place(l, e);
 }
 
@@ -142,7 +143,7 @@ static place part_of(lowering *l, const expr *e)
     place p = outer;
     p.type = e->type;
     for (int axis = 0, kept = 0; axis < outer.type.rank; axis++) {
-        const expr *subscript = axis + 1 < e->args.count ? e->args.items[axis + 1] : NULL;
+        const expr *subscript = axis + 1 < e->args.count ? e->args.items[axis + 1] : nullptr;
         if (subscript && subscript->kind != EXPR_RANGE) {
             apply_index(l, &p, subscript, outer.type.extent[axis], outer.stride[axis]);
             continue;

@@ -50,7 +50,7 @@ static value read_wide_cell(lowering *l, const place *plane, int component)
     read.type = SCALAR_BOOL;
     require(l, build(b, read), (ir_site){FAULT_HEADROOM, plane->root->where, .subject = member->id},
             plane->sample);
-    apply_changes(l, leave_region(l, &suspect, (change_list){0}));
+    apply_changes(l, leave_region(l, &suspect, (change_list){}));
     return total;
 }
 
@@ -105,10 +105,10 @@ void lower_clear(lowering *l, const stmt *s)
     const decl *member = plane.root->decl;
     if (plane.storage == IN_OTHER_SAMPLE)
         request(l, (sink){SINK_CLEAR, .target = member->id},
-                is_constant(&l->b, l->path) ? BUILD(&l->b, IR_ACTIVE, SCALAR_BOOL, .name = NULL)
+                is_constant(&l->b, l->path) ? BUILD(&l->b, IR_ACTIVE, SCALAR_BOOL, .name = nullptr)
                                             : effect_mask(l));
     else if (has_wide_cells(member))
-        change_wide_cells(l, &plane, IR_CLEAR_OWN, NULL);
+        change_wide_cells(l, &plane, IR_CLEAR_OWN, nullptr);
     else
         clear_place(l, &plane);
 }
@@ -145,7 +145,7 @@ static operation combining_operation(policy of)
     }
 }
 
-/* `lost` holds the terms' own residuals, or is NULL. */
+/* `lost` holds the terms' own residuals, or is nullptr. */
 void combine_in_place(lowering *l, const place *plane, const value *terms, const value *lost)
 {
     const policy of = plane->root->decl->policy;
@@ -186,5 +186,5 @@ void lower_accumulate(lowering *l, const stmt *s)
     else if (has_wide_cells(plane.root->decl))
         change_wide_cells(l, &plane, IR_ADD_TO_OWN, terms);
     else
-        combine_in_place(l, &plane, terms, NULL);
+        combine_in_place(l, &plane, terms, nullptr);
 }

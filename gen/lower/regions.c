@@ -46,7 +46,7 @@ value effect_mask(lowering *l)
     const value active = active_mask(l);
     if (!l->kernel->source->group || l->shares)
         return active;
-    return build_2(&l->b, OP_AND, active, BUILD(&l->b, IR_ACTIVE, SCALAR_BOOL, .name = NULL));
+    return build_2(&l->b, OP_AND, active, BUILD(&l->b, IR_ACTIVE, SCALAR_BOOL, .name = nullptr));
 }
 
 region enter_region(lowering *l, value condition, bool is_guarded)
@@ -75,7 +75,7 @@ void apply_changes(lowering *l, change_list changes)
 /* What each slot below `slot_count` held when the trail had `first` entries, if it was written since. */
 change_list first_changes(lowering *l, int first, int slot_count)
 {
-    change_list changes = {0};
+    change_list changes = {};
     l->stamp++;
     for (int k = first; k < l->trail.count; k++) {
         const change earlier = l->trail.items[k];
@@ -126,7 +126,7 @@ change_list leave_region(lowering *l, const region *r, change_list other_branch)
     if (!r->is_guarded)
         return changes;
 
-    BUILD(&l->b, IR_END_GUARD, SCALAR_INVALID, .name = NULL);
+    BUILD(&l->b, IR_END_GUARD, SCALAR_INVALID, .name = nullptr);
     for (int k = 0; k < changes.count; k++) {
         change *c = &changes.items[k];
         const slot s = l->slots.items[c->slot];

@@ -18,7 +18,7 @@ static int scratch_array(lowering *l, type of, int role)
             return k;
     if (local_bytes(l->kernel) + (int64_t)type_width(of) * scalar_bytes(of.scalar) > MAX_LOCAL_BYTES / 2)
         return -1;
-    return new_local(l, names[role], of, (span){0});
+    return new_local(l, names[role], of, (span){});
 }
 
 /* Fills arrays[k] for each operand, and arrays[3] for the result. */
@@ -66,12 +66,12 @@ const value *roll_library_call(lowering *l, const expr *e, const value *const *a
     builder *b = &l->b;
     const operation_info *info = &operations[e->op];
     const type types[] = {e->type, e->type, e->type};
-    int arrays[4] = {0};
+    int arrays[4] = {};
     if (!info->header || info->rule != TAKES_FLOATS || info->cost < 8 ||
         info->cost * type_width(e->type) <= LONGEST_LIBRARY_RUN || !stage(l, e, args, types, arrays))
-        return NULL;
+        return nullptr;
     const value k = count_to(l, type_width(e->type));
-    value operands[3] = {0};
+    value operands[3] = {};
     for (int n = 0; n < e->args.count; n++)
         operands[n] = element(b, e->type.scalar, arrays[n], k);
     set_element(b, e->type.scalar, arrays[3], k, build_3(b, e->op, operands[0], operands[1], operands[2]));
@@ -85,10 +85,10 @@ const value *roll_matmul(lowering *l, const expr *e, const value *const *args)
     const scalar of = e->type.scalar;
     const type types[] = {e->args.items[0]->type, e->args.items[1]->type};
     const int length = types[1].extent[0], columns = types[1].extent[1], rows = type_width(e->type) / columns;
-    int arrays[4] = {0};
+    int arrays[4] = {};
     if (e->type.rank < 2 || (int64_t)rows * columns * length <= LONGEST_MATMUL ||
         !stage(l, e, args, types, arrays))
-        return NULL;
+        return nullptr;
 
     value *in_row = NEW(l->memory, value, length), *in_column = NEW(l->memory, value, length);
     const value row = count_to(l, rows),

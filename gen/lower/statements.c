@@ -27,13 +27,13 @@ bool enter_rest(lowering *l, region_list *open, int loop_flag)
 void leave_rest(lowering *l, region_list open)
 {
     while (open.count-- > 0)
-        apply_changes(l, leave_region(l, &open.items[open.count], (change_list){0}));
+        apply_changes(l, leave_region(l, &open.items[open.count], (change_list){}));
 }
 
 static void lower_block(lowering *l, const stmt *s)
 {
     const int first_slot = l->slots.count, seeds = l->seeds;
-    region_list open = {0};
+    region_list open = {};
     for (int k = 0; k < s->statements.count && enter_rest(l, &open, l->frame.skipping); k++)
         lower_stmt(l, s->statements.items[k]);
     leave_rest(l, open);
@@ -44,16 +44,16 @@ static void lower_block(lowering *l, const stmt *s)
 static void lower_let(lowering *l, const stmt *s)
 {
     const place *alias =
-        s->value && !s->unpacks ? unchanging_place(l, s->variables.items[0], s->value) : NULL;
+        s->value && !s->unpacks ? unchanging_place(l, s->variables.items[0], s->value) : nullptr;
     if (alias) {
         bind_alias(l, s->variables.items[0], alias);
         return;
     }
-    const value *values = s->value ? lower_expr(l, s->value) : NULL;
+    const value *values = s->value ? lower_expr(l, s->value) : nullptr;
     for (int k = 0; k < s->variables.count; k++) {
         const variable *v = s->variables.items[k];
         bind_variable(l, v, values);
-        values = values ? values + type_width(v->type) : NULL;
+        values = values ? values + type_width(v->type) : nullptr;
     }
 }
 
@@ -68,7 +68,7 @@ static void lower_if(lowering *l, const stmt *s)
     }
     const region first = enter_region(l, condition, true);
     lower_stmt(l, s->body);
-    change_list changes = leave_region(l, &first, (change_list){0});
+    change_list changes = leave_region(l, &first, (change_list){});
     if (s->otherwise) {
         /* Only the faults of the first branch carry over into the second. */
         for (int k = 0; k < changes.count; k++) {
@@ -111,7 +111,7 @@ static void lower_append(lowering *l, const stmt *s)
 
 static void lower_exit(lowering *l, const stmt *s)
 {
-    const value *results = s->value ? lower_expr(l, s->value) : NULL;
+    const value *results = s->value ? lower_expr(l, s->value) : nullptr;
     for (int k = 0; results && k < type_width(s->value->type); k++)
         write_slot(l, l->frame.result + k, results[k]);
     const value set = build_integer(&l->b, SCALAR_BOOL, true);

@@ -41,7 +41,7 @@ static void add_slots(lowering *l, int_list *slots, int first, int count)
 
 int_list slots_changed_in(lowering *l, const stmt *loop, int first_own)
 {
-    int_list slots = {0};
+    int_list slots = {};
     add_slots(l, &slots, ALIVE_SLOT, 1);
     add_slots(l, &slots, l->frame.returned, 1);
     add_slots(l, &slots, l->frame.result, type_width(l->frame.function->type));

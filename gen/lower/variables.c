@@ -54,7 +54,7 @@ static const value *seeds_for(lowering *l, type of, const value *values)
     return seeds;
 }
 
-/* NULL values mean zeros. */
+/* nullptr values mean zeros. */
 void bind_variable(lowering *l, const variable *v, const value *values)
 {
     binding *bound = binding_of(l, v);
@@ -69,7 +69,7 @@ void bind_variable(lowering *l, const variable *v, const value *values)
         return;
     }
     values = values ? values : zeros(l, v->type);
-    bound->values = v->is_assigned ? NULL : values;
+    bound->values = v->is_assigned ? nullptr : values;
     bound->first_slot = l->slots.count;
     for (int k = 0; k < type_width(v->type); k++) {
         if (!v->is_assigned && inst_at(&l->b, values[k])->name)

@@ -10,7 +10,7 @@ typedef struct {
 
 static void find_regions(arena *scratch, const ir_code *code, liveness *facts)
 {
-    int_list carries = {0};
+    int_list carries = {};
     value current = 0, just_closed = 0;
     for (value v = 1; v < code->count; v++) {
         const ir_inst *inst = &code->items[v];
@@ -34,12 +34,12 @@ static void find_regions(arena *scratch, const ir_code *code, liveness *facts)
 
 void remove_dead_values(arena *memory, ir_kernel *kernel)
 {
-    arena scratch = {0};
+    arena scratch = {};
     const ir_code *code = &kernel->code;
     liveness *facts = NEW(&scratch, liveness, code->count);
     find_regions(&scratch, code, facts);
 
-    int_list pending = {0}, order = {0};
+    int_list pending = {}, order = {};
     for (value v = 1; v < code->count; v++)
         if (class_of(code->items[v].op) == IR_EFFECT || code->items[v].op == IR_EXPECT)
             PUSH(&scratch, pending, v);

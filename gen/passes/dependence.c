@@ -92,7 +92,7 @@ tracer *new_tracer(const stage *g)
     for (int k = 0; k < arrays; k++)
         t->arrays[k].current = arena_copy(g->memory, &(lifetime){.end = g->count}, 1, sizeof(lifetime));
 
-    int_list region_ends = {0};
+    int_list region_ends = {};
     PUSH(g->memory, region_ends, g->count);
     for (value v = 1, loop = 0; v < g->count; v++) {
         const ir_inst *inst = &g->old[v];

@@ -52,7 +52,7 @@ static inverse_power as_inverse_power(const job *j, const ir_inst *inst)
         return (inverse_power){left.base ? left.base : right.base, left.power + right.power, true};
     if (inst->op == OP_MUL && left.base == right.base && left.power + right.power <= HIGHEST)
         return (inverse_power){left.base, left.power + right.power, false};
-    return (inverse_power){0};
+    return (inverse_power){};
 }
 
 /* Reports against the grad or jacobian that the DERIVATIVE belongs to. */
@@ -66,8 +66,8 @@ typedef LIST(job *) job_list;
 
 static job_list find_jobs(stage *g)
 {
-    job_list jobs = {0};
-    job **by_seed = NEW(g->memory, job *, g->count), *newest = NULL;
+    job_list jobs = {};
+    job **by_seed = NEW(g->memory, job *, g->count), *newest = nullptr;
     for (value v = 1; v < g->count; v++) {
         const ir_inst *inst = &g->old[v];
         if (inst->op != IR_DERIVATIVE)
@@ -200,7 +200,7 @@ static void drop_copies(arena *memory, ir_kernel *kernel)
 
 bool differentiate(arena *memory, ir_kernel *kernel, bool contract)
 {
-    arena scratch[2] = {{0}, {0}}; /* the code of one stage lasts through the next */
+    arena scratch[2] = {{}, {}}; /* the code of one stage lasts through the next */
     int64_t effort = 0;
     bool succeeded = true;
     for (int turn = 0; succeeded; turn = !turn) {

@@ -18,7 +18,7 @@ typedef struct {
 /* Derivatives are kept as a factor times a row with one entry for each direction. A chain of
  * functions of one quantity then only changes the factor, as cheaply as in reverse mode. */
 typedef struct {
-    const value *row; /* NULL, or an entry that is 0, means exactly zero */
+    const value *row; /* nullptr, or an entry that is 0, means exactly zero */
     value factor;     /* 0 means one */
 } tangent;
 

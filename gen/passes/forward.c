@@ -3,7 +3,7 @@
 
 #define EACH_DIRECTION(d, set) \
     for (int(d) = 0; (d) < MOST_DIRECTIONS; (d)++) \
-        if ((set) >> (d)&1)
+        if ((set) >> (d) & 1)
 
 static value *new_row(const job *j)
 {
@@ -33,14 +33,14 @@ value along(const job *j, value v, int direction)
 /* The row of all the operands that move, if they have one and it is worth keeping apart. */
 static const value *shared_row(const step *s, const value *args)
 {
-    const value *row = NULL;
+    const value *row = nullptr;
     for (int k = 0; k < 3; k++) {
         const value *own = row_of(s->job, args[k]);
         if (own && row && own != row)
-            return NULL;
+            return nullptr;
         row = own ? own : row;
     }
-    return __builtin_popcountll(s->moves) > 1 ? row : NULL;
+    return __builtin_popcountll(s->moves) > 1 ? row : nullptr;
 }
 
 static tangent of_operation(const step *s, value v, const ir_inst *inst)
@@ -48,8 +48,8 @@ static tangent of_operation(const step *s, value v, const ir_inst *inst)
     const job *j = s->job;
     stage *g = j->stage;
     builder *b = &g->b;
-    tangent result = {.row = has_gates(inst->op) ? NULL : shared_row(s, g->old[v].args)};
-    value *row = result.row ? NULL : new_row(j);
+    tangent result = {.row = has_gates(inst->op) ? nullptr : shared_row(s, g->old[v].args)};
+    value *row = result.row ? nullptr : new_row(j);
     for (int k = 0; k < 3; k++) {
         const value arg = g->old[v].args[k];
         const step *operand = step_at(j, arg);
@@ -79,7 +79,7 @@ static tangent likewise(const step *s, value v, ir_inst inst, int first, int las
 {
     stage *g = s->job->stage;
     value *row = new_row(s->job);
-    inst.name = NULL;
+    inst.name = nullptr;
     EACH_DIRECTION (d, s->moves) {
         for (int k = first; k <= last; k++)
             inst.args[k] = along(s->job, g->old[v].args[k], d);
@@ -141,7 +141,7 @@ static void prepare_merges(const stage *g, value marker)
     const value end = is_entered ? marker : g->ends[marker];
     for (value v = end + 1; v < g->count && class_of(g->old[v].op) != IR_MARKER; v++) {
         const value operand = g->old[v].args[is_entered];
-        for (step *s = g->old[v].op == IR_MERGE ? g->steps[v] : NULL; s; s = s->next) {
+        for (step *s = g->old[v].op == IR_MERGE ? g->steps[v] : nullptr; s; s = s->next) {
             value *row = new_row(s->job);
             EACH_DIRECTION (d, s->moves)
                 row[d] = operand ? along(s->job, operand, d) : 0;

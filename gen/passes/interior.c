@@ -44,7 +44,7 @@ static value wrapped(builder *b, interior *samples, value distance, value count)
         build_2(b, OP_SUB, build_2(b, OP_MOD, build_2(b, OP_ADD, distance, half), count), half);
     narrow(b, samples, distance, whole(b, -FAR), whole(b, FAR));
     narrow(b, samples, shortest, whole(b, 0), count);
-    return build_2(b, OP_ADD, BUILD(b, IR_SAMPLE, SCALAR_I64, .name = NULL), shortest);
+    return build_2(b, OP_ADD, BUILD(b, IR_SAMPLE, SCALAR_I64, .name = nullptr), shortest);
 }
 
 /* The interior lies strictly between a small constant and a bound near the count. */

@@ -125,7 +125,7 @@ static value append(arena *memory, ir_kernel *kernel, int_list *order, ir_inst l
                     value y)
 {
     like.op = (int)op;
-    like.name = NULL;
+    like.name = nullptr;
     like.args[0] = x;
     like.args[1] = y;
     PUSH(memory, kernel->code, like);
@@ -136,7 +136,7 @@ static value append(arena *memory, ir_kernel *kernel, int_list *order, ir_inst l
 /* The root and the quotient of a staged rsqrt_cube belong to different stages. */
 static void split_cubes(arena *memory, ir_kernel *kernel, const role *roles)
 {
-    int_list order = {0};
+    int_list order = {};
     for (value v = 1, count = kernel->code.count; v < count; v++) {
         const ir_inst cube = kernel->code.items[v];
         if (cube.op == OP_RSQRT_CUBE && divider_uses(&cube) && roles[v].is_staged) {
@@ -230,7 +230,7 @@ typedef LIST(loop) loop_list;
 
 static loop_list choose_loops(arena *memory, const ir_kernel *kernel)
 {
-    loop_list chosen = {0};
+    loop_list chosen = {};
     role *roles = NEW(memory, role, kernel->code.count);
     for (value v = 1; v < kernel->code.count; v++) {
         loop l = {kernel->code.items, roles, .start = v};
@@ -238,7 +238,7 @@ static loop_list choose_loops(arena *memory, const ir_kernel *kernel)
             PUSH(memory, chosen, l);
         else
             for (value inside = l.body; inside < l.end; inside++)
-                roles[inside] = (role){0};
+                roles[inside] = (role){};
     }
     return chosen;
 }

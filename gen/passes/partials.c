@@ -42,7 +42,7 @@ static value read_formula(reader *r)
     const size_t length = strcspn(word, "(),;");
     r->at += length;
     if (word[0] < 'a') {
-        const number given = {.f = strtod(word, NULL)};
+        const number given = {.f = strtod(word, nullptr)};
         return build_cast(r->b, r->operation->type, build_constant(r->b, SCALAR_F64, given));
     }
     if (length == 1)
@@ -50,7 +50,7 @@ static value read_formula(reader *r)
                : word[0] == 'r' ? reciprocal_of_divisor(r)
                                 : r->operation->args[word[0] - 'a'];
 
-    value args[3] = {0};
+    value args[3] = {};
     r->at++;
     for (int k = 0; k < COUNT_OF(args) && *r->at != ')'; k++)
         args[k] = read_formula(r);
@@ -75,5 +75,5 @@ partial build_partial(builder *b, const ir_inst *operation, value result, int op
 
 bool has_gates(int op)
 {
-    return strchr(operations[op].partials, '?') != NULL;
+    return strchr(operations[op].partials, '?') != nullptr;
 }

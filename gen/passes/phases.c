@@ -130,7 +130,7 @@ static void copy_phase(splitter *s, phase in)
     for (value v = end; in == PHASE_HEAD && v < s->starts[PHASE_TAIL]; v++)
         if (is_outer_carry(s, v))
             park(s, v, s->copy[s->old[v].args[0]]);
-    BUILD(b, IR_END_PHASE, SCALAR_INVALID, .name = NULL);
+    BUILD(b, IR_END_PHASE, SCALAR_INVALID, .name = nullptr);
 }
 
 /* Returns the cost of one trip, or 0 if the loop is gone. */

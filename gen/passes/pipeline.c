@@ -10,10 +10,10 @@ enum {
  */
 static void run_pass(arena *held, ir_kernel *kernel, void (*pass)(arena *, ir_kernel *))
 {
-    arena scratch = {0};
+    arena scratch = {};
     find_varying(kernel);
     pass(&scratch, kernel);
-    arena fresh = {0};
+    arena fresh = {};
     remove_dead_values(&fresh, kernel);
     arena_free(held);
     *held = fresh;
@@ -49,15 +49,15 @@ static void finish(arena *memory, arena *held, ir_kernel *kernel, bool is_quick)
 static ir_kernel *quick_form(arena *memory, const ir_kernel *kernel)
 {
     if (kernel->code.count > LONGEST_HASTENED || !gains_from_quick_form(kernel))
-        return NULL;
-    arena held = {0};
+        return nullptr;
+    arena held = {};
     ir_kernel *quick = arena_copy(memory, kernel, 1, sizeof *kernel);
     quick->is_scalar = is_faster_one_by_one(kernel);
     run_pass(&held, quick, make_quick);
     simplify_fully(&held, quick);
     if (compiled_size(&quick->code) > LONGEST_QUICK_FORM) {
         arena_free(&held);
-        return NULL;
+        return nullptr;
     }
     finish(memory, &held, quick, true);
     return quick;
@@ -67,7 +67,7 @@ bool optimize(arena *memory, ir_kernel *kernel, bool contract)
 {
     if (kernel->derivatives.count && !differentiate(memory, kernel, contract))
         return false;
-    arena lowered = {0}, held = {0}, held_refilled = {0};
+    arena lowered = {}, held = {}, held_refilled = {};
     remove_dead_values(&lowered, kernel);
     ir_kernel refilled = *kernel;
     simplify_fully(&held, kernel);
@@ -83,13 +83,13 @@ bool optimize(arena *memory, ir_kernel *kernel, bool contract)
     arena_free(&lowered);
     arena_free(&held_refilled);
     finish(memory, &held, kernel, false);
-    kernel->quick = quick && (quick->is_scalar || !kernel->refilled_loop) ? quick : NULL;
+    kernel->quick = quick && (quick->is_scalar || !kernel->refilled_loop) ? quick : nullptr;
     return true;
 }
 
 void reorder(arena *memory, ir_kernel *kernel, int_list order)
 {
-    arena scratch = {0};
+    arena scratch = {};
     value *moved_to = NEW(&scratch, value, kernel->code.count);
     for (int k = 0; k < order.count; k++)
         moved_to[order.items[k]] = k + 1;
@@ -108,7 +108,7 @@ void reorder(arena *memory, ir_kernel *kernel, int_list order)
 value *find_region_ends(arena *memory, const ir_code *code)
 {
     value *ends = NEW(memory, value, code->count);
-    int_list open = {0};
+    int_list open = {};
     for (value v = 1; v < code->count; v++) {
         if (opens_region(code->items[v].op))
             PUSH(memory, open, v);

@@ -90,7 +90,7 @@ static value hasten(hastener *h, const ir_kernel *kernel, ir_inst inst, bool may
     if (inst.op == IR_FAULT && may_return)
         return expect(h, build_1(b, OP_NOT, inst.args[2]));
     if (kernel->is_scalar && inst.op == IR_SCATTER)
-        inst.args[2] = build_2(b, OP_AND, inst.args[2], BUILD(b, IR_ACTIVE, SCALAR_BOOL, .name = NULL));
+        inst.args[2] = build_2(b, OP_AND, inst.args[2], BUILD(b, IR_ACTIVE, SCALAR_BOOL, .name = nullptr));
     const bool has_edges = !kernel->is_scalar && kernel->source->domain->kind != DECL_GRID;
     const value known = has_edges ? in_interior(b, &h->inner, &inst) : 0;
     return known ? known : build(b, inst);

@@ -81,7 +81,7 @@ static bool suits_refill(const ir_kernel *kernel, value loop, value end)
 /* The largest outer loop, if it suits. */
 int choose_refilled_loop(const ir_kernel *kernel)
 {
-    arena scratch = {0};
+    arena scratch = {};
     const ir_inst *code = kernel->code.items;
     const value *ends = find_region_ends(&scratch, &kernel->code);
     value best = 0;

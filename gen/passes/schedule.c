@@ -149,7 +149,7 @@ static void schedule_stretch(scheduler *s, value begin, value end)
 
 void schedule(arena *memory, ir_kernel *kernel)
 {
-    arena scratch = {0};
+    arena scratch = {};
     const int count = kernel->code.count;
     scheduler s = {&scratch, kernel->code.items, .of = NEW(&scratch, timing, count)};
     s.of[0].is_placed = true;

@@ -111,7 +111,7 @@ const bool *plan_stages(arena *memory, const ir_code *code)
     double *best = NEW(memory, double, count + 1); /* by value: the least time for all before it */
     value *previous = NEW(memory, value, count + 1);
     for (value first = 1; first < count; first++) {
-        stage s = {0};
+        stage s = {};
         for (value v = first; p.may_start[first] && v < count; v++) {
             extend(&p, &s, first, v);
             const double time = best[first] + time_of(s);

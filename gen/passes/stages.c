@@ -34,7 +34,7 @@ static void copy_stage(cutter *c, value first, value end, bool is_last)
         if (!is_last && can_be_kept(old, v))
             c->kept[v] = BUILD(&c->b, IR_KEEP, old[v].type, .args = {c->copy[v]}, .name = old[v].name);
     }
-    BUILD(&c->b, IR_END_STAGE, SCALAR_INVALID, .name = NULL);
+    BUILD(&c->b, IR_END_STAGE, SCALAR_INVALID, .name = nullptr);
     for (value v = first; v < end; v++)
         c->copy[v] = c->kept[v] ? c->kept[v] : c->copy[v];
 }

@@ -29,12 +29,12 @@ static bool stays_uniform(int op)
 
 void find_varying(ir_kernel *kernel)
 {
-    arena scratch = {0};
+    arena scratch = {};
     ir_inst *code = kernel->code.items;
     const int count = kernel->code.count;
     /* A use is 3 * user + operand. */
     int *last_use = NEW(&scratch, int, count), *earlier_use = NEW(&scratch, int, 3 * count);
-    int_list pending = {0};
+    int_list pending = {};
     for (value v = 1; v < count; v++) {
         code[v].is_varying = starts_varying(kernel, &code[v]);
         if (code[v].is_varying)

@@ -149,7 +149,8 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
     { \
         /* Idle lanes read the first lane's sample, since a rank may not have sample 0. */ \
         array.data = address_of(array, 0, i.first, sizeof(Stored)); \
-        return gather_part_##T##v(array, component, sub_i64v(sample_numbers(i), splat_i64v(i.first)), or_boolv(i.active, splat_boolv(i.group))); \
+        return gather_part_##T##v(array, component, sub_i64v(sample_numbers(i), splat_i64v(i.first)), \
+                                  or_boolv(i.active, splat_boolv(i.group))); \
     } \
     AETH_INLINE void store_##T##v(aeth_array array, i64 component, T##v value, lanes i) \
     { \

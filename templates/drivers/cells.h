@@ -17,7 +17,7 @@ AETH_INLINE void *cell_at(plane of, i64 component, i64 slot)
     { \
         T total = 0; \
         if (in_range) \
-            (void)cell_deliver_##T(of.policy, cell_at(of, component, slot), of.width *of.array.pitch, \
+            (void)cell_deliver_##T(of.policy, cell_at(of, component, slot), of.width * of.array.pitch, \
                                    &total); \
         return total; \
     } \
@@ -50,7 +50,7 @@ AETH_INLINE void *cell_at(plane of, i64 component, i64 slot)
         for (int lane = 0; lane < AETH_LANES && !i.counting; lane++) \
             if (bits >> lane & 1) \
                 cell_add_##T(to.policy, cell_at(to, components[lane], slots[lane]), \
-                             to.width *to.array.pitch, terms[lane]); \
+                             to.width * to.array.pitch, terms[lane]); \
     } \
     AETH_INLINE void clear_own_##T##v(plane of, i64v component, boolv mask, lanes i) \
     { \
@@ -58,7 +58,7 @@ AETH_INLINE void *cell_at(plane of, i64 component, i64 slot)
         for (int lane = 0; lane < AETH_LANES && !i.counting; lane++) \
             if (bits >> lane & 1) \
                 cell_clear_##T(of.policy, cell_at(of, components[lane], slots[lane]), \
-                               of.width *of.array.pitch); \
+                               of.width * of.array.pitch); \
     }
 #define AETH_UNPACK_CELLS(component, slot, mask) \
     i64 components[AETH_LANES], slots[AETH_LANES]; \

@@ -25,7 +25,7 @@
 #define AETH_QUICKLY(kernel, begin, end, step, most, may_repeat) \
     AETH_INLINE void kernel##row(AETH_TAKER(kernel), lanes i, i64 count) \
     { \
-        const i64 first = max_i64((begin)-i.first, 0), last = min_i64(count, (end)-i.first) - (step); \
+        const i64 first = max_i64((begin) - i.first, 0), last = min_i64(count, (end) - i.first) - (step); \
         const bool overlaps = (may_repeat) && !i.streaming && last >= first && last == count - (step); \
         for (i64 done = 0; done < count; done += AETH_LANES) { \
             while (AETH_LANES > 1 && done >= first && done <= last) { \

@@ -95,7 +95,7 @@ AETH_INLINE void publish_fault(aeth_fault *shared, aeth_fault own, u64 ticket, i
     }
 
 #define AETH_RUN_TILE(kernel, tile) \
-    kernel##thread(args, state, launch, (i64)(tile)*AETH_BLOCK + threadIdx.x, i)
+    kernel##thread(args, state, launch, (i64)(tile) * AETH_BLOCK + threadIdx.x, i)
 
 #define AETH_LAUNCHER(kernel, number, most_blocks) \
     static __global__ void __launch_bounds__(AETH_BLOCK, 1) kernel##kernel( \

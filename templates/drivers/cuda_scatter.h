@@ -30,7 +30,7 @@ AETH_INLINE u32 threads_adding(plane to, bool whole_slots)
 #define AETH_SCATTER(T, B) \
     AETH_INLINE void add_to_shared_##T(plane to, i64 cell, T term) \
     { \
-        cell_add_shared_##T(to.policy, shared_cell(to, cell, sizeof(T)), to.width *to.array.pitch, term); \
+        cell_add_shared_##T(to.policy, shared_cell(to, cell, sizeof(T)), to.width * to.array.pitch, term); \
     } \
     AETH_INLINE void scatter_slowly_##T##v(plane to, i64 cell, T term, bool mask, AETH_LANES_ARGUMENT) \
     { \
@@ -79,11 +79,11 @@ AETH_INLINE u32 threads_adding(plane to, bool whole_slots)
             return; \
         const u32 present = threads_adding(to, true); \
         const u32 peers = __match_any_sync(present, (unsigned long long)slot); \
-        add_with_peers_##T(to, slot *to.width, x, present, peers); \
-        add_with_peers_##T(to, slot *to.width + 1, y, present, peers); \
-        add_with_peers_##T(to, slot *to.width + 2, z, present, peers); \
+        add_with_peers_##T(to, slot * to.width, x, present, peers); \
+        add_with_peers_##T(to, slot * to.width + 1, y, present, peers); \
+        add_with_peers_##T(to, slot * to.width + 2, z, present, peers); \
         if (to.width == 4) \
-            add_with_peers_##T(to, slot *to.width + 3, w, present, peers); \
+            add_with_peers_##T(to, slot * to.width + 3, w, present, peers); \
     }
 AETH_EACH_NUMBER(AETH_SCATTER)
 
@@ -107,7 +107,7 @@ AETH_EACH_NUMBER(AETH_SCATTER)
         scatter_slowly_##T##v(to, component, total.value, has_result, i); \
         if (AETH_POLICY_WORDS(to.policy) > 1) \
             scatter_slowly_##T##v(to, component, total.residual, \
-                                  has_result &&is_worth_adding_##T##v(total.residual), i); \
+                                  has_result && is_worth_adding_##T##v(total.residual), i); \
     }
 
 #endif

@@ -10,7 +10,7 @@ typedef struct {
 } f64v_slot;
 
 #define AETH_READ_PACKED(w, slot) \
-    read_interleaved_64r(parts, packed, samples->at + (i64)(w)*AETH_STEP(64)), \
+    read_interleaved_64r(parts, packed, samples->at + (i64)(w) * AETH_STEP(64)), \
         (slot).part[0].r[w] = (f64r)parts[0], (slot).part[1].r[w] = (f64r)parts[1], \
         (slot).part[2].r[w] = (f64r)parts[2], (slot).part[3].r[w] = (f64r)parts[3]
 

@@ -75,7 +75,7 @@ AETH_INLINE void write_around_half(void *to, u32h value)
 #define AETH_AVX2_BLEND(B, suffix) \
     AETH_INLINE u##B##r blend_##B##r(mask##B##r mask, u##B##r yes, u##B##r no) \
     { \
-        if (__builtin_constant_p(mask[0] & mask[256 / (B)-1])) \
+        if (__builtin_constant_p(mask[0] & mask[256 / (B) - 1])) \
             return (yes & (u##B##r)mask) | (no & ~(u##B##r)mask); \
         __asm__("vblendv" #suffix " {%3, %2, %1, %0|%0, %1, %2, %3}" \
                 : "=x"(no) \

@@ -16,8 +16,8 @@ AETH_DEFINE_1(u32h, high_half, u32r, (u32h)vget_high_u32((uint32x4_t)a))
 AETH_DEFINE_1(mask64r, low_mask, mask32r, (mask64r)vzip1q_s32((int32x4_t)a, (int32x4_t)a))
 AETH_DEFINE_1(mask64r, high_mask, mask32r, (mask64r)vzip2q_s32((int32x4_t)a, (int32x4_t)a))
 AETH_DEFINE_2(mask32r, join_masks, mask64r, (mask32r)vuzp1q_s32((int32x4_t)a, (int32x4_t)b))
-AETH_DEFINE_1(u64, bits_of_mask64r, mask64r, vaddvq_u64((uint64x2_t)(a &(mask64r){1, 2})))
-AETH_DEFINE_1(u64, bits_of_mask32r, mask32r, vaddvq_u32((uint32x4_t)(a &(mask32r){1, 2, 4, 8})))
+AETH_DEFINE_1(u64, bits_of_mask64r, mask64r, vaddvq_u64((uint64x2_t)(a & (mask64r){1, 2})))
+AETH_DEFINE_1(u64, bits_of_mask32r, mask32r, vaddvq_u32((uint32x4_t)(a & (mask32r){1, 2, 4, 8})))
 
 /* There are no masked moves, so a partial register goes element by element. */
 #define AETH_EACH_ELEMENT(B) _Pragma("GCC unroll 4") for (size_t k = 0; k < 128 / (B); k++)
@@ -99,7 +99,7 @@ AETH_NEON_FLOAT(f32, "4s")
     AETH_DEFINE_2(u##B##r, shl_u##B##r, u##B##r, (a << b % (B) & (u##B##r)(b < (B)))) \
     AETH_DEFINE_2(u##B##r, shr_u##B##r, u##B##r, (a >> b % (B) & (u##B##r)(b < (B)))) \
     AETH_DEFINE_2(i##B##r, shl_i##B##r, i##B##r, (i##B##r)shl_u##B##r((u##B##r)a, (u##B##r)b)) \
-    AETH_DEFINE_2(i##B##r, shr_i##B##r, i##B##r, a >> ((b | (i##B##r)((u##B##r)b >= (B))) & ((B)-1)))
+    AETH_DEFINE_2(i##B##r, shr_i##B##r, i##B##r, a >> ((b | (i##B##r)((u##B##r)b >= (B))) & ((B) - 1)))
 AETH_NEON_SHIFTS(64)
 AETH_NEON_SHIFTS(32)
 

@@ -42,7 +42,7 @@ AETH_EACH_FLOAT(AETH_SCALAR_FLOAT)
 
 /* Arithmetic wraps. A shift by a negative or oversized count shifts every bit
  * out. div and mod floor, and give 0 for a zero divisor. */
-#define AETH_IS_SIGNED(T) ((T)-1 < 1)
+#define AETH_IS_SIGNED(T) ((T) - 1 < 1)
 #define AETH_SCALAR_INTEGER(T, B) \
     AETH_DEFINE_2(T, add_##T, T, (T)((u##B)a + (u##B)b)) \
     AETH_DEFINE_2(T, sub_##T, T, (T)((u##B)a - (u##B)b)) \
@@ -51,13 +51,13 @@ AETH_EACH_FLOAT(AETH_SCALAR_FLOAT)
     AETH_DEFINE_2(T, bit_or_##T, T, a | b) \
     AETH_DEFINE_2(T, bit_xor_##T, T, a ^ b) \
     AETH_DEFINE_2(T, shl_##T, T, (u##B)b < (B) ? (T)((u##B)a << b) : 0) \
-    AETH_DEFINE_2(T, shr_##T, T, (u##B)b < (B) ? a >> b : a >> ((B)-1) >> 1) \
+    AETH_DEFINE_2(T, shr_##T, T, (u##B)b < (B) ? a >> b : a >> ((B) - 1) >> 1) \
     AETH_DEFINE_2(bool, eq_##T, T, a == b) \
     AETH_DEFINE_2(bool, lt_##T, T, a < b) \
     AETH_DEFINE_2(bool, le_##T, T, a <= b) \
     AETH_INLINE T div_##T(T a, T b) \
     { \
-        if (b == 0 || (AETH_IS_SIGNED(T) && b == (T)-1)) \
+        if (b == 0 || (AETH_IS_SIGNED(T) && b == (T) - 1)) \
             return mul_##T(a, b); \
         return a / b - (T)(AETH_IS_SIGNED(T) && a % b != 0 && (i##B)(a ^ b) < 0); \
     } \

@@ -8,7 +8,7 @@
 
 #define AETH_BUILD_MASK(F, ...) ((boolv){{AETH_MASK_WAYS(F, __VA_ARGS__)}})
 AETH_DEFINE_1(boolv, splat_boolv, bool, AETH_BUILD_MASK(AETH_SAME, AETH_OWN_MASK(splat)(a)))
-AETH_DEFINE_1(boolv, not_boolv, boolv, AETH_BUILD_MASK(AETH_CALL_1, AETH_OWN_MASK(not )))
+AETH_DEFINE_1(boolv, not_boolv, boolv, AETH_BUILD_MASK(AETH_CALL_1, AETH_OWN_MASK(not)))
 AETH_DEFINE_2(boolv, and_boolv, boolv, AETH_BUILD_MASK(AETH_INFIX, &))
 AETH_DEFINE_2(boolv, or_boolv, boolv, AETH_BUILD_MASK(AETH_INFIX, |))
 AETH_DEFINE_2(boolv, xor_boolv, boolv, AETH_BUILD_MASK(AETH_INFIX, ^))
@@ -43,10 +43,10 @@ AETH_INLINE u64 lane_bits(boolv a)
 
 #define AETH_STEP(B) (AETH_REGISTER_BYTES * 8 / (B))
 #define AETH_SELECT(w, T, B) select_##T##r(AETH_MASK_##B(condition, w), yes.r[w], no.r[w])
-#define AETH_READ_WHOLE(w, B) read_##B##r(from + (i64)(w)*AETH_STEP(B), AETH_MASK_##B(mask, w), full)
+#define AETH_READ_WHOLE(w, B) read_##B##r(from + (i64)(w) * AETH_STEP(B), AETH_MASK_##B(mask, w), full)
 #define AETH_WRITE_WHOLE(w, B) \
-    write_##B##r(to + (i64)(w)*AETH_STEP(B), (u##B##r)value.r[w], AETH_MASK_##B(mask, w), full)
-#define AETH_WHOLE_AROUND(w, B) write_around_register(to + (i64)(w)*AETH_STEP(B), (u64r)value.r[w])
+    write_##B##r(to + (i64)(w) * AETH_STEP(B), (u##B##r)value.r[w], AETH_MASK_##B(mask, w), full)
+#define AETH_WHOLE_AROUND(w, B) write_around_register(to + (i64)(w) * AETH_STEP(B), (u64r)value.r[w])
 #define AETH_READ_64 AETH_READ_WHOLE
 #define AETH_WRITE_64 AETH_WRITE_WHOLE
 #define AETH_AROUND_64 AETH_WHOLE_AROUND
@@ -256,7 +256,7 @@ AETH_INLINE i64v small_quotient(i64v a, i64v b)
 AETH_EACH_INTEGER(AETH_SIMD_DIVISION)
 
 /* Which of AETH_LANES bytes are not zero. */
-#define AETH_WIDENED(w, B) widened_bytes_##B##r(from + (i64)(w)*AETH_STEP(B))
+#define AETH_WIDENED(w, B) widened_bytes_##B##r(from + (i64)(w) * AETH_STEP(B))
 AETH_INLINE boolv nonzero_bytes(const uint8_t *from)
 {
 #if AETH_MASK_BITS == 64
@@ -267,13 +267,13 @@ AETH_INLINE boolv nonzero_bytes(const uint8_t *from)
 }
 
 #define AETH_INTERLEAVE(w, to) \
-    write_interleaved_64r((to) + (i64)(w)*4 * AETH_STEP(64), a.r[w], b.r[w], c.r[w], d.r[w])
+    write_interleaved_64r((to) + (i64)(w) * 4 * AETH_STEP(64), a.r[w], b.r[w], c.r[w], d.r[w])
 AETH_INLINE void interleave_u64v(u64 to[], u64v a, u64v b, u64v c, u64v d)
 {
     AETH_WAYS_64(AETH_INTERLEAVE, to);
 }
 
-#define AETH_NUMBERED(w, first) ((first) + (i64)(w)*AETH_STEP(64))
+#define AETH_NUMBERED(w, first) ((first) + (i64)(w) * AETH_STEP(64))
 AETH_INLINE i64v lane_numbers(void)
 {
     static const i64 numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};

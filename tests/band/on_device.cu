@@ -3,7 +3,7 @@
 
 #include "../math/device.h"
 
-#define LOAD(k) aeth_band_unpack(((const uint64_t *)in)[(k)*count + i])
+#define LOAD(k) aeth_band_unpack(((const uint64_t *)in)[(k) * count + i])
 #define ARRAY_FUNCTION(arity, name) \
     static __global__ void name##_kernel(size_t count, const void *in, void *out) \
     { \

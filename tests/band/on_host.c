@@ -1,7 +1,7 @@
 /* The suite as hand-written loops. */
 #include "aether_band.h"
 
-#define LOAD(k) aeth_band_unpack(((const uint64_t *)in)[(k)*count + i])
+#define LOAD(k) aeth_band_unpack(((const uint64_t *)in)[(k) * count + i])
 #define ARRAY_FUNCTION(arity, name) \
     static void name##_array(size_t count, const void *in, void *out) \
     { \

@@ -1,7 +1,7 @@
 /* The suite on the lanes that the compiler's flags select. */
 #include "band/all.h"
 
-#define LOAD(k) bandv_of_cell(read_u64v((const u64 *)in + (k)*count + i, splat_boolv(true), true))
+#define LOAD(k) bandv_of_cell(read_u64v((const u64 *)in + (k) * count + i, splat_boolv(true), true))
 #define ARRAY_FUNCTION(arity, name) \
     static void name##_array(size_t count, const void *in, void *out) \
     { \

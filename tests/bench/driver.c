@@ -25,7 +25,7 @@ aeth_status bench_create(const aeth_module *module, bench_model **created)
     if (!model)
         abort();
     model->module = module;
-    const aeth_status status = aeth_context_create(NULL, &model->context);
+    const aeth_status status = aeth_context_create(nullptr, &model->context);
     return status ? status : aeth_create(model->context, module, &model->instance);
 }
 

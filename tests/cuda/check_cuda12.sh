@@ -6,6 +6,6 @@ cd "$(dirname "$0")/../.."
 need_python build-cuda12 nvidia-cuda-runtime-cu12==12.1.105 nvidia-cuda-nvcc-cu12==12.1.105
 headers=$(echo build-cuda12/lib/python3*/site-packages/nvidia)
 grep -q 'define CUDART_VERSION  *12' "$headers/cuda_runtime/include/cuda_runtime_api.h"
-cc -std=c11 -D_DEFAULT_SOURCE -Wall -Wextra -Werror -fsyntax-only -Iruntime/include \
+cc -std=c23 -D_DEFAULT_SOURCE -Wall -Wextra -Werror -fsyntax-only -Iruntime/include \
     -isystem "$headers/cuda_runtime/include" -isystem "$headers/cuda_nvcc/include" \
     runtime/device_cuda.c tests/cuda/standin/*.c

@@ -1,5 +1,5 @@
 # Fails if ptxas gives any function of MODEL a stack frame, spills or local memory on ARCHITECTURE.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 cmake_path(GET MODEL STEM stem)
 set(folder "ptxas_${ARCHITECTURE}")
 execute_process(COMMAND "${AETHC}" "${MODEL}" --emit c,cuda -o "${folder}" COMMAND_ERROR_IS_FATAL ANY)

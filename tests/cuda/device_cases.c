@@ -15,7 +15,7 @@ static cudaStream_t stream_of(const fixture *f)
 
 static void *allocate(cudaError_t (*allocator)(void **, size_t), size_t bytes)
 {
-    void *block = NULL;
+    void *block = nullptr;
     while (allocator(&block, bytes) != cudaSuccess)
         CHECK(failure_was_injected());
     return block;

@@ -107,7 +107,7 @@ static void a_refused_launch_keeps_the_data(const fixture *f)
 
     aeth_module for_cpu = lab_module;
     aeth_instance *instance;
-    for_cpu.cuda_entries = NULL;
+    for_cpu.cuda_entries = nullptr;
     FAILS(aeth_create(f->context, &for_cpu, &instance), AETH_ERROR_UNAVAILABLE,
           "'lab' was not built for CUDA");
 }
@@ -137,9 +137,9 @@ static void test_unavailable(void)
 
 static void test_lost_device(void)
 {
-    fixture f = {0};
+    fixture f = {};
     aeth_view x;
-    standin_reset((standin_settings){0});
+    standin_reset((standin_settings){});
     OK(aeth_context_create(&mirrored, &f.context));
     f.lab = another_lab(&f);
     OK(lab_open_x(f.lab, AETH_HOST_READ_WRITE, &x));
@@ -151,7 +151,7 @@ static void test_lost_device(void)
     CHECK(live_host_allocations() == 0);
 }
 
-#define RUN_LAZILY(function, options) (standin_reset((standin_settings){0}), RUN_CASE(function, options))
+#define RUN_LAZILY(function, options) (standin_reset((standin_settings){}), RUN_CASE(function, options))
 
 static void test_traffic(void)
 {
@@ -190,7 +190,7 @@ static bool survives(standin_settings settings)
     const pid_t child = fork();
     CHECK(child >= 0);
     if (child == 0) {
-        CHECK(freopen("/dev/null", "w", stderr) && setrlimit(RLIMIT_CORE, &(struct rlimit){0}) == 0);
+        CHECK(freopen("/dev/null", "w", stderr) && setrlimit(RLIMIT_CORE, &(struct rlimit){}) == 0);
         for (settings.schedule = 0; settings.schedule < SCHEDULES; settings.schedule++) {
             standin_reset(settings);
             run_case(case_named("new_input_does_not_reach_earlier_launches"), mirrored);
@@ -205,7 +205,7 @@ static bool survives(standin_settings settings)
 /* The stand-in is only worth having if each kind of missing wait breaks a test. */
 static void test_missing_waits(void)
 {
-    CHECK(survives((standin_settings){0}));
+    CHECK(survives((standin_settings){}));
     CHECK(!survives((standin_settings){.deaf_host = true}));
     for (int stream = 1; stream <= 3; stream++)
         CHECK(!survives((standin_settings){.deaf_stream = stream}));

@@ -90,7 +90,7 @@ class Scratch:
     def configure(self, text: str) -> None:
         start = ""
         if "project(" not in text:
-            start = "cmake_minimum_required(VERSION 3.21)\nproject(Page C)\n"
+            start = "cmake_minimum_required(VERSION 4.4)\nproject(Page C)\n"
             if not re.search(r"add_subdirectory|FetchContent|find_package\(Aether", text):
                 start += "find_package(Aether REQUIRED OPTIONAL_COMPONENTS mpi)\n"
             if "add_executable(app" not in text:
@@ -122,10 +122,10 @@ class Scratch:
                 self.call("aethc", name, "-o", "headers")
             case "c", False:
                 toolkit = ["-isystem", f"{Path(self.nvcc).parents[1]}/include"] if "cuda_runtime" in text else []
-                flags = "-std=c11", "-fopenmp", "-fsyntax-only", *WARNINGS, *toolkit, *self.includes_for(text)
+                flags = "-std=c23", "-fopenmp", "-fsyntax-only", *WARNINGS, *toolkit, *self.includes_for(text)
                 self.call(self.cache["CMAKE_C_COMPILER"], *flags, name)
             case "cuda", False:
-                self.call(self.nvcc, "-std=c++17", "-arch=sm_75", "-ptx", *self.includes_for(text), name)
+                self.call(self.nvcc, "-std=c++20", "-arch=sm_75", "-ptx", *self.includes_for(text), name)
             case "fortran", False:
                 self.call("gfortran", "-fsyntax-only", "-Wall", "-Werror", "-Wno-unused", name)
             case "cmake", False:

@@ -1,6 +1,6 @@
 # tests/gpu/run configures this folder as a project of its own, which needs no Python. Within the main
 # build its programs are compiled by nvcc all the same, and skip where there is no GPU.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
   project(AetherOnGpu LANGUAGES C)
   set(standalone ON)

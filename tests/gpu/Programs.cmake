@@ -13,7 +13,7 @@ endfunction()
 function(add_bench_program target)
   set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   add_custom_command(OUTPUT by_hand.o
-    COMMAND ${ARGN} -std=c++17 "-I${Aether_SOURCE_DIR}/runtime/include"
+    COMMAND ${ARGN} -std=c++20 "-I${Aether_SOURCE_DIR}/runtime/include"
             -Xcompiler -O2,-fPIC,-fno-exceptions,-fno-threadsafe-statics -c "${here}/by_hand.cu" -o by_hand.o
     DEPENDS "${ARGV1}" "${here}/by_hand.cu" "${here}/by_hand.h" VERBATIM)
   add_executable(${target} "${here}/bench.c" "${CMAKE_CURRENT_BINARY_DIR}/by_hand.o")

@@ -111,7 +111,7 @@ static void race_all(void)
 
 int main(int argc, char **argv)
 {
-    samples = argc > 1 ? strtoll(argv[1], NULL, 10) : 8000000; /* 192 MB to a vec3, beyond any cache */
+    samples = argc > 1 ? strtoll(argv[1], nullptr, 10) : 8000000; /* 192 MB to a vec3, beyond any cache */
     require(samples > 0, "usage: bench [SAMPLES]");
     aeth_context *context = require_gpu((aeth_options){.target = AETH_CUDA});
     stream = aeth_context_stream(context);

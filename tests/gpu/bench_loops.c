@@ -18,7 +18,7 @@ static uint64_t seed = 1;
 
 static model create(const aeth_module *module, int64_t count)
 {
-    model created = {module, NULL};
+    model created = {module, nullptr};
     check(aeth_create(context, module, &created.instance));
     check(aeth_resize(created.instance, 0, count));
     return created;
@@ -89,11 +89,11 @@ WORK(run_plain_loop, launch(probes, "potential"))
 
 int main(int argc, char **argv)
 {
-    const int64_t samples = argc > 1 ? strtoll(argv[1], NULL, 10) : 1000000, body_count = samples / 8 + 1;
+    const int64_t samples = argc > 1 ? strtoll(argv[1], nullptr, 10) : 1000000, body_count = samples / 8 + 1;
     require(samples > 0, "usage: bench_loops [SAMPLES]");
     context = require_gpu((aeth_options){.target = AETH_CUDA});
     stream = aeth_context_stream(context);
-    double steps[2] = {0}, times[4];
+    double steps[2] = {}, times[4];
     uniform_steps = oscillators(samples, 1000, &steps[0]);
     spread_steps = oscillators(samples, 10, &steps[1]);
     orbits = ellipses(samples);

@@ -20,7 +20,7 @@ extern const aeth_module MODULE;
 typedef struct {
     aeth_instance *cpu, *gpu;
     bool extremes;
-    char **ranges; /* ends with NULL */
+    char **ranges; /* ends with nullptr */
 } trial;
 
 static double draw_float(uint64_t *state, bool extreme, bool is_single, double low, double high)
@@ -77,7 +77,7 @@ static void fill(const trial *t, aeth_instance *instance, int member, uint64_t s
             continue;
         low = strtod(rest + 1, &rest);
         require(*rest == ':', "a range is MEMBER=LOW:HIGH");
-        high = strtod(rest + 1, NULL);
+        high = strtod(rest + 1, nullptr);
     }
     AETH_SCOPED_VIEW(view);
     check(aeth_open(instance, member, AETH_HOST_OVERWRITE, &view));
@@ -143,7 +143,7 @@ static int64_t compare_member(const trial *t, const char *kernel, int member)
             if (memcmp(wanted, found, size) == 0 ||
                 (isnan(as_float(scalar, wanted)) && isnan(as_float(scalar, found))))
                 continue;
-            uint64_t bits[2] = {0};
+            uint64_t bits[2] = {};
             memcpy(&bits[0], wanted, size);
             memcpy(&bits[1], found, size);
             fprintf(stderr,
@@ -209,7 +209,7 @@ int main(int argc, char **argv)
     trial t = {.extremes = argc > 1 && strcmp(argv[1], "extremes") == 0};
     t.ranges = argv + 1 + t.extremes;
     aeth_context *gpu = require_gpu((aeth_options){.target = AETH_CUDA}), *cpu;
-    check(aeth_context_create(NULL, &cpu));
+    check(aeth_context_create(nullptr, &cpu));
     check(aeth_create(cpu, &MODULE, &t.cpu));
     check(aeth_create(gpu, &MODULE, &t.gpu));
     set_params_without_defaults(t.cpu);

@@ -308,7 +308,7 @@ static void a_ring_may_be_shorter_than_its_halo(const rig *r)
 static void cells_append_in_row_major_order(const rig *r)
 {
     enum { WIDTH = 41, HEIGHT = 7 };
-    int32_t marks[HEIGHT][WIDTH] = {{0}};
+    int32_t marks[HEIGHT][WIDTH] = {{}};
     int64_t places[WIDTH * HEIGHT][2], count = 0;
     const int64_t shape[3] = {WIDTH, HEIGHT, 1};
     for (EACH_CELL(origin, shape))
@@ -340,9 +340,9 @@ static void particles_read_and_deposit_anywhere(const rig *r)
 {
     enum { WIDTH = 13, HEIGHT = 5, DOTS = 300 };
     const int64_t shape[3] = {WIDTH, HEIGHT, 1};
-    int64_t heights[HEIGHT + 2][WIDTH] = {{0}}, slopes[HEIGHT][WIDTH], places[DOTS][2], seen[DOTS];
-    __extension__ __int128 thirds[HEIGHT + 2][WIDTH] = {{0}}; /* in units of 2^-60, which is exact */
-    double charges[HEIGHT + 2][WIDTH][3] = {{{0}}};
+    int64_t heights[HEIGHT + 2][WIDTH] = {{}}, slopes[HEIGHT][WIDTH], places[DOTS][2], seen[DOTS];
+    __extension__ __int128 thirds[HEIGHT + 2][WIDTH] = {{}}; /* in units of 2^-60, which is exact */
+    double charges[HEIGHT + 2][WIDTH][3] = {{{}}};
     for (EACH_CELL(origin, shape))
         heights[y + 1][x] = x * y;
     for (int64_t i = 0; i < DOTS; i++)
@@ -402,7 +402,7 @@ void run_grid_cases(aeth_context *context)
         CASE(a_ring_may_be_shorter_than_its_halo),
         CASE(cells_append_in_row_major_order),
         CASE(particles_read_and_deposit_anywhere),
-        {0},
+        {},
     };
     run_rig_cases(context, &cells_module, cases);
 }

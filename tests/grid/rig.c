@@ -11,7 +11,7 @@ enum { MOST_ALLOCATIONS = 200 };
 void run_rig_cases(aeth_context *context, const aeth_module *module, const rig_case *cases)
 {
     for (; cases->name; cases++) {
-        rig r = {context, module, NULL};
+        rig r = {context, module, nullptr};
         running_case = cases->name;
         OK(aeth_create(context, module, &r.instance));
         cases->run(&r);
@@ -49,7 +49,7 @@ void give(const rig *r, int member, const void *values)
 void expect_at(const rig *r, int member, const void *values, const char *file, int line)
 {
     const int root = aeth_rank_count(r->context) - 1;
-    aeth_memory memory = as_structures(r, member, NULL);
+    aeth_memory memory = as_structures(r, member, nullptr);
     const size_t bytes = (size_t)memory.count * memory.sample_stride;
     memory.data = malloc(bytes + 1);
     CHECK(memory.data);
@@ -76,12 +76,13 @@ static aeth_status run_kernels(aeth_instance *instance, const aeth_module *modul
 
 static aeth_status run_until_failure(aeth_context *context)
 {
-    aeth_instance *grids = NULL, *bees = NULL;
+    aeth_instance *grids = nullptr, *bees = nullptr;
     aeth_status status = aeth_create(context, &cells_module, &grids);
     for (int64_t n = 40; n < 42 && status == AETH_OK; n++) {
         status = aeth_resize_grid(grids, cells_domain_duct, (int64_t[]){n, 3, 2});
         if (status == AETH_OK)
-            status = run_kernels(grids, &cells_module, (const char *[]){"wall", "blend_wide", "take", NULL});
+            status =
+                run_kernels(grids, &cells_module, (const char *[]){"wall", "blend_wide", "take", nullptr});
     }
     if (status == AETH_OK)
         status = aeth_create(context, &swarm_module, &bees);
@@ -93,7 +94,7 @@ static aeth_status run_until_failure(aeth_context *context)
     if (status == AETH_OK)
         status = run_kernels(
             bees, &swarm_module,
-            (const char *[]){"baptise", "breed", "report", "deposit", "meet", "thin", "tick", NULL});
+            (const char *[]){"baptise", "breed", "report", "deposit", "meet", "thin", "tick", nullptr});
     OK(aeth_destroy(bees));
     OK(aeth_destroy(grids));
     OK(aeth_context_trim(context));

@@ -16,10 +16,7 @@ typedef struct {
     void (*run)(const rig *r);
 } rig_case;
 
-#define CASE(function) \
-    { \
-#function, function \
-    }
+#define CASE(function) {#function, function}
 
 /* Each case gets a new instance. A list ends with a null name. */
 void run_rig_cases(aeth_context *context, const aeth_module *module, const rig_case *cases);

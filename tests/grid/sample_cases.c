@@ -70,11 +70,11 @@ static void a_kernel_removes_and_appends_in_its_own_domain(const rig *r)
         hive *bees = hatch(r, counts[k]);
         for (int step = 0; step < 3; step++) {
             const int64_t needed = breed(bees, CAPACITY);
-            FAILS(launch(r, "breed"), needed > CAPACITY ? AETH_ERROR_OVERFLOW : AETH_OK, NULL);
+            FAILS(launch(r, "breed"), needed > CAPACITY ? AETH_ERROR_OVERFLOW : AETH_OK, nullptr);
             CHECK(aeth_needed_capacity(r->instance, swarm_domain_bees) == needed);
             expect_hive(r, bees);
         }
-        add_bee(bees, 0, (double[3]){0}, 0, 0);
+        add_bee(bees, 0, (double[3]){}, 0, 0);
         OK(aeth_resize(r->instance, swarm_domain_bees, bees->count));
         expect_hive(r, bees);
     }
@@ -112,7 +112,7 @@ static void rows_and_requests_come_in_order(const rig *r)
     EXPECT(r, swarm_member_honey, ((double[]){1, 2, 3}));
 
     /* One rank's view stops them all, before anything has changed. */
-    aeth_view view = {0};
+    aeth_view view = {};
     if (aeth_rank(r->context) == aeth_rank_count(r->context) - 1)
         OK(aeth_open(r->instance, swarm_member_other_clock, AETH_HOST_READ, &view));
     FAILS(launch(r, "forget"), AETH_ERROR_BUSY, "'other_clock' is open for reading");
@@ -122,7 +122,7 @@ static void rows_and_requests_come_in_order(const rig *r)
     OK(launch(r, "forget"));
     CHECK(aeth_count(r->instance, swarm_domain_log) == 0);
     CHECK(global(r, swarm_member_clock) == 0 && global(r, swarm_member_other_clock) == 2);
-    EXPECT(r, swarm_member_honey, (double[3]){0});
+    EXPECT(r, swarm_member_honey, (double[3]){});
     OK(launch(r, "report"));
     EXPECT(r, swarm_member_who, log);
 }
@@ -148,7 +148,7 @@ static void a_global_written_on_one_rank_reaches_all(const rig *r)
 static void planes_merge_by_their_policy(const rig *r)
 {
     enum { COMBS = 21 }; /* most are never hit */
-    double honey[COMBS], rough[COMBS][3] = {{0}}, nearest[COMBS], weight = 0;
+    double honey[COMBS], rough[COMBS][3] = {{}}, nearest[COMBS], weight = 0;
     int64_t least[COMBS];
     bool touched[COMBS] = {false};
     for (int j = 0; j < COMBS; j++) {
@@ -195,7 +195,7 @@ static void a_fault_names_the_lowest_sample(const rig *r)
 
 static void expect_company(const rig *r, const int32_t *keys, int64_t count)
 {
-    uint64_t company[MOST] = {0};
+    uint64_t company[MOST] = {};
     for (int64_t j = 0; j < count; j++)
         for (int64_t k = 0; k < count; k++)
             company[j] = keys[k] == keys[j] ? 3 * company[j] + (uint64_t)k : company[j];
@@ -265,7 +265,7 @@ void run_sample_cases(aeth_context *context)
         CASE(a_fault_names_the_lowest_sample),
         CASE(an_index_follows_its_keys_and_rows),
         CASE(uneven_samples_and_groups_all_run),
-        {0},
+        {},
     };
     run_rig_cases(context, &swarm_module, cases);
 }

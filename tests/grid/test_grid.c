@@ -62,8 +62,8 @@ static void run_device_cases(aeth_context *context)
     run_rig_cases(context, &cells_module,
                   (rig_case[]){CASE(only_stale_ghosts_that_are_read_are_copied),
                                CASE(a_graph_refreshes_ghosts_and_swaps),
-                               {0}});
-    run_rig_cases(context, &swarm_module, (rig_case[]){CASE(an_index_is_built_only_when_stale), {0}});
+                               {}});
+    run_rig_cases(context, &swarm_module, (rig_case[]){CASE(an_index_is_built_only_when_stale), {}});
 }
 #else
 #define run_device_cases(context) (void)0

@@ -3,7 +3,7 @@ function(add_device_groups_program target)
   set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   file(GLOB headers "${Aether_SOURCE_DIR}/templates/group/*.h" "${here}/*.h")
   add_custom_command(OUTPUT ${target}.o
-    COMMAND ${ARGN} -std=c++17 "-I${Aether_SOURCE_DIR}/templates"
+    COMMAND ${ARGN} -std=c++20 "-I${Aether_SOURCE_DIR}/templates"
             -Xcompiler -O2,-fPIC,-fno-exceptions,-fno-threadsafe-statics -c "${here}/on_device.cu" -o ${target}.o
     DEPENDS "${ARGV1}" "${here}/on_device.cu" ${headers} VERBATIM)
   add_executable(${target} "${here}/test_groups.c" "${CMAKE_CURRENT_BINARY_DIR}/${target}.o")

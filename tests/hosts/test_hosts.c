@@ -43,7 +43,7 @@ static double number_at(hosted_model *model, int member, int64_t sample)
 /* No page exists until it is touched. */
 static char *address_space(size_t bytes, int access)
 {
-    char *space = mmap(NULL, bytes, access, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    char *space = mmap(nullptr, bytes, access, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     CHECK(space != MAP_FAILED);
     return space;
 }

@@ -40,14 +40,14 @@ class GeneratedTest(AethcTest):
     def test_all_headers_compile_together_as_c_and_cpp(self):
         headers = [name for name in self.generate("out") if name.endswith(".h")]
         self.write("all.c", "".join(f'#include "out/{name}"\n' for name in headers * 2))
-        for compiler in "gcc", "clang":
-            self.compiles(compiler, "-std=c11", *STRICT, "all.c")
-            self.compiles(compiler, "-x", "c++", "-std=c++17", *STRICT, "all.c")
+        for compiler in "gcc", "clang-22":
+            for language, standard in ("c", "c11"), ("c", "c23"), ("c++", "c++17"), ("c++", "c++23"):
+                self.compiles(compiler, "-x", language, f"-std={standard}", *STRICT, "all.c")
 
     def test_sources_give_no_warnings(self):
         """The conformance suite adds the vector targets and CUDA, under the build's own compiler."""
         sources = [f"out/{name}" for name in self.generate("out") if name.endswith(".c")]
-        for compiler in "gcc", "clang":
+        for compiler in "gcc", "clang-22":
             self.compiles(compiler, *STRICT, "-DAETH_PORTABLE", *sources)
 
 

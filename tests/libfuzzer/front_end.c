@@ -9,10 +9,10 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static char *const reals[] = {"--real=f64", "--real=f64", "--real=f32", "--real=band"};
-    char *words[] = {"aethc", (char *)scratch_file("model.aeth", data, size), reals[size % 4], NULL};
-    arena memory = {0};
+    char *words[] = {"aethc", (char *)scratch_file("model.aeth", data, size), reals[size % 4], nullptr};
+    arena memory = {};
     cli_options options;
-    compile_result result = {0};
+    compile_result result = {};
     optind = 1;
     if (!parse_options(&memory, COUNT_OF(words) - 1, words, &options))
         abort();

@@ -24,7 +24,7 @@ static const aeth_module module = {
     .domain_count = GLOBALS + 1,
     .members = members,
     .has_globals = true,
-    .grids = (const aeth_grid_info[]){[GRID] = {.rank = 3}, [GLOBALS] = {0}},
+    .grids = (const aeth_grid_info[]){[GRID] = {.rank = 3}, [GLOBALS] = {}},
 };
 
 /* The caller frees samples->data. */
@@ -42,11 +42,11 @@ static bool read_file(arena *memory, const char *path, int member, domain_shape 
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    arena memory = {0};
+    arena memory = {};
     const char *path = scratch_file("given.npy", data, size), *saved = format(&memory, "%s.saved", path);
     for (int member = 0; member < COUNT_OF(members); member++) {
         domain_shape shape, shape_again;
-        aeth_memory samples = {0}, again = {0};
+        aeth_memory samples = {}, again = {};
         if (read_file(&memory, path, member, &shape, &samples) &&
             (!npy_write(&memory, saved, members[member].type, &shape, &samples) ||
              !read_file(&memory, saved, member, &shape_again, &again) ||

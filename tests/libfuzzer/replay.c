@@ -5,7 +5,7 @@
 
 int main(int argc, char **argv)
 {
-    arena memory = {0};
+    arena memory = {};
     int replayed = 0;
     for (int k = 1; k < argc; k++) {
         text bytes = text_new(&memory);

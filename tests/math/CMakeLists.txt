@@ -34,11 +34,11 @@ endfunction()
 
 # Interleavings, mask widths and hostile flags take turns.
 find_program(AETHER_gcc gcc REQUIRED)
-find_program(AETHER_clang clang REQUIRED)
+find_program(AETHER_clang clang-22 REQUIRED)
 set(gcc_PORTABLE -O3 -ffast-math -march=native)
 set(gcc_AVX2 -O2 -DAETH_WAYS=2 -DAETH_MASK_BITS=32)
 set(gcc_AVX512 -O1 -ffast-math -DAETH_WAYS=8 -DAETH_MASK_BITS=32)
-set(clang_PORTABLE -Ofast -ffp-contract=fast -march=native)
+set(clang_PORTABLE -O3 -ffast-math -ffp-contract=fast -march=native)
 set(clang_AVX2 -O2 -ffast-math -DAETH_WAYS=4)
 set(clang_AVX512 -O2 -ffp-contract=fast -DAETH_WAYS=2)
 foreach(isa IN LISTS native_isas)

@@ -22,7 +22,7 @@ endfunction()
 
 # The arguments after `source` are nvcc's command.
 function(add_same_bits_cuda_program target source)
-  add_same_bits_program(${target} ${source} ${ARGN} -std=c++17 -Xcompiler -O2,-fPIC,-fno-exceptions,-fno-threadsafe-statics)
+  add_same_bits_program(${target} ${source} ${ARGN} -std=c++20 -Xcompiler -O2,-fPIC,-fno-exceptions,-fno-threadsafe-statics)
   target_sources(${target} PRIVATE "${math_folder}/device.c")
   target_include_directories(${target} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   target_link_libraries(${target} PRIVATE Aether::runtime)

@@ -11,7 +11,6 @@ typedef int launcher(size_t count, const void *in, void *out, void *stream);
 #ifdef __cplusplus
 extern "C"
 #endif
-    void
-    run_on_device(launcher *launch, size_t scalar_size, size_t count, const void *in, void *out);
+    void run_on_device(launcher *launch, size_t scalar_size, size_t count, const void *in, void *out);
 
 #endif

@@ -14,7 +14,7 @@ template <array_function kernel> static int launch(size_t count, const void *in,
     ELEMENT_FUNCTION(name, T, result) \
     static __global__ void name##_kernel_##T(size_t count, const void *in, void *out) \
     { \
-        name##_element_##T(count, in, out, blockIdx.x *blockDim.x + threadIdx.x); \
+        name##_element_##T(count, in, out, blockIdx.x * blockDim.x + threadIdx.x); \
     } \
     static void name##_array_##T(size_t count, const void *in, void *out) \
     { \

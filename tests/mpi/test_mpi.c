@@ -13,7 +13,7 @@
 
 static traffic traffic_of(const rig *r, const char *kernel)
 {
-    sent = (traffic){0};
+    sent = (traffic){};
     OK(launch(r, kernel));
     return sent;
 }
@@ -29,7 +29,7 @@ static void only_stale_ghosts_that_are_read_travel(const rig *r)
     const int64_t x = 10, y = ranks == 8 ? 5 : 10, z = 5, size = sizeof(double);
     traffic step = traffic_of(r, "upwind");
     CHECK(step.messages == 1 && step.bytes == size * x * y &&
-          step.reductions == 1 + (aeth_context_stream(r->context) != NULL));
+          step.reductions == 1 + (aeth_context_stream(r->context) != nullptr));
     step = traffic_of(r, "star");
     CHECK(step.messages == (ranks == 8 ? 5 : 1));
     CHECK(step.bytes == size * (x * y + (ranks == 8 ? 2 * (x * z + y * z) : 0)));
@@ -51,7 +51,7 @@ static void ranks_that_disagree_get_an_error(const rig *r)
     FAILS(launch(r, is_odd ? "star" : "blend"), AETH_ERROR_ARGUMENT, "different calls");
     FAILS(is_odd ? launch(r, "star") : aeth_reserve(r->instance, cells_domain_dots, 9), AETH_ERROR_ARGUMENT,
           "different calls");
-    FAILS(aeth_collect(r->instance, cells_member_u, 1, NULL), AETH_ERROR_ARGUMENT,
+    FAILS(aeth_collect(r->instance, cells_member_u, 1, nullptr), AETH_ERROR_ARGUMENT,
           "rank 1: the root needs host memory for 'u'");
     CHECK(aeth_count(r->instance, cells_domain_dots) == 0);
     OK(aeth_resize(r->instance, cells_domain_dots, 5));
@@ -61,7 +61,8 @@ static void a_wall_cannot_reach_past_the_halo_into_another_rank(const rig *r)
 {
     const bool is_split = aeth_rank_count(r->context) > 1;
     OK(aeth_resize_grid(r->instance, cells_domain_sheet, (int64_t[]){3, 64}));
-    FAILS(launch(r, "mirror"), is_split ? AETH_ERROR_FAULT : AETH_OK, is_split ? "is on another rank" : NULL);
+    FAILS(launch(r, "mirror"), is_split ? AETH_ERROR_FAULT : AETH_OK,
+          is_split ? "is on another rank" : nullptr);
 }
 
 static void a_refused_band_changes_no_rank(const rig *r)
@@ -95,7 +96,7 @@ static void idle_lanes_read_within_the_block(const rig *r)
     if (aeth_context_stream(r->context))
         return;
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    char *space = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *space = mmap(nullptr, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     CHECK(space != MAP_FAILED && mprotect(space, page, PROT_NONE) == 0);
     OK(aeth_resize(r->instance, cells_domain_dots, (int64_t)SHARE * aeth_rank_count(r->context)));
     OK(aeth_bind(r->instance, cells_member_at,
@@ -120,7 +121,7 @@ static void run_all(MPI_Comm communicator, const char *mode)
                                      CASE(a_wall_cannot_reach_past_the_halo_into_another_rank),
                                      CASE(a_refused_band_changes_no_rank),
                                      CASE(idle_lanes_read_within_the_block),
-                                     {0}};
+                                     {}};
     const aeth_mpi_options mpi = {.progress_thread = strcmp(mode, "thread") == 0,
                                   .cuda_aware = strcmp(mode, "aware") == 0};
     const aeth_options options = {.target =
@@ -142,10 +143,11 @@ static void run_all(MPI_Comm communicator, const char *mode)
 int main(int argc, char **argv)
 {
     aeth_context *context;
-    FAILS(aeth_mpi_context_create(NULL, MPI_COMM_WORLD, NULL, &context), AETH_ERROR_UNAVAILABLE, "MPI_Init");
+    FAILS(aeth_mpi_context_create(nullptr, MPI_COMM_WORLD, nullptr, &context), AETH_ERROR_UNAVAILABLE,
+          "MPI_Init");
     int level, rank, ranks;
     CHECK(MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &level) == MPI_SUCCESS);
-    FAILS(aeth_mpi_context_create(NULL, MPI_COMM_NULL, NULL, &context), AETH_ERROR_ARGUMENT,
+    FAILS(aeth_mpi_context_create(nullptr, MPI_COMM_NULL, nullptr, &context), AETH_ERROR_ARGUMENT,
           "intracommunicator");
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);

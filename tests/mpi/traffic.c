@@ -43,7 +43,7 @@ static void *on_host(void *data, size_t bytes, bool is_sent)
     void *host;
     CHECK(!cudaMallocHost(&host, bytes) && pending_count < MOST_PENDING);
     pending[pending_count].host = host;
-    pending[pending_count].device = is_sent ? NULL : data;
+    pending[pending_count].device = is_sent ? nullptr : data;
     pending[pending_count++].bytes = bytes;
     device_messages++;
     if (is_sent)

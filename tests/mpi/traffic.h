@@ -2,7 +2,6 @@
 #ifndef TRAFFIC_H
 #define TRAFFIC_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {

@@ -27,7 +27,7 @@ if(AETHER_CUDA)
   list(APPEND libraries $<TARGET_FILE:CUDA::cudart_static> -ldl -lrt)
 endif()
 find_program(AETHER_gcc gcc REQUIRED)
-find_program(AETHER_clang clang REQUIRED)
+find_program(AETHER_clang clang-22 REQUIRED)
 
 # Both extremes meet every compiler and instruction set; the levels between take turns.
 set(flags_O0 -O0)
@@ -35,7 +35,7 @@ set(flags_O1 -O1 -funsafe-math-optimizations)
 set(flags_Os -Os -std=c11 -pedantic)
 set(flags_O2 -O2 -ffp-contract=fast)
 set(flags_O3 -O3 -ffast-math)
-set(flags_Ofast_lto -Ofast -flto -march=native -ffp-contract=fast)
+set(flags_Ofast_lto -Ofast -Wno-deprecated -flto -march=native -ffp-contract=fast)
 set(levels_gcc O1 Os O3)
 set(levels_clang Os O3 O2)
 

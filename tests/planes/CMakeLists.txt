@@ -46,7 +46,7 @@ if(AETHER_CUDA)
 endif()
 
 find_program(AETHER_gcc gcc REQUIRED)
-find_program(AETHER_clang clang REQUIRED)
+find_program(AETHER_clang clang-22 REQUIRED)
 add_planes_test(races "${CMAKE_CURRENT_SOURCE_DIR}/check_races.sh" $<TARGET_FILE:aethc> "${AETHER_clang}")
 
 # The arguments after `name` are the command that compiles the cells.
@@ -61,7 +61,7 @@ function(check_cells_built_by name)
   add_planes_test(cells_${name} test_cells_${name})
 endfunction()
 check_cells_built_by(gcc_fast_math "${AETHER_gcc}" -O2 -ffast-math -march=native)
-check_cells_built_by(clang_fast_math "${AETHER_clang}" -Ofast ${flags_AVX2})
+check_cells_built_by(clang_fast_math "${AETHER_clang}" -O3 -ffast-math ${flags_AVX2})
 
 set(lesser_isas ${native_isas})
 list(POP_BACK lesser_isas)

@@ -15,7 +15,7 @@ function(add_writers_program target kernels)
 
   file(GLOB_RECURSE headers "${Aether_SOURCE_DIR}/templates/*.h" "${Aether_SOURCE_DIR}/runtime/include/*.h")
   add_custom_command(OUTPUT ${target}.o
-    COMMAND ${ARGN} -std=c++17 "-I${Aether_SOURCE_DIR}/templates" "-I${Aether_SOURCE_DIR}/runtime/include"
+    COMMAND ${ARGN} -std=c++20 "-I${Aether_SOURCE_DIR}/templates" "-I${Aether_SOURCE_DIR}/runtime/include"
             -Xcompiler -O2,-fPIC,-fno-exceptions,-fno-threadsafe-statics -c "${here}/on_device.cu" -o ${target}.o
     DEPENDS "${ARGV2}" "${here}/on_device.cu" "${here}/by_hand.h" ${headers} VERBATIM)
   target_sources(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${target}.o")

@@ -16,7 +16,7 @@ for source in "$root"/runtime/*.c; do
     *) set -- "$@" "$source" ;;
     esac
 done
-"$clang" -std=c11 -D_DEFAULT_SOURCE -gline-tables-only -fsanitize=thread -fopenmp \
+"$clang" -std=c23 -D_DEFAULT_SOURCE -gline-tables-only -fsanitize=thread -fopenmp \
     -I. -I"$root/templates" -I"$root/runtime/include" "$@" -lm -o test_writers
 
 # Archer tells the sanitizer how OpenMP synchronises.

@@ -20,7 +20,7 @@ if(AETHER_CUDA)
   target_link_libraries(test_rows PRIVATE cuda_standin)
   add_test(NAME rows_cuda_standin COMMAND test_rows cuda)
   add_test(NAME rows_nvcc_compiles_the_services
-    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -std=c++17 -Werror all-warnings ${services} -o for_device.o)
+    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -std=c++20 -Werror all-warnings ${services} -o for_device.o)
   set_tests_properties(rows_nvcc_compiles_the_services PROPERTIES LABELS own_build)
 endif()
 target_link_libraries(test_rows PRIVATE Aether::runtime)

@@ -61,7 +61,7 @@ static void check_groups(const aeth_instance *table, aeth_index index, const ent
     CHECK(index.groups <= 8 * count + 4096);
     int64_t *starts = fetch(table, index.starts, (size_t)(index.groups + 1) * 8);
     int64_t *order = fetch(table, index.order, (size_t)count * 8);
-    uint64_t *keys = index.keys ? fetch(table, index.keys, (size_t)index.groups * 8) : NULL;
+    uint64_t *keys = index.keys ? fetch(table, index.keys, (size_t)index.groups * 8) : nullptr;
     int64_t at = 0;
     for (int64_t group = 0; group < index.groups; group++) {
         const uint64_t key = keys ? keys[group] : (uint64_t)group;
@@ -81,7 +81,7 @@ void check_indexes(aeth_instance *table, int64_t count)
     const uint64_t largest[KEY_COUNT] = {INT32_MAX, UINT32_MAX, INT64_MAX, UINT64_MAX};
     entry *entries = calloc((size_t)count + 1, sizeof *entries);
     CHECK(entries);
-    aeth_index_store store = {0};
+    aeth_index_store store = {};
     OK(aeth_resize(table, 0, count));
     for (int member = 0; member < KEY_COUNT; member++) {
         for (pattern kind = 0; kind < PATTERN_COUNT; kind++) {
@@ -101,7 +101,7 @@ void check_indexes(aeth_instance *table, int64_t count)
 void check_negative_keys(aeth_instance *table)
 {
     static const entry entries[300] = {[7].key = 9, [140].key = (uint64_t)-3, [299].key = (uint64_t)-1};
-    aeth_index_store store = {0};
+    aeth_index_store store = {};
     aeth_index index;
     OK(aeth_resize(table, 0, 300));
     for (int member = KEY_I32; member <= KEY_I64; member += KEY_I64 - KEY_I32) {

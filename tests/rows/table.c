@@ -29,13 +29,13 @@ static const aeth_module module = {
     .domain_count = 1,
     .members = members,
     .member_count = MEMBER_COUNT,
-    .entries = {(aeth_entry *const[]){NULL}},
+    .entries = {(aeth_entry *const[]){nullptr}},
     .indexes =
         (const aeth_index_info[]){
             {"by_narrow", KEY_I32}, {"by_u32", KEY_U32}, {"by_wide", KEY_I64}, {"by_u64", KEY_U64}},
     .index_count = KEY_COUNT,
 #ifdef WITH_STANDIN
-    .cuda_entries = (aeth_cuda_entry *const[]){NULL},
+    .cuda_entries = (aeth_cuda_entry *const[]){nullptr},
     .cuda_services = &table_cuda_services,
 #endif
 };
@@ -90,7 +90,7 @@ static void check_box_copy(aeth_instance *table)
     for (int k = 0; k < 2 * CELLS; k++)
         cells[k] = k;
     aeth_block block;
-    OK(aeth_take_block(table->context, NULL, CELLS + PACKED, "boxes", &block));
+    OK(aeth_take_block(table->context, nullptr, CELLS + PACKED, "boxes", &block));
     int32_t *from = block.data, *to = from + 2 * (ptrdiff_t)CELLS;
     send(table, from, cells, sizeof cells);
     OK(SERVE(table, copy_box, (aeth_strided){to, {4, 12, 24, 48}},
@@ -106,7 +106,7 @@ static void check_box_copy(aeth_instance *table)
     int32_t *all = fetch(table, from, sizeof cells + sizeof expected), *last = all + (to - from);
     CHECK(all[0] == 26 && all[1] == 27 && all[2] == 2 && last[0] == 0 && last[1] == 1 && last[2] == 28);
     free(all);
-    aeth_give_block(table->context, NULL, &block);
+    aeth_give_block(table->context, nullptr, &block);
 }
 
 /* `counts` ends with 0, which is tried too. */

@@ -7,7 +7,7 @@
 /* Index k has member k as its key. */
 enum { KEY_I32, KEY_U32, KEY_I64, KEY_U64, KEY_COUNT, FLAG = KEY_COUNT, POSITION, FORCE, MEMBER_COUNT };
 
-_Noreturn void fail_check(const char *file, int line, const char *text);
+[[noreturn]] void fail_check(const char *file, int line, const char *text);
 #define CHECK(condition) ((condition) ? (void)0 : fail_check(__FILE__, __LINE__, #condition))
 #define OK(call) CHECK((call) == AETH_OK)
 

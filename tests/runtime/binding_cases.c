@@ -159,7 +159,7 @@ TEST(a_bad_binding_changes_nothing)
          "'x' stores 3 of f64 per sample, but was given 3 of f32"},
         {{store, AETH_HOST, AETH_F64, COUNT, 2, 24, 8}, "given 2 of f64"},
         {{store, AETH_HOST, AETH_F64, 10, 3, 24, 8}, "resize 'items' first"},
-        {{NULL, AETH_HOST, AETH_F64, COUNT, 3, 24, 8}, "NULL"},
+        {{nullptr, AETH_HOST, AETH_F64, COUNT, 3, 24, 8}, "NULL"},
         {{store, AETH_HOST, AETH_F64, COUNT, 3, 3, 1}, "overlap"},
         {{store, AETH_HOST, AETH_F64, COUNT, 3, 8, 80}, "overlap"},
         {{store, AETH_HOST, AETH_F64, COUNT, 3, (size_t)-24, 8}, "negative"},

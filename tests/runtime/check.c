@@ -69,7 +69,7 @@ static void *enter_in_ledger(void *block)
 
 void *watched_calloc(size_t count, size_t size)
 {
-    return allocation_fails() ? NULL : enter_in_ledger(real_calloc(count, size));
+    return allocation_fails() ? nullptr : enter_in_ledger(real_calloc(count, size));
 }
 
 int watched_posix_memalign(void **block, size_t alignment, size_t bytes)

@@ -17,7 +17,7 @@ size_t host_bytes_allocated(void); /* in arrays, so far */
 
 int kernel_named(const aeth_module *module, const char *name);
 
-_Noreturn void fail_check(const char *file, int line, const char *text);
+[[noreturn]] void fail_check(const char *file, int line, const char *text);
 bool must_repeat(aeth_status status, aeth_status expected, const char *words, const char *file, int line,
                  const char *call);
 
@@ -27,6 +27,6 @@ bool must_repeat(aeth_status status, aeth_status expected, const char *words, co
 #define FAILS(call, status, words) \
     do { \
     } while (must_repeat(call, status, words, __FILE__, __LINE__, #call))
-#define OK(call) FAILS(call, AETH_OK, NULL)
+#define OK(call) FAILS(call, AETH_OK, nullptr)
 
 #endif

@@ -28,7 +28,7 @@ void add_case(test_case *added);
     static void name(const fixture *f); \
     __attribute__((constructor)) static void add_##name(void) \
     { \
-        static test_case self = {#name, name, kind, NULL}; \
+        static test_case self = {#name, name, kind, nullptr}; \
         add_case(&self); \
     } \
     static void name(const fixture *f)

@@ -1,4 +1,4 @@
-// The public header must be valid C++17, macros included.
+// The public header must be valid C++, macros included.
 #include <aether.h>
 
 double first_element(aeth_instance *instance)

@@ -125,17 +125,17 @@ TEST(bad_arguments_are_errors)
 {
     aeth_view view;
     aeth_context *context;
-    FAILS(aeth_launch(NULL, 0), AETH_ERROR_ARGUMENT, "aeth_launch: instance is NULL");
+    FAILS(aeth_launch(nullptr, 0), AETH_ERROR_ARGUMENT, "aeth_launch: instance is NULL");
     FAILS(aeth_launch(f->instance, 99), AETH_ERROR_ARGUMENT, "module 'lab' has no kernel 99");
     FAILS(aeth_open(f->instance, -1, AETH_HOST_READ, &view), AETH_ERROR_ARGUMENT, "no member -1");
     FAILS(aeth_open(f->instance, 0, (aeth_access)7, &view), AETH_ERROR_ARGUMENT, "unknown access");
-    FAILS(aeth_open(f->instance, 0, AETH_HOST_READ, NULL), AETH_ERROR_ARGUMENT, "view is NULL");
+    FAILS(aeth_open(f->instance, 0, AETH_HOST_READ, nullptr), AETH_ERROR_ARGUMENT, "view is NULL");
     FAILS(aeth_resize(f->instance, 3, 1), AETH_ERROR_ARGUMENT, "no domain 3");
     FAILS(aeth_set_param(f->instance, 2, &view), AETH_ERROR_ARGUMENT, "no param 2");
     FAILS(aeth_clear(f->instance, 99), AETH_ERROR_ARGUMENT, "no member 99");
     FAILS(aeth_context_create(&(aeth_options){.threads = -1}, &context), AETH_ERROR_ARGUMENT, "-1 threads");
-    CHECK(aeth_count(f->instance, 3) == -1 && aeth_capacity(NULL, 0) == -1);
-    OK(aeth_destroy(NULL));
+    CHECK(aeth_count(f->instance, 3) == -1 && aeth_capacity(nullptr, 0) == -1);
+    OK(aeth_destroy(nullptr));
     if (f->options.target == AETH_CPU)
         FAILS(lab_open_x(f->lab, AETH_DEVICE_READ, &view), AETH_ERROR_UNAVAILABLE, "'x' on the device");
 
@@ -158,7 +158,7 @@ static void *work_alone(void *shared)
         OK(lab_destroy(lab));
     }
     CHECK(!*aeth_last_error());
-    return NULL;
+    return nullptr;
 }
 
 THREADED_TEST(threads_use_their_own_instances_of_one_context)
@@ -166,9 +166,9 @@ THREADED_TEST(threads_use_their_own_instances_of_one_context)
     pthread_t workers[WORKERS];
     FAILS(aeth_launch(f->instance, -1), AETH_ERROR_ARGUMENT, "no kernel");
     for (int k = 0; k < WORKERS; k++)
-        CHECK(pthread_create(&workers[k], NULL, work_alone, (void *)f) == 0);
+        CHECK(pthread_create(&workers[k], nullptr, work_alone, (void *)f) == 0);
     for (int k = 0; k < WORKERS; k++)
-        CHECK(pthread_join(workers[k], NULL) == 0);
+        CHECK(pthread_join(workers[k], nullptr) == 0);
 }
 
 enum { ADDITIONS = 100 };
@@ -177,7 +177,7 @@ static void *add_repeatedly(void *lab)
 {
     for (int round = 0; round < ADDITIONS; round++)
         OK(lab_add(lab));
-    return NULL;
+    return nullptr;
 }
 
 THREADED_TEST(terms_launched_at_once_on_one_instance_lose_nothing)
@@ -185,9 +185,9 @@ THREADED_TEST(terms_launched_at_once_on_one_instance_lose_nothing)
     pthread_t workers[WORKERS];
     write_pattern(f->instance, lab_member_x, 1, 0);
     for (int k = 0; k < WORKERS; k++)
-        CHECK(pthread_create(&workers[k], NULL, add_repeatedly, f->lab) == 0);
+        CHECK(pthread_create(&workers[k], nullptr, add_repeatedly, f->lab) == 0);
     for (int k = 0; k < WORKERS; k++)
-        CHECK(pthread_join(workers[k], NULL) == 0);
+        CHECK(pthread_join(workers[k], nullptr) == 0);
     CHECK(has_pattern(f->instance, lab_member_sum, WORKERS * ADDITIONS, 0));
 }
 
@@ -196,7 +196,7 @@ static void *advance_shared(void *lab)
     for (int round = 0; round < ROUNDS; round++)
         OK(lab_advance(lab));
     OK(lab_destroy(lab));
-    return NULL;
+    return nullptr;
 }
 
 THREADED_TEST(threads_take_turns_at_a_shared_array)
@@ -208,8 +208,8 @@ THREADED_TEST(threads_take_turns_at_a_shared_array)
         OK(aeth_share(lab_instance(labs[k]), lab_member_x, f->instance, lab_member_x));
     }
     for (int k = 0; k < WORKERS; k++)
-        CHECK(pthread_create(&workers[k], NULL, advance_shared, labs[k]) == 0);
+        CHECK(pthread_create(&workers[k], nullptr, advance_shared, labs[k]) == 0);
     for (int k = 0; k < WORKERS; k++)
-        CHECK(pthread_join(workers[k], NULL) == 0);
+        CHECK(pthread_join(workers[k], nullptr) == 0);
     CHECK(has_pattern(f->instance, lab_member_x, 0, WORKERS * ROUNDS));
 }

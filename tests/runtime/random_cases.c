@@ -55,7 +55,7 @@ static void rearrange(walk *w, int which)
     } else if (e->bound.data) {
         OK(aeth_unbind(instance, members[which]));
         CHECK(holds_pattern(e->bound, e->factor, e->offset));
-        e->bound.data = NULL;
+        e->bound.data = nullptr;
     } else if (any_bound || pick(w, 2)) {
         e->bound =
             pick(w, 2) ? as_rows(stores[which], AETH_HOST) : as_structures(stores[which], AETH_HOST, 24);

@@ -42,7 +42,7 @@ void check_rows(const fixture *f, sources s, int kernel, int64_t capacity)
         snprintf(words, sizeof words, "'rows', which needs a capacity of %ld and has %ld", (long)needed,
                  (long)capacity);
         FAILS(aeth_launch(instance, kernel), needed > capacity ? AETH_ERROR_OVERFLOW : AETH_OK,
-              needed > capacity ? words : NULL);
+              needed > capacity ? words : nullptr);
         CHECK(aeth_needed_capacity(instance, crowd_domain_rows) == needed);
         CHECK(crowd_count_rows(crowd) == (needed < capacity ? needed : capacity));
     }

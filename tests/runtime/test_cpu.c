@@ -75,7 +75,7 @@ static int piece_count, busy_workers;
 /* The workers take turns, a piece at a time. */
 static int note_pieces(const aeth_launch_info *launch)
 {
-    aeth_work work[4] = {{0}};
+    aeth_work work[4] = {{}};
     bool is_done[4] = {false};
     CHECK(launch->threads == 4 && launch->next_work);
     piece_count = busy_workers = 0;
@@ -131,7 +131,7 @@ static void test_bands(void)
     aeth_context *context;
     aeth_instance *instance;
     aeth_view view;
-    OK(aeth_context_create(NULL, &context));
+    OK(aeth_context_create(nullptr, &context));
     OK(aeth_create(context, &module, &instance));
     OK(aeth_resize(instance, 0, COUNT));
     write_pattern(instance, 0, 0.3, 0);
@@ -173,10 +173,10 @@ static void test_packing(void)
 {
     aeth_isa best;
     OK(aeth_wanted_isa(&best));
-    aeth_kernel_info kernel = {0};
+    aeth_kernel_info kernel = {};
     const aeth_module gathering = gathering_probe(&kernel);
     for (kernel.cost = 10; kernel.cost <= 1000; kernel.cost *= 100) {
-        OK(launch_probe(&gathering, (aeth_options){0}, 1000));
+        OK(launch_probe(&gathering, (aeth_options){}, 1000));
         CHECK((seen_packed != 0) == (kernel.cost == 1000 && best != AETH_ISA_PORTABLE) &&
               seen_packed % 64 == 0);
     }
@@ -203,7 +203,7 @@ static void test_packed_copies_last_while_they_can(void)
         return;
     aeth_context *context;
     aeth_instance *instance;
-    OK(aeth_context_create(NULL, &context));
+    OK(aeth_context_create(nullptr, &context));
     OK(aeth_create(context, &module, &instance));
     OK(aeth_resize(instance, 0, COUNT));
 
@@ -230,7 +230,7 @@ static void test_packed_copies_last_while_they_can(void)
 
 static void test_instruction_sets(void)
 {
-    const aeth_options cpu = {0};
+    const aeth_options cpu = {};
     aeth_isa best;
     CHECK(unsetenv("AETH_ISA") == 0);
     OK(aeth_wanted_isa(&best));
@@ -241,7 +241,7 @@ static void test_instruction_sets(void)
     CHECK(seen_isa == best);
 
     aeth_module portable = probe;
-    portable.entries[AETH_ISA_AVX2] = portable.entries[AETH_ISA_AVX512] = NULL;
+    portable.entries[AETH_ISA_AVX2] = portable.entries[AETH_ISA_AVX512] = nullptr;
     OK(launch_probe(&portable, cpu, 1));
     CHECK(seen_isa == AETH_ISA_PORTABLE);
 
@@ -317,7 +317,7 @@ static void many_pieces_keep_their_order(const fixture *f)
 static void inexact_sums_repeat(const fixture *f)
 {
     for (int64_t slots = 7; slots < 1000000; slots *= 10000) {
-        double first[2] = {0};
+        double first[2] = {};
         for (int run = 0; run < 4; run++) {
             crowd_model *crowd =
                 new_crowd(f, (sources){.count = 30000, .slots = slots, .most_copies = 1, .step = 0.1});
@@ -339,7 +339,7 @@ static void inexact_sums_repeat(const fixture *f)
 static size_t bytes_for(crowd_model *crowd, aeth_status (*launch)(crowd_model *), aeth_status expected)
 {
     const size_t before = host_bytes_allocated();
-    FAILS(launch(crowd), expected, NULL);
+    FAILS(launch(crowd), expected, nullptr);
     return host_bytes_allocated() - before;
 }
 
@@ -397,11 +397,11 @@ int main(int argc, char **argv)
         test_crowds();
         return 0;
     }
-    run_cases((aeth_options){0});
+    run_cases((aeth_options){});
     for (int threads = 2; threads <= 7; threads++)
         run_cases((aeth_options){.threads = threads, .exact_threads = true});
     run_cases_with_failures((aeth_options){.threads = 1});
-    RUN_CASE(steps_allocate_nothing_and_blocks_are_reused, (aeth_options){0});
+    RUN_CASE(steps_allocate_nothing_and_blocks_are_reused, (aeth_options){});
     test_threads_and_streaming();
     test_instruction_sets();
     test_pieces();

@@ -247,7 +247,7 @@ AETH_EACH_FLOAT(AETH_SCALAR_FLOAT)
 
 /* Arithmetic wraps. A shift by a negative or oversized count shifts every bit
  * out. div and mod floor, and give 0 for a zero divisor. */
-#define AETH_IS_SIGNED(T) ((T)-1 < 1)
+#define AETH_IS_SIGNED(T) ((T) - 1 < 1)
 #define AETH_SCALAR_INTEGER(T, B) \
     AETH_DEFINE_2(T, add_##T, T, (T)((u##B)a + (u##B)b)) \
     AETH_DEFINE_2(T, sub_##T, T, (T)((u##B)a - (u##B)b)) \
@@ -256,13 +256,13 @@ AETH_EACH_FLOAT(AETH_SCALAR_FLOAT)
     AETH_DEFINE_2(T, bit_or_##T, T, a | b) \
     AETH_DEFINE_2(T, bit_xor_##T, T, a ^ b) \
     AETH_DEFINE_2(T, shl_##T, T, (u##B)b < (B) ? (T)((u##B)a << b) : 0) \
-    AETH_DEFINE_2(T, shr_##T, T, (u##B)b < (B) ? a >> b : a >> ((B)-1) >> 1) \
+    AETH_DEFINE_2(T, shr_##T, T, (u##B)b < (B) ? a >> b : a >> ((B) - 1) >> 1) \
     AETH_DEFINE_2(bool, eq_##T, T, a == b) \
     AETH_DEFINE_2(bool, lt_##T, T, a < b) \
     AETH_DEFINE_2(bool, le_##T, T, a <= b) \
     AETH_INLINE T div_##T(T a, T b) \
     { \
-        if (b == 0 || (AETH_IS_SIGNED(T) && b == (T)-1)) \
+        if (b == 0 || (AETH_IS_SIGNED(T) && b == (T) - 1)) \
             return mul_##T(a, b); \
         return a / b - (T)(AETH_IS_SIGNED(T) && a % b != 0 && (i##B)(a ^ b) < 0); \
     } \
@@ -540,6 +540,18 @@ AETH_DEFINE_1(f64r, f64r_from_u32h, u32h, __builtin_convertvector(a, f64r))
 AETH_DEFINE_1(i64r, i64r_from_f32h, f32h, __builtin_convertvector(a, i64r))
 AETH_DEFINE_1(u64r, u64r_from_f32h, f32h, __builtin_convertvector(a, u64r))
 
+#define AETH_X86_BYTES(B) \
+    AETH_INLINE i##B##r widened_bytes_##B##r(const uint8_t *from) \
+    { \
+        enum { COUNT = AETH_REGISTER_BYTES * 8 / (B) }; \
+        long long few = 0; \
+        memcpy(&few, from, COUNT < 8 ? COUNT : 8); \
+        return (i##B##r)AETH_X86(cvtepu8_epi##B)(COUNT > 8 ? _mm_loadu_si128((const __m128i_u *)from) \
+                                                           : _mm_cvtsi64_si128(few)); \
+    }
+AETH_X86_BYTES(64)
+AETH_X86_BYTES(32)
+
 AETH_INLINE void finish_writes(void)
 {
     _mm_sfence();
@@ -745,7 +757,7 @@ AETH_INLINE void write_around_half(void *to, u32h value)
 #define AETH_AVX2_BLEND(B, suffix) \
     AETH_INLINE u##B##r blend_##B##r(mask##B##r mask, u##B##r yes, u##B##r no) \
     { \
-        if (__builtin_constant_p(mask[0] & mask[256 / (B)-1])) \
+        if (__builtin_constant_p(mask[0] & mask[256 / (B) - 1])) \
             return (yes & (u##B##r)mask) | (no & ~(u##B##r)mask); \
         __asm__("vblendv" #suffix " {%3, %2, %1, %0|%0, %1, %2, %3}" \
                 : "=x"(no) \
@@ -767,6 +779,20 @@ AETH_EACH_NUMBER(AETH_AVX2_NUMBER)
 
 /* There is no 64-bit arithmetic shift: complement negative elements around a logical one. */
 AETH_DEFINE_2(i64r, shr_i64r, i64r, (i64r)shr_u64r((u64r)(a ^ (i64r)(a < 0)), (u64r)b) ^ (i64r)(a < 0))
+
+/* Nor is there a 64-bit product. For a large constant, gcc would make a long chain of shifts and sums. */
+AETH_INLINE u64r product_64r(u64r a, u64r b)
+{
+    if (__builtin_constant_p(b[0] < 16) && b[0] < 16)
+        return a * b;
+    const u64r across = (u64r)_mm256_mul_epu32((__m256i)(a >> 32), (__m256i)b) +
+                        (u64r)_mm256_mul_epu32((__m256i)a, (__m256i)(b >> 32));
+    return (u64r)_mm256_mul_epu32((__m256i)a, (__m256i)b) + (across << 32);
+}
+
+AETH_DEFINE_1(u32h, low_words, u64r,
+              low_half((u32r)_mm256_permutevar8x32_epi32((__m256i)a,
+                                                         _mm256_setr_epi32(0, 2, 4, 6, 0, 2, 4, 6))))
 
 /* Nor is there a conversion from 64 bits. Each half goes into the low bits of a double, exactly, and their
  * sum rounds once. `flip` makes a signed high half unsigned. */
@@ -826,8 +852,8 @@ AETH_DEFINE_1(u32h, high_half, u32r, (u32h)vget_high_u32((uint32x4_t)a))
 AETH_DEFINE_1(mask64r, low_mask, mask32r, (mask64r)vzip1q_s32((int32x4_t)a, (int32x4_t)a))
 AETH_DEFINE_1(mask64r, high_mask, mask32r, (mask64r)vzip2q_s32((int32x4_t)a, (int32x4_t)a))
 AETH_DEFINE_2(mask32r, join_masks, mask64r, (mask32r)vuzp1q_s32((int32x4_t)a, (int32x4_t)b))
-AETH_DEFINE_1(u64, bits_of_mask64r, mask64r, vaddvq_u64((uint64x2_t)(a &(mask64r){1, 2})))
-AETH_DEFINE_1(u64, bits_of_mask32r, mask32r, vaddvq_u32((uint32x4_t)(a &(mask32r){1, 2, 4, 8})))
+AETH_DEFINE_1(u64, bits_of_mask64r, mask64r, vaddvq_u64((uint64x2_t)(a & (mask64r){1, 2})))
+AETH_DEFINE_1(u64, bits_of_mask32r, mask32r, vaddvq_u32((uint32x4_t)(a & (mask32r){1, 2, 4, 8})))
 
 /* There are no masked moves, so a partial register goes element by element. */
 #define AETH_EACH_ELEMENT(B) _Pragma("GCC unroll 4") for (size_t k = 0; k < 128 / (B); k++)
@@ -909,7 +935,7 @@ AETH_NEON_FLOAT(f32, "4s")
     AETH_DEFINE_2(u##B##r, shl_u##B##r, u##B##r, (a << b % (B) & (u##B##r)(b < (B)))) \
     AETH_DEFINE_2(u##B##r, shr_u##B##r, u##B##r, (a >> b % (B) & (u##B##r)(b < (B)))) \
     AETH_DEFINE_2(i##B##r, shl_i##B##r, i##B##r, (i##B##r)shl_u##B##r((u##B##r)a, (u##B##r)b)) \
-    AETH_DEFINE_2(i##B##r, shr_i##B##r, i##B##r, a >> ((b | (i##B##r)((u##B##r)b >= (B))) & ((B)-1)))
+    AETH_DEFINE_2(i##B##r, shr_i##B##r, i##B##r, a >> ((b | (i##B##r)((u##B##r)b >= (B))) & ((B) - 1)))
 AETH_NEON_SHIFTS(64)
 AETH_NEON_SHIFTS(32)
 
@@ -942,6 +968,9 @@ AETH_INLINE void read_interleaved_64r(u64r parts[4], const f64 *base, const i64 
 }
 
 /* Plain stores: nothing here bypasses the caches. */
+AETH_DEFINE_1(i64r, widened_bytes_64r, const uint8_t *, ((i64r){a[0], a[1]}))
+AETH_DEFINE_1(i32r, widened_bytes_32r, const uint8_t *, ((i32r){a[0], a[1], a[2], a[3]}))
+
 AETH_INLINE void write_around_register(void *to, u64r value)
 {
     memcpy(to, &value, sizeof value);
@@ -1042,7 +1071,7 @@ typedef struct {
 
 #define AETH_BUILD_MASK(F, ...) ((boolv){{AETH_MASK_WAYS(F, __VA_ARGS__)}})
 AETH_DEFINE_1(boolv, splat_boolv, bool, AETH_BUILD_MASK(AETH_SAME, AETH_OWN_MASK(splat)(a)))
-AETH_DEFINE_1(boolv, not_boolv, boolv, AETH_BUILD_MASK(AETH_CALL_1, AETH_OWN_MASK(not )))
+AETH_DEFINE_1(boolv, not_boolv, boolv, AETH_BUILD_MASK(AETH_CALL_1, AETH_OWN_MASK(not)))
 AETH_DEFINE_2(boolv, and_boolv, boolv, AETH_BUILD_MASK(AETH_INFIX, &))
 AETH_DEFINE_2(boolv, or_boolv, boolv, AETH_BUILD_MASK(AETH_INFIX, |))
 AETH_DEFINE_2(boolv, xor_boolv, boolv, AETH_BUILD_MASK(AETH_INFIX, ^))
@@ -1077,10 +1106,10 @@ AETH_INLINE u64 lane_bits(boolv a)
 
 #define AETH_STEP(B) (AETH_REGISTER_BYTES * 8 / (B))
 #define AETH_SELECT(w, T, B) select_##T##r(AETH_MASK_##B(condition, w), yes.r[w], no.r[w])
-#define AETH_READ_WHOLE(w, B) read_##B##r(from + (i64)(w)*AETH_STEP(B), AETH_MASK_##B(mask, w), full)
+#define AETH_READ_WHOLE(w, B) read_##B##r(from + (i64)(w) * AETH_STEP(B), AETH_MASK_##B(mask, w), full)
 #define AETH_WRITE_WHOLE(w, B) \
-    write_##B##r(to + (i64)(w)*AETH_STEP(B), (u##B##r)value.r[w], AETH_MASK_##B(mask, w), full)
-#define AETH_WHOLE_AROUND(w, B) write_around_register(to + (i64)(w)*AETH_STEP(B), (u64r)value.r[w])
+    write_##B##r(to + (i64)(w) * AETH_STEP(B), (u##B##r)value.r[w], AETH_MASK_##B(mask, w), full)
+#define AETH_WHOLE_AROUND(w, B) write_around_register(to + (i64)(w) * AETH_STEP(B), (u64r)value.r[w])
 #define AETH_READ_64 AETH_READ_WHOLE
 #define AETH_WRITE_64 AETH_WRITE_WHOLE
 #define AETH_AROUND_64 AETH_WHOLE_AROUND
@@ -1203,10 +1232,16 @@ AETH_EACH_NUMBER(AETH_SIMD_INDEXED)
 AETH_EACH_FLOAT(AETH_SIMD_FLOAT)
 
 #define AETH_WRAPPING(w, T, B, op) ((T##r)((u##B##r)a.r[w] op(u##B##r) b.r[w]))
+#define AETH_PRODUCT_32(w, T, B) AETH_WRAPPING(w, T, B, *)
+#if defined(AETH_TARGET_AVX2)
+#define AETH_PRODUCT_64(w, T, B) (T##r) product_64r((u64r)a.r[w], (u64r)b.r[w])
+#else
+#define AETH_PRODUCT_64 AETH_PRODUCT_32
+#endif
 #define AETH_SIMD_INTEGER(T, B) \
     AETH_DEFINE_2(T##v, add_##T##v, T##v, AETH_BUILD(T, B, AETH_WRAPPING, T, B, +)) \
     AETH_DEFINE_2(T##v, sub_##T##v, T##v, AETH_BUILD(T, B, AETH_WRAPPING, T, B, -)) \
-    AETH_DEFINE_2(T##v, mul_##T##v, T##v, AETH_BUILD(T, B, AETH_WRAPPING, T, B, *)) \
+    AETH_DEFINE_2(T##v, mul_##T##v, T##v, AETH_BUILD(T, B, AETH_PRODUCT_##B, T, B)) \
     AETH_DEFINE_2(T##v, bit_and_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, &)) \
     AETH_DEFINE_2(T##v, bit_or_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, |)) \
     AETH_DEFINE_2(T##v, bit_xor_##T##v, T##v, AETH_BUILD(T, B, AETH_INFIX, ^)) \
@@ -1218,6 +1253,9 @@ AETH_EACH_INTEGER(AETH_SIMD_INTEGER)
 #if defined(AETH_ROUNDS_TWICE)
 #define AETH_NARROW(w, To, From) \
     ((u32h)(To##h){AETH_CAST(To, From, a.r[w][0]), AETH_CAST(To, From, a.r[w][1])})
+#elif defined(AETH_TARGET_AVX2)
+#define AETH_NARROW(w, To, From) \
+    ((To)0.5 + (From)0.5 > 0 ? (u32h) __builtin_convertvector(a.r[w], To##h) : low_words((u64r)a.r[w]))
 #else
 #define AETH_NARROW(w, To, From) ((u32h) __builtin_convertvector(a.r[w], To##h))
 #endif
@@ -1245,47 +1283,60 @@ AETH_EACH_INTEGER(AETH_SIMD_INTEGER)
 AETH_EACH_PLAIN_CAST(AETH_SIMD_CAST)
 AETH_EACH_TRUNCATION(AETH_SIMD_TRUNCATION)
 
-/* There is no integer division in SIMD, but below 2^52 a quotient of doubles truncates exactly. */
-#define AETH_IS_SMALL_32(T, x) splat_boolv(true)
-#define AETH_IS_SMALL_64(T, x) \
-    and_boolv(splat_boolv(AETH_REGISTER_BYTES != 32), /* AVX2 cannot convert */ \
-              lt_u64v(add_u64v(u64v_from_##T##v(x), splat_u64v((u64)AETH_IS_SIGNED(T) << 51)), \
-                      splat_u64v((u64)1 << 52)))
+/* There is no integer division in SIMD, but below 2^51 a quotient of doubles has the same floor. Adding the
+ * offset takes such an integer to a double's low bits, or back, even where no instruction converts. */
+AETH_INLINE i64v small_quotient(i64v a, i64v b)
+{
+    const f64v offset = splat_f64v(0x1.8p52);
+    const u64v origin = bits_f64v(offset);
+    const f64v quotient = div_f64v(sub_f64v(from_bits_f64v(add_u64v(u64v_from_i64v(a), origin)), offset),
+                                   sub_f64v(from_bits_f64v(add_u64v(u64v_from_i64v(b), origin)), offset));
+    const f64v nearest = add_f64v(quotient, offset);
+    const boolv went_up = lt_f64v(quotient, sub_f64v(nearest, offset));
+    return i64v_from_u64v(
+        sub_u64v(bits_f64v(nearest), select_u64v(went_up, add_u64v(origin, splat_u64v(1)), origin)));
+}
+
+#define AETH_BIASED(T, x) add_u64v(u64v_from_##T##v(x), splat_u64v((u64)AETH_IS_SIGNED(T) << 50))
 #define AETH_SIMD_DIVISION(T, B) \
     AETH_INLINE T##v div_##T##v(T##v a, T##v b) \
     { \
-        const T##v zero = splat_##T##v(0), one = splat_##T##v(1); \
-        if (any_boolv(not_boolv(and_boolv(AETH_IS_SMALL_##B(T, a), AETH_IS_SMALL_##B(T, b))))) { \
-            T left[AETH_LANES], right[AETH_LANES]; \
+        const u64v excess = shr_u64v(bit_or_u64v(AETH_BIASED(T, a), AETH_BIASED(T, b)), splat_u64v(51)); \
+        if ((B) == 64 && lacks_any(eq_u64v(excess, splat_u64v(0)))) { \
+            AETH_ALIGNED T left[AETH_LANES], right[AETH_LANES]; \
             unpack_##T##v(left, a); \
             write_##T##v(right, b, splat_boolv(true), true); \
             for (int lane = 0; lane < AETH_LANES; lane++) \
                 left[lane] = div_##T(left[lane], right[lane]); \
             return read_##T##v(left, splat_boolv(true), true); \
         } \
-        const boolv is_product = \
-            or_boolv(eq_##T##v(b, zero), eq_##T##v(b, splat_##T##v((T)-AETH_IS_SIGNED(T)))); \
-        const T##v quotient = T##v_within_f64v( \
-            div_f64v(f64v_from_##T##v(a), f64v_from_##T##v(select_##T##v(is_product, one, b)))); \
-        const T##v rest = sub_##T##v(a, mul_##T##v(quotient, b)); \
-        const boolv rounded_up = \
-            and_boolv(not_boolv(eq_##T##v(rest, zero)), lt_##T##v(bit_xor_##T##v(rest, b), zero)); \
-        return select_##T##v(is_product, mul_##T##v(a, b), \
-                             select_##T##v(rounded_up, sub_##T##v(quotient, one), quotient)); \
+        return select_##T##v(eq_##T##v(b, splat_##T##v(0)), b, \
+                             T##v_from_i64v(small_quotient(i64v_from_##T##v(a), i64v_from_##T##v(b)))); \
     } \
     AETH_DEFINE_2( \
         T##v, mod_##T##v, T##v, \
         select_##T##v(eq_##T##v(b, splat_##T##v(0)), b, sub_##T##v(a, mul_##T##v(div_##T##v(a, b), b))))
 AETH_EACH_INTEGER(AETH_SIMD_DIVISION)
 
+/* Which of AETH_LANES bytes are not zero. */
+#define AETH_WIDENED(w, B) widened_bytes_##B##r(from + (i64)(w) * AETH_STEP(B))
+AETH_INLINE boolv nonzero_bytes(const uint8_t *from)
+{
+#if AETH_MASK_BITS == 64
+    return lt_i64v(splat_i64v(0), AETH_BUILD(i64, 64, AETH_WIDENED, 64));
+#else
+    return lt_i32v(splat_i32v(0), AETH_BUILD(i32, 32, AETH_WIDENED, 32));
+#endif
+}
+
 #define AETH_INTERLEAVE(w, to) \
-    write_interleaved_64r((to) + (i64)(w)*4 * AETH_STEP(64), a.r[w], b.r[w], c.r[w], d.r[w])
+    write_interleaved_64r((to) + (i64)(w) * 4 * AETH_STEP(64), a.r[w], b.r[w], c.r[w], d.r[w])
 AETH_INLINE void interleave_u64v(u64 to[], u64v a, u64v b, u64v c, u64v d)
 {
     AETH_WAYS_64(AETH_INTERLEAVE, to);
 }
 
-#define AETH_NUMBERED(w, first) ((first) + (i64)(w)*AETH_STEP(64))
+#define AETH_NUMBERED(w, first) ((first) + (i64)(w) * AETH_STEP(64))
 AETH_INLINE i64v lane_numbers(void)
 {
     static const i64 numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
@@ -1484,7 +1535,8 @@ AETH_INLINE void fault_where(boolv stopping, int site, i64v offender, lanes i)
 
 #endif
 
-/* Bools are bytes in memory. Whole vectors go eight to a little-endian word; the rest lane by lane. */
+/* Bools are bytes in memory. Whole vectors are written eight to a little-endian word; the rest lane by lane.
+ */
 #define AETH_BOOLS_AT_ONCE (AETH_LANES < 8 ? AETH_LANES : 8)
 #define AETH_LOW_SEVENS 0x7f7f7f7f7f7f7f7fU
 
@@ -1514,14 +1566,7 @@ AETH_INLINE boolv read_boolv(const uint8_t *from, boolv mask, bool full)
 #if AETH_LANES == 1
     return *from;
 #else
-    u64 bits = 0;
-    for (int lane = 0; lane < AETH_LANES; lane += 8) {
-        u64 eight = 0;
-        memcpy(&eight, from + lane, AETH_BOOLS_AT_ONCE);
-        const u64 is_set = (((eight & AETH_LOW_SEVENS) + AETH_LOW_SEVENS) | eight) & ~AETH_LOW_SEVENS;
-        bits |= is_set * 0x0002040810204081U >> 56 << lane;
-    }
-    return lt_i64v(shl_i64v(splat_i64v((i64)bits), sub_i64v(splat_i64v(63), lane_numbers())), splat_i64v(0));
+    return nonzero_bytes(from);
 #endif
 }
 
@@ -1633,7 +1678,9 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
     } \
     AETH_INLINE T##v load_part_##T##v(aeth_array array, i64v component, lanes i) \
     { \
-        return gather_part_##T##v(array, component, sample_numbers(i), \
+        /* Idle lanes read the first lane's sample, since a rank may not have sample 0. */ \
+        array.data = address_of(array, 0, i.first, sizeof(Stored)); \
+        return gather_part_##T##v(array, component, sub_i64v(sample_numbers(i), splat_i64v(i.first)), \
                                   or_boolv(i.active, splat_boolv(i.group))); \
     } \
     AETH_INLINE void store_##T##v(aeth_array array, i64 component, T##v value, lanes i) \
@@ -1994,7 +2041,7 @@ AETH_OUTLINE void run_on_host(const aeth_launch_info *launch, const void *args, 
 #define AETH_QUICKLY(kernel, begin, end, step, most, may_repeat) \
     AETH_INLINE void kernel##row(AETH_TAKER(kernel), lanes i, i64 count) \
     { \
-        const i64 first = max_i64((begin)-i.first, 0), last = min_i64(count, (end)-i.first) - (step); \
+        const i64 first = max_i64((begin) - i.first, 0), last = min_i64(count, (end) - i.first) - (step); \
         const bool overlaps = (may_repeat) && !i.streaming && last >= first && last == count - (step); \
         for (i64 done = 0; done < count; done += AETH_LANES) { \
             while (AETH_LANES > 1 && done >= first && done <= last) { \

@@ -281,7 +281,7 @@ AETH_EACH_FLOAT(AETH_SCALAR_FLOAT)
 
 /* Arithmetic wraps. A shift by a negative or oversized count shifts every bit
  * out. div and mod floor, and give 0 for a zero divisor. */
-#define AETH_IS_SIGNED(T) ((T)-1 < 1)
+#define AETH_IS_SIGNED(T) ((T) - 1 < 1)
 #define AETH_SCALAR_INTEGER(T, B) \
     AETH_DEFINE_2(T, add_##T, T, (T)((u##B)a + (u##B)b)) \
     AETH_DEFINE_2(T, sub_##T, T, (T)((u##B)a - (u##B)b)) \
@@ -290,13 +290,13 @@ AETH_EACH_FLOAT(AETH_SCALAR_FLOAT)
     AETH_DEFINE_2(T, bit_or_##T, T, a | b) \
     AETH_DEFINE_2(T, bit_xor_##T, T, a ^ b) \
     AETH_DEFINE_2(T, shl_##T, T, (u##B)b < (B) ? (T)((u##B)a << b) : 0) \
-    AETH_DEFINE_2(T, shr_##T, T, (u##B)b < (B) ? a >> b : a >> ((B)-1) >> 1) \
+    AETH_DEFINE_2(T, shr_##T, T, (u##B)b < (B) ? a >> b : a >> ((B) - 1) >> 1) \
     AETH_DEFINE_2(bool, eq_##T, T, a == b) \
     AETH_DEFINE_2(bool, lt_##T, T, a < b) \
     AETH_DEFINE_2(bool, le_##T, T, a <= b) \
     AETH_INLINE T div_##T(T a, T b) \
     { \
-        if (b == 0 || (AETH_IS_SIGNED(T) && b == (T)-1)) \
+        if (b == 0 || (AETH_IS_SIGNED(T) && b == (T) - 1)) \
             return mul_##T(a, b); \
         return a / b - (T)(AETH_IS_SIGNED(T) && a % b != 0 && (i##B)(a ^ b) < 0); \
     } \
@@ -644,7 +644,8 @@ AETH_INLINE void fault_where(boolv stopping, int site, i64v offender, lanes i)
 
 #endif
 
-/* Bools are bytes in memory. Whole vectors go eight to a little-endian word; the rest lane by lane. */
+/* Bools are bytes in memory. Whole vectors are written eight to a little-endian word; the rest lane by lane.
+ */
 #define AETH_BOOLS_AT_ONCE (AETH_LANES < 8 ? AETH_LANES : 8)
 #define AETH_LOW_SEVENS 0x7f7f7f7f7f7f7f7fU
 
@@ -674,14 +675,7 @@ AETH_INLINE boolv read_boolv(const uint8_t *from, boolv mask, bool full)
 #if AETH_LANES == 1
     return *from;
 #else
-    u64 bits = 0;
-    for (int lane = 0; lane < AETH_LANES; lane += 8) {
-        u64 eight = 0;
-        memcpy(&eight, from + lane, AETH_BOOLS_AT_ONCE);
-        const u64 is_set = (((eight & AETH_LOW_SEVENS) + AETH_LOW_SEVENS) | eight) & ~AETH_LOW_SEVENS;
-        bits |= is_set * 0x0002040810204081U >> 56 << lane;
-    }
-    return lt_i64v(shl_i64v(splat_i64v((i64)bits), sub_i64v(splat_i64v(63), lane_numbers())), splat_i64v(0));
+    return nonzero_bytes(from);
 #endif
 }
 
@@ -793,7 +787,9 @@ AETH_INLINE void prefetch(AETH_UNUSED aeth_array array, AETH_UNUSED i64 componen
     } \
     AETH_INLINE T##v load_part_##T##v(aeth_array array, i64v component, lanes i) \
     { \
-        return gather_part_##T##v(array, component, sample_numbers(i), \
+        /* Idle lanes read the first lane's sample, since a rank may not have sample 0. */ \
+        array.data = address_of(array, 0, i.first, sizeof(Stored)); \
+        return gather_part_##T##v(array, component, sub_i64v(sample_numbers(i), splat_i64v(i.first)), \
                                   or_boolv(i.active, splat_boolv(i.group))); \
     } \
     AETH_INLINE void store_##T##v(aeth_array array, i64 component, T##v value, lanes i) \
@@ -933,7 +929,7 @@ AETH_INLINE void publish_fault(aeth_fault *shared, aeth_fault own, u64 ticket, i
     }
 
 #define AETH_RUN_TILE(kernel, tile) \
-    kernel##thread(args, state, launch, (i64)(tile)*AETH_BLOCK + threadIdx.x, i)
+    kernel##thread(args, state, launch, (i64)(tile) * AETH_BLOCK + threadIdx.x, i)
 
 #define AETH_LAUNCHER(kernel, number, most_blocks) \
     static __global__ void __launch_bounds__(AETH_BLOCK, 1) kernel##kernel( \

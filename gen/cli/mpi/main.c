@@ -27,7 +27,7 @@ static aeth_status create_context(aeth_options options, aeth_context **context)
     const int share = omp_get_num_procs() / neighbours;
     if (!options.threads && !getenv("OMP_NUM_THREADS"))
         options.threads = share > 1 ? share : 1;
-    return aeth_mpi_context_create(&options, MPI_COMM_WORLD, NULL, context);
+    return aeth_mpi_context_create(&options, MPI_COMM_WORLD, nullptr, context);
 }
 
 static bool run_rank(arena *memory, int argc, char **argv, bool is_root)
@@ -43,7 +43,7 @@ static bool run_rank(arena *memory, int argc, char **argv, bool is_root)
         MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
         return false;
     }
-    aeth_context *context = NULL;
+    aeth_context *context = nullptr;
     if (create_context(context_options(&options.run), &context) != AETH_OK)
         return is_root && fail("%s", aeth_last_error());
     const bool ok = run_module(memory, &options.run, module, context, team);
@@ -58,10 +58,10 @@ int main(int argc, char **argv)
         return 2;
     }
     int level = 0, rank = 0;
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &level);
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &level);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     fesetenv(FE_DFL_ENV);
-    arena memory = {0};
+    arena memory = {};
     const bool ok = run_rank(&memory, argc, argv, rank == 0);
     arena_free(&memory);
     MPI_Finalize();

@@ -33,7 +33,7 @@ void across_targets(int64_t runs, int64_t n, const double *restrict pos, const d
     while (runs-- > 0) {
 #pragma omp parallel for schedule(static)
         for (int64_t first = 0; first < n; first += TILE) {
-            double sums[3][TILE] = {{0}};
+            double sums[3][TILE] = {{}};
             for (int64_t j = 0; j < n; j++) {
 #pragma omp simd
                 for (int64_t k = 0; k < TILE; k++) {

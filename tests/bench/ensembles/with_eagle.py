@@ -73,6 +73,6 @@ def contender(
             state[name][...] = values
         simulation.reset()
 
-    version = subprocess.check_output([os.environ.get("HAWK_CXX", "g++"), "-dumpversion"], text=True).split(".")[0]
+    version = subprocess.check_output(["g++", "-dumpversion"], text=True).split(".")[0]
     name = f"hawk and eagle, g++ {version.strip()}"
     return Contender(name, lambda _: simulation.run(), lambda: error(state["y"]), reset, goal)

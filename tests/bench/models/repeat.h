@@ -13,7 +13,7 @@
             continue; \
         } \
         _Pragma("omp parallel") \
-            part((count)*omp_get_thread_num() / omp_get_num_threads(), \
+            part((count) * omp_get_thread_num() / omp_get_num_threads(), \
                  (count) * (omp_get_thread_num() + 1) / omp_get_num_threads(), __VA_ARGS__); \
     }
 

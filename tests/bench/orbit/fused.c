@@ -56,7 +56,7 @@ void evaluate(int64_t runs, int64_t n, const double *state, const sky *s, double
 /* A tile stays in the first-level cache for all steps, and the sample loop is innermost. */
 INLINE void propagate_tile(int64_t n, double *state, const sky s)
 {
-    _Alignas(64) double start[8][TILE], stage[6][TILE], sum[6][TILE];
+    alignas(64) double start[8][TILE], stage[6][TILE], sum[6][TILE];
     for (int c = 0; c < 8; c++)
         memcpy(start[c], state + c * n, sizeof start[c]);
     memcpy(stage, start, sizeof stage);

@@ -2,7 +2,6 @@
  * it, and repeats that `runs` times. `scratch` has 4 * atoms doubles for each thread, and as many more. */
 #include <math.h>
 #include <omp.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -132,7 +131,7 @@ INLINE void sum_packed(problem p)
     for (int64_t start = 0; start < p.pairs; start += BLOCK) {
         const int32_t *first = p.first + start, *second = p.second + start;
         const int64_t length = p.pairs - start < BLOCK ? p.pairs - start : BLOCK;
-        _Alignas(64) double d[4 * BLOCK], scale[BLOCK];
+        alignas(64) double d[4 * BLOCK], scale[BLOCK];
         for (int64_t k = 0; k < length; k++)
             ((padded *)d)[k] = pos[first[k]] - pos[second[k]];
 #pragma omp simd

@@ -56,8 +56,8 @@ INLINE void append_block(problem p, const int64_t *who, const double *squared, i
 /* No branch: every object is stored, and a miss is overwritten by the next. */
 INLINE void compact_block(problem p, int64_t start)
 {
-    _Alignas(64) double strip[STRIP], squared[BLOCK];
-    _Alignas(64) int64_t who[BLOCK];
+    alignas(64) double strip[STRIP], squared[BLOCK];
+    alignas(64) int64_t who[BLOCK];
     int64_t hits = 0;
     for (int64_t i = start; i < start + BLOCK; i += STRIP) {
         for (int k = 0; k < STRIP; k++)
@@ -92,8 +92,8 @@ PEER(compacted_blocks, compact_block)
 #ifdef __AVX512F__
 INLINE void compress_block(problem p, int64_t start)
 {
-    _Alignas(64) double squared[BLOCK];
-    _Alignas(64) int64_t who[BLOCK];
+    alignas(64) double squared[BLOCK];
+    alignas(64) int64_t who[BLOCK];
     int64_t hits = 0;
     for (int64_t i = start; i < start + BLOCK; i += LANES) {
         const __m512d dx = _mm512_load_pd(p.pos + i) - p.x, dy = _mm512_load_pd(p.pos + p.objects + i) - p.y,

@@ -7,6 +7,7 @@
 #pragma GCC system_header
 
 #include <immintrin.h>
+#include <string.h>
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #define SIMDE_DISABLE_OPENMP
 #include <simde/simde-common.h>
@@ -37,8 +38,8 @@ EMULATED_VECTOR(uint32_t, epu32, 16)
     }
 
 #define EMULATE_COMPARISON(suffix, Mask) \
-    static __attribute__((unused, noinline)) \
-    Mask emulated_cmp_##suffix(emulated_##suffix a, emulated_##suffix b, int test) \
+    static __attribute__((unused, noinline)) Mask emulated_cmp_##suffix(emulated_##suffix a, \
+                                                                        emulated_##suffix b, int test) \
     { \
         Mask mask = 0; \
         for (unsigned k = 0; k < 8 * sizeof mask; k++) { \
@@ -176,6 +177,7 @@ EMULATE(__m512i, shuffle_i64x2, (__m512i a, __m512i b, int order),
 /* No register holds such a vector, and only in code that aethc generates for gcc do the lanes use no
  * assembly. */
 #undef __clang__
+#pragma GCC diagnostic ignored "-Wunknown-pragmas"
 #define AETH_GENERATED
 
 #endif

@@ -1,7 +1,7 @@
 # Cross-compiled as a user would, with AETHER_AETHC naming the host's aethc.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(Cross LANGUAGES C)
-set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD 23)
 set(CMAKE_C_EXTENSIONS OFF)
 add_subdirectory(../../.. aether)
 
