@@ -19,6 +19,7 @@ set(CMAKE_C_STANDARD 23)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra>")
+add_compile_options("$<$<COMPILE_LANG_AND_ID:C,Clang>:-fno-finite-math-only>") # see strict_math.h
 if(NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
   add_compile_options("$<$<CONFIG:>:-O2>") # under a parent project that sets no build type
 endif()

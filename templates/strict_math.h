@@ -8,6 +8,21 @@
 #define AETH_MAY_ASSUME_FINITE
 #endif
 
+/* From version 17, clang puts that promise on every float argument and result, where no pragma reaches. */
+#if defined(__clang__) && __clang_major__ >= 17 && !defined(__CUDACC__)
+#if __FINITE_MATH_ONLY__
+#error "Under clang, Aether kernels need -fno-finite-math-only after -ffast-math or -Ofast"
+#elif __has_warning("-Wnan-infinity-disabled")
+#pragma clang diagnostic push
+#pragma clang diagnostic error "-Wnan-infinity-disabled"
+static inline __attribute__((unused)) int aeth_needs_nan_and_infinity(double x)
+{
+    return __builtin_isnan(x) || __builtin_isinf(x); /* add -fno-finite-math-only */
+}
+#pragma clang diagnostic pop
+#endif
+#endif
+
 #if defined(__CUDACC__)
 /* The device's float primitives are immune by themselves. */
 #elif defined(__clang__) && defined(__aarch64__) && __clang_major__ < 16

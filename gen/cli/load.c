@@ -44,6 +44,7 @@ static bool choose_commands(arena *memory, aeth_isa isa, bool on_cuda, recipe *b
         return false;
     if (!has_option(build->cc, "-O"))
         command_append(memory, &build->cc, "-O2");
+    command_append(memory, &build->cc, "-fno-finite-math-only"); /* see strict_math.h */
     command_append(memory, &build->cc, isa_flags[on_cuda ? AETH_ISA_PORTABLE : isa]);
     command_append(memory, &build->cc, on_cuda ? "-fPIC -DAETH_WITH_CUDA -c" : "-fPIC -fopenmp -shared");
     if (!on_cuda)

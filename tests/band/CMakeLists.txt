@@ -39,7 +39,7 @@ endfunction()
 
 find_program(AETHER_gcc gcc REQUIRED)
 find_program(AETHER_clang clang-22 REQUIRED)
-set(for_AVX2 "${AETHER_clang}" -O2 -ffast-math -DAETH_MASK_BITS=32)
+set(for_AVX2 "${AETHER_clang}" -O2 -ffast-math -fno-finite-math-only -DAETH_MASK_BITS=32)
 set(for_AVX512 "${AETHER_gcc}" -O1 -ffast-math)
 set(for_EMULATED_AVX512 "${AETHER_clang}" -O0)
 foreach(isa IN LISTS tested_isas)

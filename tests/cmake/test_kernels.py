@@ -86,7 +86,9 @@ class Subdirectory(Edited):
 class Make(Edited):
     def test_with_cuda_and_without(self):
         package = f"-DCMAKE_PREFIX_PATH={self.moved_install()}"
-        self.configure("-GUnix Makefiles", package, QUICKLY, "-DCMAKE_CUDA_ARCHITECTURES=80-real")
+        # ld leaves spaces unescaped in its depfile, so make would link any program in these folders every time.
+        relinks = "-DCMAKE_LINK_DEPENDS_USE_LINKER=OFF"
+        self.configure("-GUnix Makefiles", package, QUICKLY, relinks, "-DCMAKE_CUDA_ARCHITECTURES=80-real")
         self.configure(kernel_options="BACKENDS;cpu;cuda")
         self.assertEqual(self.built_output(), ["20", "f64", *ISAS, *["cuda"] * HAS_CUDA])
         self.assert_build_does_nothing()

@@ -11,6 +11,8 @@ add_library(cuda_standin OBJECT
   standin/device.c standin/fibres.c standin/kernels.c standin/memory.c standin/streams.c)
 target_sources(cuda_standin INTERFACE $<TARGET_OBJECTS:cuda_standin>)
 target_compile_definitions(cuda_standin PRIVATE _DEFAULT_SOURCE)
+# The tests make calloc fail, and gcc would turn some of the stand-in's own mallocs into it.
+target_compile_options(cuda_standin PRIVATE -fno-builtin-malloc)
 target_include_directories(cuda_standin INTERFACE standin)
 target_include_directories(cuda_standin SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(cuda_standin PUBLIC Threads::Threads m)

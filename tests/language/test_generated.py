@@ -32,8 +32,8 @@ class GeneratedTest(AethcTest):
     def test_the_cases_for_quick_forms_get_them(self):
         sources = self.generate("out")
         self.assertIn("#define AETH_WAYS 1\n", sources["crowded.c"])
-        self.assertEqual(sources["ends.c"].count("\nAETH_QUICKLY(k_"), 6)
-        self.assertNotIn("INT64_MAX / 2, AETH_LANES", sources["ends.c"])
+        for kernel in "clamped", "wrapped", "inner", "marked", "shifted", "across":
+            self.assertRegex(sources["ends.c"], rf"AETH_QUICKLY\(k_{kernel}_, \S+, args->")
         self.assertRegex(sources["lone_faults.c"], r"AETH_QUICKLY\(k_chain_, .*, AETH_STAGED, false\)")
         self.assertRegex(sources["lone_faults.c"], r"AETH_QUICKLY\(k_product_, .*, 1, 1, false\)")
 
@@ -49,6 +49,15 @@ class GeneratedTest(AethcTest):
         sources = [f"out/{name}" for name in self.generate("out") if name.endswith(".c")]
         for compiler in "gcc", "clang-22":
             self.compiles(compiler, *STRICT, "-DAETH_PORTABLE", *sources)
+
+    def test_clang_refuses_to_assume_finite_values(self):
+        self.succeeds(MODELS[0].with_name("floats.aeth"), "-o", "out")
+        for flag in "-ffast-math", "-fno-honor-nans", "-fno-honor-infinities":
+            command = "clang-22", *STRICT, "-Wno-error", "-DAETH_PORTABLE", "out/floats.c", flag
+            run = subprocess.run(command, capture_output=True, text=True, check=False)
+            self.assertNotEqual(run.returncode, 0)
+            self.assertIn("-fno-finite-math-only", run.stderr)
+            self.compiles(*command, "-fno-finite-math-only")
 
 
 class ParserTest(AethcTest):

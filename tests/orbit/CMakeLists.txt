@@ -35,7 +35,8 @@ set(flags_O1 -O1 -funsafe-math-optimizations)
 set(flags_Os -Os -std=c11 -pedantic)
 set(flags_O2 -O2 -ffp-contract=fast)
 set(flags_O3 -O3 -ffast-math)
-set(flags_Ofast_lto -Ofast -Wno-deprecated -flto -march=native -ffp-contract=fast)
+set(flags_Ofast_lto -Ofast -flto -march=native -ffp-contract=fast)
+set(needs_clang -fno-finite-math-only -Wno-deprecated)
 set(levels_gcc O1 Os O3)
 set(levels_clang Os O3 O2)
 
@@ -48,7 +49,7 @@ foreach(upper IN LISTS native_isas)
       set(name orbit_bits_${isa}_${compiler}_${level})
       require_same_bits(${name} ${isa} sh "${CMAKE_CURRENT_SOURCE_DIR}/build_and_check.sh"
         $<TARGET_FILE:aethc> "${model}" ${name}
-        "${AETHER_${compiler}}" ${flags_${level}} ${flags_${upper}} -Wall -Wextra -Werror -fopenmp
+        "${AETHER_${compiler}}" ${flags_${level}} ${needs_${compiler}} ${flags_${upper}} -Wall -Wextra -Werror -fopenmp
         "-I${PROJECT_SOURCE_DIR}/runtime/include" "${CMAKE_CURRENT_SOURCE_DIR}/sweep.c" ${libraries} -lm)
       set_tests_properties(${name} PROPERTIES LABELS own_build)
     endforeach()

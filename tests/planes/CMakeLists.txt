@@ -61,7 +61,7 @@ function(check_cells_built_by name)
   add_planes_test(cells_${name} test_cells_${name})
 endfunction()
 check_cells_built_by(gcc_fast_math "${AETHER_gcc}" -O2 -ffast-math -march=native)
-check_cells_built_by(clang_fast_math "${AETHER_clang}" -O3 -ffast-math ${flags_AVX2})
+check_cells_built_by(clang_fast_math "${AETHER_clang}" -O3 -ffast-math -fno-finite-math-only ${flags_AVX2})
 
 set(lesser_isas ${native_isas})
 list(POP_BACK lesser_isas)
