@@ -17,7 +17,7 @@ static bool starts_varying(const ir_kernel *kernel, const ir_inst *inst)
     case IR_CARRY: return kernel->refilled_loop && inst->constant.i == kernel->refilled_loop;
     default:
         return inst->op == IR_ACTIVE || inst->op == IR_LOCAL_LOAD || inst->op == IR_LANE ||
-               inst->op == IR_FROM_LANE;
+               inst->op == IR_FROM_LANE || inst->op == IR_PLACES;
     }
 }
 

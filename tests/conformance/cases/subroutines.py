@@ -43,3 +43,9 @@ def test_lanes_without_a_sample(m, n):
     m.fill(seed=[1] * n)
     m.launch("lucky")
     m.expect(results=[[(churn(14 + k, 0) + churn(51, 1)) % WORD for k in range(4)]] * n)
+
+
+def test_a_call_in_a_dead_branch(m, n):
+    m.size(d=n)
+    m.launch("never")
+    m.expect(done=[True] * n, results=[[0] * 4] * n)
