@@ -76,7 +76,10 @@ static FILE *open_stream(const char *path)
 {
     const int descriptor = own_descriptor(path);
     fflush(stdout);
-    return descriptor < 0 ? fopen(path, "wb") : fdopen(dup(descriptor), "wb");
+    if (descriptor < 0)
+        return fopen(path, "wb");
+    const int copy = dup(descriptor);
+    return copy < 0 ? nullptr : fdopen(copy, "wb");
 }
 
 static void discard_temporary(const replacement *file)

@@ -35,7 +35,7 @@ AETH_INLINE bool is_special_term(f64 term)
 
 AETH_INLINE int special_kind(f64 term)
 {
-    return bits_f64(term) << 12 ? (int)AETH_SEEN_NAN : (int)(bits_f64(term) >> 63);
+    return bits_f64(term) << 12 ? AETH_SEEN_NAN : (int)(bits_f64(term) >> 63);
 }
 
 /* `seen` has a bit for each kind, and is not zero. */

@@ -1,8 +1,7 @@
-/* Operations made from the primitives, once for scalars (V empty) and lanes (V = v). */
+/* Operations made from the primitives, once for scalars (V empty) and lanes (V = v).
+ * lanes.h includes it after those. */
 #ifndef AETH_LANES_DERIVED_H
 #define AETH_LANES_DERIVED_H
-
-#include "lanes.h"
 
 #define AETH_SPLAT(T, value) ((T)(value))
 #define AETH_SPLATv(T, value) splat_##T##v((T)(value))

@@ -160,7 +160,7 @@ static void check_that_it_stops(mistake wrong, const char *rule)
     int status;
     require(child > 0 && waitpid(child, &status, 0) == child, "no child process");
     char said[4096] = "";
-    rewind(output);
+    require(fseek(output, 0, SEEK_SET) == 0, "cannot read the child's output");
     require(fread(said, 1, sizeof said - 1, output) > 0 && status != 0 && strstr(said, rule), rule);
     fclose(output);
 }

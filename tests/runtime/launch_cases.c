@@ -128,6 +128,7 @@ TEST(bad_arguments_are_errors)
     FAILS(aeth_launch(nullptr, 0), AETH_ERROR_ARGUMENT, "aeth_launch: instance is NULL");
     FAILS(aeth_launch(f->instance, 99), AETH_ERROR_ARGUMENT, "module 'lab' has no kernel 99");
     FAILS(aeth_open(f->instance, -1, AETH_HOST_READ, &view), AETH_ERROR_ARGUMENT, "no member -1");
+    /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange) */
     FAILS(aeth_open(f->instance, 0, (aeth_access)7, &view), AETH_ERROR_ARGUMENT, "unknown access");
     FAILS(aeth_open(f->instance, 0, AETH_HOST_READ, nullptr), AETH_ERROR_ARGUMENT, "view is NULL");
     FAILS(aeth_resize(f->instance, 3, 1), AETH_ERROR_ARGUMENT, "no domain 3");

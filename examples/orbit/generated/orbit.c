@@ -1364,7 +1364,8 @@ AETH_INLINE i64v lane_numbers(void)
 
 #endif
 
-/* Operations made from the primitives, once for scalars (V empty) and lanes (V = v). */
+/* Operations made from the primitives, once for scalars (V empty) and lanes (V = v).
+ * lanes.h includes it after those. */
 #ifndef AETH_LANES_DERIVED_H
 #define AETH_LANES_DERIVED_H
 

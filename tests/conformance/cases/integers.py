@@ -21,7 +21,7 @@ def test_operations(m):
 def test_quotients_next_to_whole_numbers(m):
     m.size(divided=192)
     for limit in 2**31, 2**50, 2**51, 2**53:
-        sizes = (limit ** m.random.random(186)).astype(int).tolist() + [3, 7, 1000, 65537, 2**30 + 1, 2**31 - 1]
+        sizes = [int(limit ** m.random.random()) for _ in range(186)] + [3, 7, 1000, 65537, 2**30 + 1, 2**31 - 1]
         for sign in 1, -1:
             bottom = [size * int(m.random.choice([1, -1])) for size in sizes]
             top = [sign * ((limit - 2) // size * size + int(m.random.integers(-1, 2))) for size in sizes]
