@@ -58,15 +58,17 @@ add_standin_kernels(orbit_standin_kernels SOURCES "${orbit}")
 add_compare_program(compare_orbit_standin orbit_standin_kernels orbit)
 add_compare_program(compare_lab_standin lab_standin_kernels lab)
 add_compare_program(compare_crowd_standin lab_standin_kernels crowd)
-add_standin_kernels(features_standin_kernels SOURCES ../gpu/features.aeth)
-add_compare_program(compare_features_standin features_standin_kernels features)
 add_bench_program(bench_standin "${AETHER_SHIM_NVCC}")
 target_link_libraries(bench_standin PRIVATE orbit_standin_kernels lab_standin_kernels)
 add_test(NAME cuda_orbit_bits COMMAND compare_orbit_standin ${orbit_ranges})
 add_test(NAME cuda_lab_bits COMMAND compare_lab_standin extremes)
 add_test(NAME cuda_crowd_bits COMMAND compare_crowd_standin)
-add_test(NAME cuda_features_bits COMMAND compare_features_standin)
 add_test(NAME cuda_hand_written_orbit_agrees COMMAND bench_standin 300)
+if(NOT AETHER_SANITIZE) # where it takes a minute
+  add_standin_kernels(features_standin_kernels SOURCES ../gpu/features.aeth)
+  add_compare_program(compare_features_standin features_standin_kernels features)
+  add_test(NAME cuda_features_bits COMMAND compare_features_standin)
+endif()
 
 add_test(NAME cuda_aethc_run
   COMMAND aethc_standin run "${CMAKE_CURRENT_SOURCE_DIR}/../runtime/lab.aeth" advance scale --target cuda
