@@ -8,6 +8,9 @@ enum {
     /* With more values live at once, spills cost more than a second register for each gains. */
     MOST_PAIRED_ON_AVX2 = 11,
     MOST_PAIRED_ON_AVX512 = 20,
+    /* One AVX2 register is half a cache line, and a CPU can hold only so many lines open for streaming
+       stores. */
+    MOST_HALF_LINES = 4,
 };
 
 /* The most lane values that are needed at once, in straight-line order. */
@@ -41,9 +44,11 @@ static void add_kernel(survey *s, const kernel_summary *kernel)
 {
     const ir_inst *code = kernel->ir.code.items;
     bool serves_buckets = false;
+    int overwritten = 0;
     for (value v = 1; v < kernel->ir.code.count; v++) {
         const ir_inst *inst = &code[v];
         serves_buckets = serves_buckets || (inst->op == IR_IS_COHERENT && code[inst->args[0]].is_varying);
+        overwritten += inst->op == IR_STORE && !FIND(member_use, kernel->members, inst->subject)->loads;
         if (!inst->is_varying || is_consecutive(code, v))
             continue;
         s->size++;
@@ -60,7 +65,7 @@ static void add_kernel(survey *s, const kernel_summary *kernel)
     /* Without a loop, the CPU itself overlaps one vector with the next. A bucket seldom fills 16 lanes. */
     const int crowding = kernel->has_loop ? 0 : pressure;
     s->cost += kernel->cost;
-    s->crowded_on_avx2 += crowding > MOST_PAIRED_ON_AVX2 ? kernel->cost : 0;
+    s->crowded_on_avx2 += crowding > MOST_PAIRED_ON_AVX2 && overwritten <= MOST_HALF_LINES ? kernel->cost : 0;
     s->crowded_on_avx512 += crowding > MOST_PAIRED_ON_AVX512 || serves_buckets ? kernel->cost : 0;
 }
 
