@@ -18,7 +18,7 @@ if [ -z "${EMULATE:-}" ] && grep -qsw avx512vl /proc/cpuinfo; then
 elif [ "${TARGETS#*avx512}" != "$TARGETS" ]; then
     # Precompiled once for each compiler.
     options="-O0 @$emulator/flags"
-    case $CC in *-fmodules*) options="$options -fno-modules" ;; esac
+    case $CC in *-fmodules*) options="$options -fno-modules -Wno-unused-command-line-argument" ;; esac
     cache=$REPLAY.precompiled/$(echo "$c $options" | cat - "$emulator"/* | cksum | tr ' ' _)
     avx512="$options -include $cache/all.h"
     mkdir -p "$cache"
