@@ -63,9 +63,18 @@ static ir_kernel *quick_form(arena *memory, const ir_kernel *kernel)
     return quick;
 }
 
+/* Seeds remain even where a constant condition has ruled out every derivative. */
+static bool has_seeds(const ir_code *code)
+{
+    for (value v = 1; v < code->count; v++)
+        if (code->items[v].op == IR_SEED)
+            return true;
+    return false;
+}
+
 bool optimize(arena *memory, ir_kernel *kernel, bool contract)
 {
-    if (kernel->derivatives.count && !differentiate(memory, kernel, contract))
+    if (has_seeds(&kernel->code) && !differentiate(memory, kernel, contract))
         return false;
     arena lowered = {}, held = {}, held_refilled = {};
     remove_dead_values(&lowered, kernel);

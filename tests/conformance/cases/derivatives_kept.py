@@ -20,3 +20,10 @@ def test_a_tie_with_a_constant_follows_the_first_argument(m):
     filled(m, 1)
     m.launch("tied")
     m.expect(slope=[[1, 1]])
+
+
+def test_a_derivative_that_a_constant_rules_out(m, n):
+    m.size(d=n)
+    m.fill(p=[[k, 3] for k in range(n)])
+    m.launch("ruled_out")
+    m.expect(later=[3 * k for k in range(n)], slope=[[0, 0]] * n)
