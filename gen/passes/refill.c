@@ -4,22 +4,28 @@
 
 enum { SHORTEST_REFILLED = 8 }; /* trips, where a limit is known */
 
-/* Whether the value is a loop's uniform counter, or a position made from one. */
-static bool follows_counter(const ir_inst *code, value v, int loop, int depth)
+static bool makes_position(int op)
+{
+    return op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_SHL || op == IR_CAST || op == IR_SELECT;
+}
+
+/* Whether the value is a loop's uniform counter, or a position made from one: by any operation, if
+ * `is_offset`. */
+static bool follows_counter(const ir_inst *code, value v, int loop, int depth, bool is_offset)
 {
     const ir_inst *inst = &code[v];
     if (inst->op == IR_CARRY)
         return !inst->is_varying && inst->constant.i == loop;
-    if (inst->op != OP_ADD && inst->op != OP_SUB && inst->op != OP_MUL && inst->op != OP_SHL &&
-        inst->op != IR_CAST && inst->op != IR_SELECT)
+    if (is_offset ? inst->is_invariant : !makes_position(inst->op))
         return false;
     bool follows = depth == 0 && is_integer(inst->type); /* too long to tell */
     for (int k = inst->op == IR_SELECT; depth > 0 && is_integer(inst->type) && k < 3; k++)
-        follows = follows || follows_counter(code, inst->args[k], loop, depth - 1);
+        follows = follows || follows_counter(code, inst->args[k], loop, depth - 1, is_offset);
     return follows;
 }
 
-/* Moved lanes lose their place in memory and in order, and a uniform position would become a gather. */
+/* Moved lanes lose their place in memory and in order, and a uniform position would become a gather.
+ * The counter also runs on in finished lanes, past the bounds that keep a neighbour within the halo. */
 static bool rules_out_refill(const ir_kernel *kernel, const ir_inst *inst, int loop)
 {
     enum { DEEPEST_POSITION = 6 };
@@ -36,14 +42,14 @@ static bool rules_out_refill(const ir_kernel *kernel, const ir_inst *inst, int l
     case IR_APPEND: return !kernel->unit->domains.items[inst->subject]->is_unordered;
     case IR_BUCKET_ENTRY: return code[inst->args[0]].op == IR_CARRY && code[inst->args[0]].constant.i == loop;
     case IR_GATHER:
-        return follows_counter(code, inst->args[0], loop, DEEPEST_POSITION) ||
-               follows_counter(code, inst->args[1], loop, DEEPEST_POSITION);
+        return follows_counter(code, inst->args[0], loop, DEEPEST_POSITION, false) ||
+               follows_counter(code, inst->args[1], loop, DEEPEST_POSITION, inst->constant.i != 0);
     case IR_PARAM:
     case IR_TABLE:
     case IR_SCATTER:
     case IR_SCATTER_CELL:
     case IR_LOCAL_LOAD:
-    case IR_LOCAL_STORE: return follows_counter(code, inst->args[0], loop, DEEPEST_POSITION);
+    case IR_LOCAL_STORE: return follows_counter(code, inst->args[0], loop, DEEPEST_POSITION, false);
     default: return false;
     }
 }

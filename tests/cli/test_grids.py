@@ -11,6 +11,19 @@ grid sheet(2) halo 2 { field m: f32[2, 3]; }
 grid line(1) halo 1 { field w: real; }
 kernel shift(c: box) { next[c] = u[c + [1, 0, 0]] + 2 * u[c - [0, 0, 1]]; where[c] = [c.x, c.y, c.z]; }
 """
+MARCH = """
+grid sheet(2) halo 1000 { field u: real; }
+plane total: real;
+kernel march(c: sheet) {
+    let depth = mod(37 * c.x * c.x, 1000);
+    var s = 1.0;
+    for k in 0..1000 {
+        s += s * u[c + [0, OFFSET]];
+        if k >= depth { break; }
+    }
+    total += s;
+}
+"""
 RUN = "run", "m.aeth", "shift"
 
 
@@ -52,6 +65,15 @@ class Grids(AethcTest):
                 self.write("rod.aeth", f"{rod} kernel look(c: rod) {{ seen[c] = {read}; }}")
                 line = "run rod.aeth --first heat step flip --steps 2 --size rod=3 --print u"
                 self.assertEqual(self.succeeds(*line.split()), "4\n4\n4\n")
+
+    def test_an_uneven_loop_stays_within_the_halo(self):
+        for offset in "-k", "max(k, 1)", "min(-k, -1)":
+            with self.subTest(offset):
+                self.write("march.aeth", MARCH.replace("OFFSET", offset))
+                line = "run march.aeth march --size sheet=1000,1 --threads 1 --report --print total"
+                out = self.succeeds(*line.split())
+                self.assertNotIn("refilled", out)
+                self.assertEqual(out.splitlines()[-1], "1000")
 
     def test_mistakes(self):
         np.save("flat.npy", np.zeros(6))
