@@ -135,8 +135,7 @@ static void print_value(walk *w, value v)
 static bool depends_on_lanes(const walk *w, const ir_inst *marker)
 {
     const ir_inst *code = w->p.code, *mask = &code[marker->args[1]];
-    const bool is_all =
-        !marker->args[1] || mask->op == IR_ACTIVE || (mask->op == IR_CONSTANT && mask->constant.i);
+    const bool is_all = !marker->args[1] || mask->op == IR_ACTIVE || is_always_true(mask);
     return code[marker->args[0]].is_varying || !is_all;
 }
 
@@ -145,8 +144,7 @@ static const char *any_lane(const walk *w, const ir_inst *marker)
 {
     const printer *p = &w->p;
     const value condition = marker->args[0], mask = marker->args[1];
-    if (p->code[condition].is_varying &&
-        (!mask || (p->code[mask].op == IR_CONSTANT && p->code[mask].constant.i)))
+    if (p->code[condition].is_varying && (!mask || is_always_true(&p->code[mask])))
         return format(p->memory, "any_boolv(%s)", p->spelled[condition]);
     if (p->code[condition].is_varying)
         return format(p->memory, "any_boolv(and_boolv(%s, %s))", p->spelled[condition],

@@ -74,7 +74,7 @@ static void note_access(kernel_summary *s, const ir_inst *inst, bool reads, bool
     use->reloads = use->reloads || inst->op == IR_RELOAD;
     use->scatters_cells = use->scatters_cells || inst->op == IR_SCATTER_CELL;
     /* Only the one final store of a resident component has a constant mask. */
-    use->whole_stores += inst->op == IR_STORE && s->ir.code.items[inst->args[2]].op == IR_CONSTANT;
+    use->whole_stores += inst->op == IR_STORE && is_always_true(&s->ir.code.items[inst->args[2]]);
     use->neighbours |= (uint32_t)(reach & ALL_NEIGHBOURS & ~OWN_CELL);
     use->depth = reach >> DEPTH_SHIFT > use->depth ? (int)(reach >> DEPTH_SHIFT) : use->depth;
     const int width =

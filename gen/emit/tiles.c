@@ -23,7 +23,7 @@ string_list stage_tiles(printer *p, value exit, value end)
     for (value v = exit; counter && v < end && p->tile_count < MOST_TILES; v++) {
         const ir_inst *inst = &code[v];
         if (inst->op != IR_GATHER || inst->args[1] != counter || code[inst->args[0]].op != IR_CONSTANT ||
-            code[inst->args[2]].op != IR_CONSTANT || !code[inst->args[2]].constant.i)
+            !is_always_true(&code[inst->args[2]]))
             continue;
         const char *array = array_of(p, inst->subject);
         p->tiles[v] = claim_numbered(&p->names, "tile");

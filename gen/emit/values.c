@@ -135,8 +135,7 @@ const char *first_of_run(const printer *p, value index)
 static bool is_every_sample(const printer *p, value mask)
 {
     const ir_inst *inst = &p->code[mask];
-    return inst->op == IR_ACTIVE || inst->op == IR_EXPECT ||
-           (p->is_quick && inst->op == IR_CONSTANT && inst->constant.i);
+    return inst->op == IR_ACTIVE || inst->op == IR_EXPECT || (p->is_quick && is_always_true(inst));
 }
 
 static const char *gather(printer *p, value v)
@@ -300,7 +299,7 @@ static const char *store(printer *p, const ir_inst *inst)
     if (p->kernel->ir.is_scalar)
         return format(p->memory, "put_%s(%s, %s, i);", of, array, operands(p, inst, false));
     const bool is_loaded = FIND(member_use, p->kernel->members, inst->subject)->loads;
-    if (p->code[inst->args[2]].op == IR_CONSTANT && !p->code[inst->args[0]].is_varying)
+    if (is_always_true(&p->code[inst->args[2]]) && !p->code[inst->args[0]].is_varying)
         return format(p->memory, "%s_%sv(%s, %s, %s, i);", is_loaded ? "store" : "overwrite", of, array,
                       position, stored);
     if (inst->constant.i == UNLESS_STOPPED && !is_loaded)
@@ -318,7 +317,7 @@ static const char *store_local(const printer *p, const ir_inst *inst)
         return format(p->memory, "store_local_%sv(%s, %s);", of, array, operands(p, inst, true));
     const char *element = format(p->memory, "%s[%s]", array, p->spelled[inst->args[0]]);
     const char *stored = operand(p, inst->args[1], true);
-    if (p->code[inst->args[2]].op != IR_CONSTANT)
+    if (!is_always_true(&p->code[inst->args[2]]))
         stored =
             format(p->memory, "select_%sv(%s, %s, %s)", of, operand(p, inst->args[2], true), stored, element);
     return format(p->memory, "%s = %s;", element, stored);

@@ -56,6 +56,11 @@ bool counts_by_one(const ir_inst *code, value v)
            step->op == IR_CONSTANT && step->constant.i == 1;
 }
 
+bool is_always_true(const ir_inst *condition)
+{
+    return condition->op == IR_CONSTANT && condition->constant.i;
+}
+
 bool uses_divider(const ir_inst *inst)
 {
     return inst->is_varying && (inst->op == OP_DIV || inst->op == OP_SQRT || inst->op == OP_RSQRT_CUBE);

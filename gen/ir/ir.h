@@ -229,6 +229,7 @@ bool is_run(const ir_inst *code, const ir_inst *inst); /* a GATHER of adjacent e
 bool is_beside(const ir_inst *code, value index, value *distance);
 
 bool counts_by_one(const ir_inst *code, value v); /* a loop's counter */
+bool is_always_true(const ir_inst *condition);
 bool uses_divider(const ir_inst *inst);
 bool touches_local(int op);
 ir_class class_of(int op);
