@@ -1,4 +1,4 @@
-/* Memory that lives until the compiler exits, and growable lists on top of it. */
+/* Memory that is freed all at once, and growable lists on top of it. */
 #ifndef DSL_ARENA_H
 #define DSL_ARENA_H
 

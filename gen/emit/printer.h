@@ -1,4 +1,4 @@
-/* State shared by body.c, which prints statements, and values.c, which spells expressions. */
+/* State shared by the files that print one kernel's body. */
 #ifndef GEN_EMIT_PRINTER_H
 #define GEN_EMIT_PRINTER_H
 
@@ -28,10 +28,18 @@ typedef struct {
     value printed_until; /* one statement may stand for several instructions */
 } printer;
 
+/* values.c */
 const char *type_of(const printer *p, value v);
+void need_header(module *m, const char *header);
+void need_form_for(module *m, scalar of, const char *header); /* bands have their own */
+const char *lanes_for_store(const printer *p, int member);
+const char *new_argument(printer *p, const char *c_type, const char *name, const char *source);
+const char *array_of(printer *p, int member);
+const char *subroutine_name(const printer *p, int function);
 
 /* A scalar is spread across the lanes if `as_lanes`. */
 const char *operand(const printer *p, value v, bool as_lanes);
+const char *operands(const printer *p, const ir_inst *inst, bool as_lanes);
 
 /* What a consecutive index is in the first lane. */
 const char *first_of_run(const printer *p, value index);
@@ -54,13 +62,5 @@ bool print_arrays(printer *p, text *out);
 /* sinks.c */
 const char *sink_effect(printer *p, value v);
 const char *wide_cell_read(printer *p, value v);
-
-const char *operands(const printer *p, const ir_inst *inst, bool as_lanes);
-void need_header(module *m, const char *header);
-void need_form_for(module *m, scalar of, const char *header); /* bands have their own */
-const char *lanes_for_store(const printer *p, int member);
-const char *new_argument(printer *p, const char *c_type, const char *name, const char *source);
-const char *array_of(printer *p, int member);
-const char *subroutine_name(const printer *p, int function);
 
 #endif

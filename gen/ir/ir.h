@@ -135,7 +135,7 @@ typedef enum { PHASE_HEAD, PHASE_LOOP, PHASE_TAIL } phase;
 
 /* These continue the numbering of dsl/operations.h. */
 #define IR_ID(id, ...) IR_##id,
-enum { IR_FIRST = OP_COUNT, IR_INSTRUCTIONS(IR_ID) IR_OPCODES };
+enum { IR_FIRST = OP_COUNT, IR_INSTRUCTIONS(IR_ID) };
 
 typedef struct {
     int op;

@@ -1,4 +1,4 @@
-/* Passes over a lowered kernel. Each replaces kernel->code, allocating from `memory`. */
+/* Passes over a lowered kernel. Those that take `memory` replace kernel->code, allocating from it. */
 #ifndef GEN_PASSES_PASSES_H
 #define GEN_PASSES_PASSES_H
 

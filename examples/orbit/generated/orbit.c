@@ -10,8 +10,7 @@
  * Built plainly, a generated .c holds the module's descriptor and the kernels
  * for the best instruction set that the flags allow. With AETH_VARIANT it holds
  * only those kernels. AETH_WITH_AVX2, AETH_WITH_AVX512, AETH_WITH_NEON and AETH_WITH_CUDA
- * tell
- the plain build which other units it is linked with.
+ * tell the plain build which other units it is linked with.
  */
 #ifndef AETH_DRIVERS_CPU_H
 #define AETH_DRIVERS_CPU_H
