@@ -277,18 +277,11 @@ aeth_status aeth_create(aeth_context *context, const aeth_module *module, aeth_i
     return status;
 }
 
-static aeth_status check_nothing_open(const aeth_instance *instance, const char *action)
+aeth_status aeth_check_nothing_open(const aeth_instance *instance, const char *action)
 {
     for (int member = 0; member < instance->module->member_count; member++)
         TRY(aeth_check_views(instance, member, AETH_USE_WRITE, action));
     return AETH_OK;
-}
-
-/* The buffers that kernels use: the members, then the fault record. NULL past the last. */
-static aeth_buffer *nth_buffer(const aeth_instance *instance, int index)
-{
-    const int members = instance->module->member_count;
-    return index < members ? instance->buffers[index] : index == members ? instance->faults : NULL;
 }
 
 static aeth_status synchronize(aeth_instance *instance)
@@ -312,69 +305,19 @@ aeth_status aeth_synchronize(aeth_instance *instance)
     return synchronize(instance);
 }
 
-/* Makes the device's copy the only one trusted, with no transfer left to wait for. */
-static aeth_status settle_on_device(aeth_buffer *buffer)
-{
-    TRY(aeth_buffer_acquire(buffer, AETH_DEVICE, READ_WRITE));
-    return aeth_buffer_release(buffer, AETH_DEVICE, READ_WRITE, NULL);
-}
-
-aeth_status aeth_begin_graphs(aeth_instance *instance)
-{
-    ENTER(instance, false);
-    if (!instance->context->gpu || instance->in_graphs)
-        return AETH_OK;
-    if (instance->network)
-        return FAIL(AETH_ERROR_UNAVAILABLE,
-                    "cannot begin graphs: a replay would send no messages to the other ranks");
-    TRY(check_nothing_open(instance, "begin graphs"));
-    for (int index = 0; nth_buffer(instance, index); index++) {
-        aeth_buffer *buffer = nth_buffer(instance, index);
-        if (aeth_buffer_is_exposed_in(buffer, AETH_HOST))
-            return FAIL(AETH_ERROR_BUSY,
-                        "cannot begin graphs: '%s' is bound to host memory, which a replay would not update",
-                        instance->module->members[index].name);
-        TRY(settle_on_device(buffer));
-    }
-    for (int index = 0; nth_buffer(instance, index); index++)
-        nth_buffer(instance, index)->graphs++;
-    instance->in_graphs = true;
-    return AETH_OK;
-}
-
-static aeth_status end_graphs(aeth_instance *instance)
-{
-    aeth_status status = AETH_OK;
-    for (int index = 0; instance->in_graphs && nth_buffer(instance, index); index++) {
-        nth_buffer(instance, index)->graphs--;
-        /* Replays may have written it. */
-        status = first_failure(status, settle_on_device(nth_buffer(instance, index)));
-    }
-    instance->in_graphs = false;
-    return status;
-}
-
-aeth_status aeth_end_graphs(aeth_instance *instance)
-{
-    ENTER(instance, false);
-    if (instance->in_graphs)
-        TRY(check_nothing_open(instance, "end graphs"));
-    return end_graphs(instance);
-}
-
 aeth_status aeth_destroy(aeth_instance *instance)
 {
     if (!instance)
         return AETH_OK;
     aeth_call call;
     aeth_status status = aeth_begin_call(&call, instance, false);
-    if (status == AETH_ERROR_BUSY || check_nothing_open(instance, "destroy the instance") != AETH_OK) {
+    if (status == AETH_ERROR_BUSY || aeth_check_nothing_open(instance, "destroy the instance") != AETH_OK) {
         aeth_end_call(&call);
         return AETH_ERROR_BUSY;
     }
 
     /* Goes on whatever fails, so that a lost device does not also leak the host's memory. */
-    status = first_failure(status, end_graphs(instance));
+    status = first_failure(status, aeth_release_from_graphs(instance));
     status = first_failure(status, synchronize(instance));
     free_instance(&call);
     return status;

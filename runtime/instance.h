@@ -118,6 +118,7 @@ static inline bool aeth_conflicts_with_views(const aeth_buffer *buffer, int use)
 
 /* Fails with "cannot <action> ..." if an open view rules out `use`. */
 aeth_status aeth_check_views(const aeth_instance *instance, int member, int use, const char *action);
+aeth_status aeth_check_nothing_open(const aeth_instance *instance, const char *action);
 
 static inline aeth_status aeth_check_launchable(const aeth_instance *instance, const aeth_kernel_info *kernel,
                                                 int member, int use)
@@ -203,6 +204,9 @@ void aeth_replace_buffer(aeth_instance *instance, int member, aeth_buffer *repla
 
 /* Fails if a bound buffer overlaps another, so that writing it would change both. */
 aeth_status aeth_check_alone(const aeth_buffer *buffer);
+
+/* Goes on past a failure. Does nothing unless graphs have begun. */
+aeth_status aeth_release_from_graphs(aeth_instance *instance);
 
 /* Sets instance->packed for a CPU launch whose members are acquired. */
 void aeth_pack_gathers(aeth_instance *instance, const aeth_kernel_info *kernel);
