@@ -153,6 +153,12 @@ static inline bool aeth_buffer_is_exposed(const aeth_buffer *buffer)
     return buffer->bound || buffer->graphs > 0;
 }
 
+/* Others know where its array is, so it can be neither resized nor traded for another. */
+static inline bool aeth_buffer_must_stay(const aeth_buffer *buffer)
+{
+    return aeth_buffer_is_exposed(buffer) || buffer->owners > 1;
+}
+
 static inline aeth_space aeth_buffer_exposed_space(const aeth_buffer *buffer)
 {
     return buffer->bound ? buffer->binding.space : AETH_DEVICE;

@@ -95,7 +95,7 @@ aeth_status aeth_check_resizable(const aeth_instance *instance, int domain, cons
     FOR_EACH (member, instance, domain) {
         const aeth_buffer *buffer = instance->buffers[member];
         TRY(aeth_check_views(instance, member, AETH_USE_WRITE, action));
-        if (aeth_buffer_is_exposed(buffer) || buffer->owners > 1)
+        if (aeth_buffer_must_stay(buffer))
             return FAIL(AETH_ERROR_BUSY, "cannot %s: '%s' is %s", action,
                         instance->module->members[member].name,
                         buffer->graphs ? "held for graphs; call aeth_end_graphs() first"

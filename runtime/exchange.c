@@ -114,13 +114,8 @@ static aeth_status bounce(const aeth_exchange *exchange, bool is_sent)
         return AETH_OK;
     aeth_memory sides[2];
     for (aeth_space space = AETH_HOST; space <= AETH_DEVICE; space++)
-        sides[space] = (aeth_memory){staged(exchange, space, is_sent),
-                                     space,
-                                     AETH_BOOL,
-                                     (int64_t)exchange->packed_bytes[is_sent],
-                                     1,
-                                     1,
-                                     0};
+        sides[space] =
+            aeth_as_bytes(staged(exchange, space, is_sent), space, (int64_t)exchange->packed_bytes[is_sent]);
     return exchange->context->gpu->copy(exchange->context->device, &sides[is_sent ? AETH_HOST : AETH_DEVICE],
                                         &sides[is_sent ? AETH_DEVICE : AETH_HOST]);
 }

@@ -9,6 +9,11 @@ typedef struct {
     int64_t begin, end;
 } aeth_span;
 
+static inline aeth_memory aeth_as_bytes(const void *data, aeth_space space, int64_t count)
+{
+    return (aeth_memory){(void *)data, space, AETH_BOOL, count, .components = 1, .sample_stride = 1};
+}
+
 /* Samples begin to end - 1 of `memory`. */
 static inline aeth_memory aeth_samples(aeth_memory memory, int64_t begin, int64_t end)
 {

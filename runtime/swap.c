@@ -1,11 +1,6 @@
 /* swap(a, b): the two fields trade arrays, or contents where an array must stay in place. */
 #include "launch.h"
 
-static bool is_pinned(const aeth_buffer *buffer)
-{
-    return aeth_buffer_is_exposed(buffer) || buffer->owners > 1;
-}
-
 static aeth_status copy_walls(aeth_instance *instance, int to, int from)
 {
     const aeth_layout *layout = aeth_layout_of(instance, to);
@@ -74,7 +69,7 @@ static int64_t claim_to_walls(const aeth_module *module, int member)
 static aeth_status keep_walls(aeth_instance *instance, int a, int b)
 {
     const aeth_buffer *first = instance->buffers[a], *second = instance->buffers[b];
-    if (first->walls == second->walls && !is_pinned(first) && !is_pinned(second))
+    if (first->walls == second->walls && !aeth_buffer_must_stay(first) && !aeth_buffer_must_stay(second))
         return AETH_OK;
     const int64_t lead = claim_to_walls(instance->module, a) - claim_to_walls(instance->module, b);
     return lead ? with_both(copy_walls, instance, lead > 0 ? b : a, lead > 0 ? a : b, AETH_USE_READ)
@@ -88,7 +83,7 @@ aeth_status aeth_swap(aeth_instance *instance, int a, int b)
         return AETH_OK;
     if (aeth_layout_of(instance, a)->has_walls)
         TRY(keep_walls(instance, a, b));
-    if (is_pinned(first) || is_pinned(second))
+    if (aeth_buffer_must_stay(first) || aeth_buffer_must_stay(second))
         return with_both(swap_contents, instance, a, b, READ_WRITE);
     instance->buffers[a] = second;
     instance->buffers[b] = first;

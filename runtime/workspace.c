@@ -23,14 +23,9 @@ void aeth_give_block(aeth_context *context, aeth_host_pool *pool, aeth_block *bl
     *block = (aeth_block){0};
 }
 
-static aeth_memory as_bytes(const void *data, aeth_space space, int64_t count)
-{
-    return (aeth_memory){(void *)data, space, AETH_BOOL, count, .components = 1, .sample_stride = 1};
-}
-
 aeth_status aeth_zero_bytes(const aeth_context *context, void *data, int64_t count)
 {
-    const aeth_memory memory = as_bytes(data, context->space, count);
+    const aeth_memory memory = aeth_as_bytes(data, context->space, count);
     if (context->gpu && count > 0)
         return context->gpu->fill(context->device, &memory, 0);
     if (count > 0)
@@ -40,20 +35,20 @@ aeth_status aeth_zero_bytes(const aeth_context *context, void *data, int64_t cou
 
 static aeth_status copy_to(const aeth_context *context, aeth_memory to, const void *from)
 {
-    const aeth_memory source = as_bytes(from, AETH_DEVICE, to.count);
+    const aeth_memory source = aeth_as_bytes(from, AETH_DEVICE, to.count);
     return context->gpu->copy(context->device, &to, &source);
 }
 
 aeth_status aeth_copy_on_device(const aeth_context *context, void *to, const void *from, int64_t bytes)
 {
-    return copy_to(context, as_bytes(to, AETH_DEVICE, bytes), from);
+    return copy_to(context, aeth_as_bytes(to, AETH_DEVICE, bytes), from);
 }
 
 aeth_status aeth_download_bytes(aeth_context *context, void *to, const void *from, int64_t bytes)
 {
     aeth_block pinned;
     TRY(aeth_pool_take(&context->pool, (size_t)bytes + AETH_CACHE_LINE, "a download", &pinned));
-    aeth_status status = copy_to(context, as_bytes(pinned.data, AETH_HOST, bytes), from);
+    aeth_status status = copy_to(context, aeth_as_bytes(pinned.data, AETH_HOST, bytes), from);
     if (status == AETH_OK)
         status = context->gpu->synchronize(context->device);
     if (status == AETH_OK)
