@@ -2,7 +2,10 @@
  * leave most lanes idle. Expects find_varying to have run. */
 #include "gen/passes/passes.h"
 
-enum { SHORTEST_REFILLED = 8 }; /* trips, where a limit is known */
+enum {
+    SHORTEST_REFILLED = 8, /* trips, where a limit is known */
+    DEEPEST_POSITION = 6,
+};
 
 static bool makes_position(int op)
 {
@@ -24,26 +27,31 @@ static bool follows_counter(const ir_inst *code, value v, int loop, int depth, b
     return follows;
 }
 
+/* In its component or its sample. */
+static bool reads_by_counter(const ir_inst *code, const ir_inst *read, int loop)
+{
+    const bool is_neighbour = read->constant.i != 0;
+    return follows_counter(code, read->args[0], loop, DEEPEST_POSITION, false) ||
+           follows_counter(code, read->args[1], loop, DEEPEST_POSITION, is_neighbour);
+}
+
 /* Moved lanes lose their place in memory and in order, and a uniform position would become a gather.
- * The counter also runs on in finished lanes, past the bounds that keep a neighbour within the halo. */
+ * The counter also runs on in finished lanes, past the bounds that spare a read its check. */
 static bool rules_out_refill(const ir_kernel *kernel, const ir_inst *inst, int loop)
 {
-    enum { DEEPEST_POSITION = 6 };
     const ir_inst *code = kernel->code.items;
     switch (inst->op) {
     case IR_LOAD:
     case IR_RELOAD:
     case IR_STORE:
-    case IR_TOTAL:
     case IR_ADD_TO_OWN:
     case IR_CLEAR_OWN:
-    case IR_REMOVE: return inst->op != IR_TOTAL || inst->is_varying;
-    case IR_IS_COHERENT: return true; /* its lanes share their buckets */
+    case IR_REMOVE:
+    case IR_IS_COHERENT: /* its lanes share their buckets */ return true;
     case IR_APPEND: return !kernel->unit->domains.items[inst->subject]->is_unordered;
     case IR_BUCKET_ENTRY: return code[inst->args[0]].op == IR_CARRY && code[inst->args[0]].constant.i == loop;
-    case IR_GATHER:
-        return follows_counter(code, inst->args[0], loop, DEEPEST_POSITION, false) ||
-               follows_counter(code, inst->args[1], loop, DEEPEST_POSITION, inst->constant.i != 0);
+    case IR_TOTAL: return inst->is_varying || reads_by_counter(code, inst, loop);
+    case IR_GATHER: return reads_by_counter(code, inst, loop);
     case IR_PARAM:
     case IR_TABLE:
     case IR_SCATTER:

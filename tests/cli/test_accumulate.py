@@ -17,6 +17,20 @@ term add(i: d) { total += scale * x[i]; bins[mod(i, 4)] += 1; }
 kernel twice() { turn *= 2; }
 """
 
+WALK = """
+domain bins { plane weight: f64 reproducible; }
+plane spectrum: f64[100] reproducible;
+domain walkers { field reached: f64; }
+kernel walk(i: walkers) {
+    var s = 1.0;
+    for j in COUNTERS {
+        s += s * READ;
+        if j >= i { break; }
+    }
+    reached[i] = s;
+}
+"""
+
 # name: (type, policy, NumPy type, what it does, its identity)
 PLANES = {
     "compensated": ("f64", "compensated", "f8", np.add, 0),
@@ -171,6 +185,13 @@ class Rows(Model):
     def test_a_fault_beside_an_overflow_writes_nothing(self):
         self.fails(*self.line("pick --size d=9 --set limit=8 --out who=who.npy"), saying="assert")
         self.assertFalse(Path("who.npy").exists())
+
+    def test_a_loop_that_reads_totals_by_its_counter_is_not_refilled(self):
+        """Finished lanes would count on, and read past the plane."""
+        for counters, read in ("bins", "weight[j]"), ("0..100", "spectrum[j]"):
+            with self.subTest(read):
+                self.write("walk.aeth", WALK.replace("COUNTERS", counters).replace("READ", read))
+                self.assertNotIn("refilled", self.succeeds("walk.aeth", "--report"))
 
 
 if __name__ == "__main__":
