@@ -71,8 +71,9 @@ bool npy_open(arena *memory, const char *path, const aeth_module *module, int me
 {
     const aeth_member_info *info = &module->members[member];
     *input = (npy_input){.path = path, .member = info, .file = fopen(path, "rb")};
-    const char *problem =
-        input->file ? npy_read_header(memory, input->file, &input->header) : strerror(errno);
+    if (!input->file)
+        return fail("cannot read %s: %s", path, strerror(errno));
+    const char *problem = npy_read_header(memory, input->file, &input->header);
     if (problem)
         return fail("cannot read %s: %s", path, problem);
 
