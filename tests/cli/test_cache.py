@@ -140,6 +140,10 @@ class Cache(AethcTest):
             self.fails("run", "m.aeth", *RUN, saying="without shell commands")
         self.assertFalse(Path("made").exists())
 
+    def test_clang_may_be_given_fast_math(self):
+        self.environment["CC"] = "clang-22 -O1 -ffast-math"
+        self.assertEqual(self.succeeds("run", "m.aeth", *RUN, "-D", "VALUE=3"), "3\n")
+
     def test_fast_math_in_cc_does_not_flush_subnormals(self):
         self.environment["CC"] = "cc -O1 -ffast-math"
         out = self.succeeds("run", "m.aeth", *RUN, "-D", "VALUE=0x1p-140", "--real", "f32")

@@ -95,6 +95,11 @@ class Make(Edited):
         self.configure()
         self.check_incremental_builds()
 
+    def test_clang_may_be_given_fast_math(self):
+        package = f"-DCMAKE_PREFIX_PATH={self.moved_install()}"
+        self.configure(package, "-DCMAKE_C_COMPILER=clang-22", f"{QUICKLY} -ffast-math")
+        self.build("--target", "kernels")
+
 
 class Several(Project):
     def test_modules_in_one_program_from_a_read_only_tree(self):

@@ -125,7 +125,7 @@ class Scratch:
                 flags = "-std=c23", "-fopenmp", "-fsyntax-only", *WARNINGS, *toolkit, *self.includes_for(text)
                 self.call(self.cache["CMAKE_C_COMPILER"], *flags, name)
             case "cuda", False:
-                self.call(self.nvcc, "-std=c++20", "-arch=sm_75", "-ptx", *self.includes_for(text), name)
+                self.call(self.nvcc, "-std=c++17", "-arch=sm_75", "-ptx", *self.includes_for(text), name)
             case "fortran", False:
                 self.call("gfortran", "-fsyntax-only", "-Wall", "-Werror", "-Wno-unused", name)
             case "cmake", False:
