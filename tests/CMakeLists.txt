@@ -14,6 +14,10 @@ endif()
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 include(platforms/Isas.cmake)
 
+# Several suites build the same code with both, whichever builds the rest.
+find_program(AETHER_gcc gcc REQUIRED)
+find_program(AETHER_clang clang-22 REQUIRED)
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)

@@ -18,12 +18,13 @@ void print_template(text *out, string_list *printed, const char *name)
         file++;
     assert(file->name);
     for (const char *line = file->text; *line;) {
-        const int length = (int)strcspn(line, "\r\n"); /* a CRLF checkout generates the same sources */
+        const size_t length = strcspn(line, "\r\n"); /* a CRLF checkout generates the same sources */
         if (strncmp(line, directive, strlen(directive)) == 0) {
             const char *included = line + strlen(directive);
             print_template(out, printed, arena_string(out->memory, included, strcspn(included, "\"")));
         } else if (length > 0 || out->data[out->length - 2] != '\n') {
-            text_print(out, "%.*s\n", length, line);
+            text_append(out, line, length);
+            text_append(out, "\n", 1);
         }
         line += length + strspn(line + length, "\r");
         line += *line == '\n';

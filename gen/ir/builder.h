@@ -22,8 +22,8 @@ typedef struct {
     int cost; /* of everything appended */
     const source_file *file;
     int line;
-    bool keeps_kinks;  /* derivatives are still to come, and at a tie they follow the first operand */
-    bool is_last_pass; /* so rewrites may hide a uniform condition or the range of an integer */
+    bool keeps_kinks; /* derivatives are still to come, and at a tie they follow the first operand */
+    bool is_late;     /* so rewrites may hide a uniform condition or the range of an integer */
     bool watches_bands;
     LIST(struct band_result {
         ir_inst operation;

@@ -146,8 +146,8 @@ static value integer_identity(builder *b, const ir_inst *inst)
     const value x = inst->args[0], y = inst->args[1];
     const int64_t n = is_constant(b, y) ? inst_at(b, y)->constant.i : -1;
     const bool is_power_of_two = n > 0 && (n & (n - 1)) == 0;
-    if ((inst->op == OP_FLOOR_DIV || inst->op == OP_MOD) && b->is_last_pass && inst->type == SCALAR_I32 &&
-        n > 0 && !is_power_of_two)
+    if ((inst->op == OP_FLOOR_DIV || inst->op == OP_MOD) && b->is_late && inst->type == SCALAR_I32 && n > 0 &&
+        !is_power_of_two)
         return divided_by_constant(b, inst->op, x, y);
     switch (inst->op) {
     case OP_ADD: return n == 0 ? x : is_integer_constant(b, x, 0) ? y : sum_identity(b, inst);
@@ -225,9 +225,9 @@ static value select_identity(builder *b, value condition, value yes, value no)
         return build_select(b, condition, inst_at(b, yes)->args[1], no);
     if (operand_of(b, no, IR_SELECT) == condition)
         return build_select(b, condition, yes, inst_at(b, no)->args[2]);
-    if (b->is_last_pass && selects(b, yes, no))
+    if (b->is_late && selects(b, yes, no))
         return merged_select(b, condition, yes, no);
-    if (b->is_last_pass && selects(b, no, yes))
+    if (b->is_late && selects(b, no, yes))
         return merged_select(b, build_1(b, OP_NOT, condition), no, yes);
     if (inst_at(b, yes)->type != SCALAR_BOOL)
         return 0;

@@ -39,7 +39,7 @@ void combine_siblings(arena *memory, ir_kernel *kernel)
     }
 
     builder b = builder_new(memory);
-    b.is_last_pass = true;
+    b.is_late = true;
     value *copy = NEW(memory, value, count);
     for (value v = 1; v < count; v++) {
         ir_inst inst = translate(&b, old[v], copy);

@@ -131,10 +131,10 @@ AETH_INLINE void read_interleaved_64r(u64r parts[4], const f64 *base, const i64 
     parts[3] = (u64r)vzip2q_u64(AETH_TWO_PARTS(0, 2), AETH_TWO_PARTS(1, 2));
 }
 
-/* Plain stores: nothing here bypasses the caches. */
 AETH_DEFINE_1(i64r, widened_bytes_64r, const uint8_t *, ((i64r){a[0], a[1]}))
 AETH_DEFINE_1(i32r, widened_bytes_32r, const uint8_t *, ((i32r){a[0], a[1], a[2], a[3]}))
 
+/* Plain stores: nothing here bypasses the caches. */
 AETH_INLINE void write_around_register(void *to, u64r value)
 {
     memcpy(to, &value, sizeof value);

@@ -37,8 +37,6 @@ function(require_same_band_bits name source)
   add_test(NAME band_bits_${name} COMMAND band_bits_${name})
 endfunction()
 
-find_program(AETHER_gcc gcc REQUIRED)
-find_program(AETHER_clang clang-22 REQUIRED)
 set(for_AVX2 "${AETHER_clang}" -O2 -ffast-math -fno-finite-math-only -DAETH_MASK_BITS=32)
 set(for_AVX512 "${AETHER_gcc}" -O1 -ffast-math)
 set(for_EMULATED_AVX512 "${AETHER_clang}" -O0)

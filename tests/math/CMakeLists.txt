@@ -33,8 +33,6 @@ function(require_same_bits name source)
 endfunction()
 
 # Interleavings, mask widths and hostile flags take turns.
-find_program(AETHER_gcc gcc REQUIRED)
-find_program(AETHER_clang clang-22 REQUIRED)
 set(gcc_PORTABLE -O3 -ffast-math -march=native)
 set(gcc_AVX2 -O2 -DAETH_WAYS=2 -DAETH_MASK_BITS=32)
 set(gcc_AVX512 -O1 -ffast-math -DAETH_WAYS=8 -DAETH_MASK_BITS=32)

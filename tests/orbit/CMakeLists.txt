@@ -26,8 +26,6 @@ if(AETHER_CUDA)
   find_package(CUDAToolkit REQUIRED)
   list(APPEND libraries $<TARGET_FILE:CUDA::cudart_static> -ldl -lrt)
 endif()
-find_program(AETHER_gcc gcc REQUIRED)
-find_program(AETHER_clang clang-22 REQUIRED)
 
 # Both extremes meet every compiler and instruction set; the levels between take turns.
 set(flags_O0 -O0)

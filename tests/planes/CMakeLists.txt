@@ -45,8 +45,6 @@ if(AETHER_CUDA)
   add_planes_test(standin test_writers_standin cuda)
 endif()
 
-find_program(AETHER_gcc gcc REQUIRED)
-find_program(AETHER_clang clang-22 REQUIRED)
 add_planes_test(races "${CMAKE_CURRENT_SOURCE_DIR}/check_races.sh" $<TARGET_FILE:aethc> "${AETHER_clang}")
 
 # The arguments after `name` are the command that compiles the cells.
